@@ -1,0 +1,1 @@
+"""Data sets: reading, writing, editing and checking them."""

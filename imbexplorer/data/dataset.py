@@ -1,0 +1,100 @@
+"""The immutable data set that every other part works from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..errors import DataError
+from ..options import suggestion
+
+Kind = Literal["numeric", "nominal", "string", "date"]
+Role = Literal["feature", "class", "id", "group"]
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind
+    role: Role
+
+    @property
+    def used(self) -> bool:
+        """Whether models see this attribute as an input."""
+        return self.role == "feature" and self.kind != "string"
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file that a data set was read from."""
+
+    path: Path
+    overrides: Mapping[str, Any] = field(default_factory=dict)  # Keyword arguments of `read`; JSON values.
+    guessed: str = ""  # One line on how the file was understood.
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Rows with typed attributes. Never changed in place: edits return a new one.
+
+    A column's dtype is its type: float64 is numeric, a categorical of text is nominal, `str` is string and
+    datetime64 is date. The frame has a RangeIndex and distinct text names. The class, if any, is nominal.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    class_name: str | None = None
+    roles: Mapping[str, Role] = field(default_factory=dict)  # Only the ID and group attributes.
+    weights: NDArray[np.float64] | None = None
+    relation: str = ""  # ARFF's relation name.
+    already_resampled: bool = False  # Then every score on it is optimistic.
+    notes: tuple[str, ...] = ()  # What reading or matching changed or left out.
+    source: Source | None = None
+    edits: tuple[str, ...] = ()  # Specs that lead from the file as read to this data set, class choice included.
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @cached_property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return tuple(
+            Attribute(name, _kind(dtype), "class" if name == self.class_name else self.roles.get(name, "feature"))
+            for name, dtype in self.frame.dtypes.items()
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, Attribute]:
+        return {attribute.name: attribute for attribute in self.attributes}
+
+    def attribute(self, name: str) -> Attribute:
+        if name not in self._by_name:
+            raise DataError(f"{self.name} has no attribute '{name}'. {suggestion(name, self._by_name)}")
+        return self._by_name[name]
+
+    @property
+    def group_name(self) -> str | None:
+        return next((name for name, role in self.roles.items() if role == "group"), None)
+
+    @cached_property
+    def class_counts(self) -> dict[str, int]:
+        """Rows per declared label, in declared order; empty without a class."""
+        if self.class_name is None:
+            return {}
+        return {label: int(rows) for label, rows in self.frame[self.class_name].value_counts(sort=False).items()}
+
+    @property
+    def imbalance_ratio(self) -> float | None:
+        """Largest to smallest class, among those with rows."""
+        sizes = [rows for rows in self.class_counts.values() if rows]
+        return max(sizes) / min(sizes) if len(sizes) > 1 else None
+
+
+def _kind(dtype: Any) -> Kind:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return "nominal"
+    return "date" if dtype.kind == "M" else "numeric" if dtype.kind in "fiu" else "string"

@@ -1,0 +1,1 @@
+"""Studies: folds, runs, results and their statistics."""

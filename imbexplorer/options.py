@@ -1,0 +1,99 @@
+"""An option declared once. Its form field, help text and validation all come from here."""
+
+import difflib
+import json
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .errors import SpecError
+
+OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs"]
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_EXAMPLES = {"counts": '{"low":80}', "costs": '{"low":{"high":5},"high":{"low":1}}'}
+
+
+@dataclass(frozen=True)
+class Option:
+    """One setting of a remedy or classifier. A default of None means "not set".
+
+    A `label` is a class label, `counts` maps labels to rows, and `costs` nests actual, then predicted labels.
+    """
+
+    name: str
+    kind: OptionKind
+    default: Any
+    title: str
+    help: str
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+
+    @property
+    def accepts(self) -> str:
+        """The legal values, in words."""
+        if self.kind in ("int", "float"):
+            noun = "a whole number" if self.kind == "int" else "a number"
+            if self.minimum is not None and self.maximum is not None:
+                return f"{noun} from {_number_text(self.minimum)} to {_number_text(self.maximum)}"
+            return noun if self.minimum is None else f"{noun} of at least {_number_text(self.minimum)}"
+        if self.kind in _EXAMPLES:
+            return f"a JSON map such as {_EXAMPLES[self.kind]}"
+        return {"bool": "true or false", "label": "a class label", "choice": "one of " + ", ".join(self.choices)}[
+            self.kind
+        ]
+
+    def parse(self, text: str) -> Any:
+        """The value that `text` stands for, checked against the bounds."""
+        try:
+            return self._convert(text)
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+            raise SpecError(f"{self.name} must be {self.accepts}, not '{text}'.") from None
+
+    def format(self, value: Any) -> str:
+        """Text that `parse` turns back into `value`."""
+        if self.kind in ("int", "float"):
+            return _number_text(value)
+        if self.kind in ("bool", "counts", "costs"):
+            return json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+        return str(value)
+
+    def _convert(self, text: str) -> Any:
+        match self.kind:
+            case "int" | "float":
+                return _bounded(float(text), self.kind == "int", self.minimum, self.maximum)
+            case "bool":
+                return _TRUTH[text.lower()]
+            case "choice":
+                return {choice.lower(): choice for choice in self.choices}[text.lower()]
+            case "counts":
+                return {label: _bounded(rows, True, 1, 1e9) for label, rows in json.loads(text).items()}
+            case "costs":
+                return {
+                    actual: {predicted: _bounded(cost, False, 0, 1e15) for predicted, cost in row.items()}
+                    for actual, row in json.loads(text).items()
+                }
+        return text
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A closing sentence for an "unknown name" message."""
+    names = list(known)
+    if close := difflib.get_close_matches(word, names, n=1):
+        return f"Did you mean '{close[0]}'?"
+    shown = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
+    return f"Choose from: {shown}." if names else "There are none to choose from."
+
+
+def _bounded(number: float, whole: bool, minimum: float | None, maximum: float | None) -> float:
+    too_small = minimum is not None and number < minimum
+    too_large = maximum is not None and number > maximum
+    if not math.isfinite(number) or too_small or too_large or (whole and number != int(number)):
+        raise ValueError(number)
+    return int(number) if number == int(number) and (whole or abs(number) < 1e15) else number
+
+
+def _number_text(number: float) -> str:
+    return str(int(number)) if number == int(number) and abs(number) < 1e15 else repr(float(number))

@@ -1,0 +1,200 @@
+"""Catalogue entries, and the spec text that names them: `smote:percent=[100,200],k=3+tomek`."""
+
+import itertools
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .errors import SpecError
+from .options import Option, suggestion
+
+MAX_EXPANSION = 500
+
+_QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*\'"""
+# A quote opens only at the start of a value, so that baker's needs none; the + of 1e+3 is no chain.
+_TOKEN = re.compile(rf"(?<![^\s=,:\[{{])(?:{_QUOTED})|\d[eE]\+\d|.", re.DOTALL)
+
+
+class Shape(NamedTuple):
+    """The size of a training set, for estimates. `columns` counts the one-hot view."""
+
+    rows: int
+    columns: int
+    classes: int
+    minority_rows: int
+
+
+def _negligible(shape: Shape, values: Mapping[str, Any]) -> float:
+    return 1e-8 * shape.rows * shape.columns
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Entry:
+    """What remedies and classifiers both declare."""
+
+    name: str
+    title: str
+    family: str
+    use_when: str
+    paper: str = ""
+    options: tuple[Option, ...] = ()
+    exclusive: tuple[str, ...] = ()  # Options of which at most one may be set.
+    seconds: Callable[[Shape, Mapping[str, Any]], float] = _negligible  # One fit on one core, roughly.
+    faster: str = ""  # A spec to offer where this entry would be slow.
+
+    def option(self, name: str) -> Option:
+        for option in self.options:
+            if option.name == name:
+                return option
+        raise SpecError(f"{self.name} has no option '{name}'. {suggestion(name, (o.name for o in self.options))}")
+
+
+E = TypeVar("E", bound=Entry)
+
+
+@dataclass(frozen=True)
+class Step(Generic[E]):
+    """An entry with a checked value for every option."""
+
+    entry: E
+    values: Mapping[str, Any]
+
+    @property
+    def canonical(self) -> str:
+        changed = (option for option in self.entry.options if self.values[option.name] != option.default)
+        return step_text(self.entry, {option.name: value_text(option, self.values[option.name]) for option in changed})
+
+
+@dataclass(frozen=True)
+class Spec(Generic[E]):
+    """A chain of steps. `text` is what results show: as typed, or canonical when expanded from a list."""
+
+    steps: tuple[Step[E], ...]
+    text: str = field(compare=False)
+
+    @property
+    def canonical(self) -> str:
+        return "+".join(step.canonical for step in self.steps)
+
+
+class Catalogue(Generic[E]):
+    """Entries by name. `translate` rewrites one step of another notation as spec text."""
+
+    def __init__(
+        self,
+        noun: str,
+        entries: Iterable[E],
+        *,
+        translate: Callable[[str], str] = str,
+        check: Callable[[Spec[E]], None] = lambda spec: None,
+    ) -> None:
+        self.noun = noun
+        self._entries = {entry.name: entry for entry in entries}
+        self._translate = translate
+        self._check = check
+
+    def __iter__(self) -> Iterator[E]:
+        return iter(self._entries.values())
+
+    def __getitem__(self, name: str) -> E:
+        if name.lower() not in self._entries:
+            raise SpecError(f"There is no {self.noun} '{name}'. {suggestion(name.lower(), self._entries)}")
+        return self._entries[name.lower()]
+
+    def fields(self, text: str) -> list[tuple[E, dict[str, str]]]:
+        """Each step's entry and the unchecked text of each option given; `step_text` is the way back."""
+        steps = []
+        for part in _split(text, "+"):
+            name, _, settings = self._translate(part).partition(":")
+            entry = self[name.strip()]
+            given: dict[str, str] = {}
+            for setting in filter(None, _split(settings, ",")):
+                key, equals, value = (piece.strip() for piece in setting.partition("="))
+                if not equals:
+                    raise SpecError(f"{entry.name}: write '{setting}' as name=value, or a list as name=[1,2].")
+                if entry.option(key.lower()).name in given:
+                    raise SpecError(f"{entry.name}: {key} is given twice.")
+                given[key.lower()] = value
+            steps.append((entry, given))
+        return steps
+
+    def expand(self, text: str) -> list[Spec[E]]:
+        """One spec for each combination of listed values."""
+        fields = self.fields(text)
+        lists = [_split(raw[1:-1], ",") for _, given in fields for raw in given.values() if _is_list(raw)]
+        if math.prod(map(len, lists)) > MAX_EXPANSION:
+            raise SpecError(f"'{text}' expands into more than {MAX_EXPANSION} {self.noun} settings.")
+        specs = []
+        for combination in itertools.product(*lists):
+            chosen = iter(combination)
+            steps = tuple(
+                _step(entry, {key: next(chosen) if _is_list(raw) else raw for key, raw in given.items()})
+                for entry, given in fields
+            )
+            spec = Spec(steps, Spec(steps, "").canonical if lists else text.strip())
+            self._check(spec)
+            specs.append(spec)
+        return specs
+
+    def parse(self, text: str) -> Spec[E]:
+        """The one spec that `text` names."""
+        specs = self.expand(text)
+        if len(specs) > 1:
+            raise SpecError(f"'{text}' lists {len(specs)} settings; one {self.noun} is needed here.")
+        return specs[0]
+
+
+def step_text(entry: Entry, fields: Mapping[str, str]) -> str:
+    """The spec of one step, from the text of the options that are set."""
+    settings = ",".join(f"{name}={text}" for name, text in fields.items())
+    return f"{entry.name}:{settings}" if settings else entry.name
+
+
+def value_text(option: Option, value: Any) -> str:
+    """A value as it stands in a spec, quoted where it must be."""
+    text = option.format(value)
+    return (
+        json.dumps(text, ensure_ascii=False) if option.kind == "label" and not re.fullmatch(r"[\w.-]+", text) else text
+    )
+
+
+def unquote(text: str) -> str:
+    if not re.fullmatch(_QUOTED, text, re.DOTALL):
+        return text
+    try:
+        return str(json.loads(text, strict=False))
+    except ValueError:
+        return text[1:-1]
+
+
+def _step(entry: E, given: Mapping[str, str]) -> Step[E]:
+    values = {option.name: option.default for option in entry.options}
+    try:
+        values |= {name: entry.option(name).parse(unquote(text)) for name, text in given.items()}
+    except SpecError as error:
+        raise SpecError(f"{entry.name}: {error}") from None
+    clashing = [name for name in entry.exclusive if values[name] != entry.option(name).default]
+    if len(clashing) > 1:
+        raise SpecError(f"{entry.name}: give only one of {' and '.join(clashing)}.")
+    return Step(entry, values)
+
+
+def _is_list(text: str) -> bool:
+    return text.startswith("[") and text.endswith("]")
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split outside quotes and brackets."""
+    parts, depth = [""], 0
+    for token in _TOKEN.findall(text):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == separator and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    if depth:
+        raise SpecError(f"The brackets in '{text}' do not match.")
+    return [part.strip() for part in parts]

@@ -1,0 +1,1 @@
+"""The window. Widgets only: every rule lives in the model."""
