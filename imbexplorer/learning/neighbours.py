@@ -1,0 +1,193 @@
+"""Exact nearest neighbours at about the speed of a float32 matrix product, in bounded memory.
+
+The product gives squared distances only to within a rounding error that grows with the rows' lengths. So it serves
+as a sieve, widened by that error, and the few pairs that pass are measured directly.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from .arrays import Array, blocks
+
+_ROUNDING = 3 * 2.0**-24  # Bounds the product's relative error, per column.
+_UNDERFLOW = 1e-30
+_SAMPLE_PER_NEIGHBOUR = 256  # Measuring one pair directly costs about as much as sieving this many.
+_EMPTY = np.uint64(2**64 - 1)
+_TREE_COLUMNS, _TREE_PAIRS = 8, 1e9  # So narrow and so large that a k-d tree wins, its import included.
+
+
+def nearest(queries: Array, references: Array, k: int, *, skip_self: bool = False) -> tuple[Array, Array]:
+    """Euclidean distances to each query's `k` nearest references, nearest first, and their indices.
+
+    `k` is cut to the references there are. With `skip_self`, query i is reference i and not its own neighbour.
+    """
+    if skip_self:
+        return _without(np.arange(len(queries)), *nearest(queries, references, k + 1))
+    k = min(k, len(references))
+    if references.shape[1] <= _TREE_COLUMNS and len(queries) * len(references) > _TREE_PAIRS and len(references) > 5000:
+        from scipy.spatial import KDTree
+
+        distances, indices = KDTree(references, balanced_tree=False).query(queries, range(1, k + 1))
+        return distances.astype(np.float32), indices
+    return _search(queries, references, k, 1)
+
+
+def nearest_others(points: Array, index: Array, k: int) -> tuple[Array, Array]:
+    """For the points at `index`, their `k` nearest among all the other points."""
+    return _without(index, *nearest(points.take(index, axis=0), points, k + 1))
+
+
+def farthest(queries: Array, references: Array, k: int) -> tuple[Array, Array]:
+    """Like `nearest`, farthest first."""
+    return _search(queries, references, min(k, len(references)), -1)
+
+
+def distance_floor(queries: Array, references: Array) -> Array:
+    """A close lower bound on each query's distance to its nearest reference; much cheaper than `nearest`."""
+    slack = _slack(references)
+    right = _right_factor(references, _squares(references) * (1 - slack))
+    floor = np.full(len(queries), np.inf, np.float32)
+    side = _tile_side(references)
+    for part in blocks(len(queries), 1, side):
+        left = _left_factor(queries[part], 1)
+        left[:, -1] = _squares(queries[part]) * (1 - slack)
+        for block in blocks(len(right), 1, side):
+            np.minimum(floor[part], (right[block] @ left.T).min(axis=0), out=floor[part])
+    return np.sqrt(np.maximum(floor, 0))
+
+
+def search_seconds(queries: float, references: float, columns: int) -> float:
+    """Roughly what one search takes on one core."""
+    if columns <= _TREE_COLUMNS:
+        references = min(references, 50_000)
+    return queries * (references * (columns + 20) * 1.3e-11 + 2e-6 + 2e-8 * columns)
+
+
+def _search(queries: Array, references: Array, k: int, sign: int) -> tuple[Array, Array]:
+    """The `k` references with the smallest `sign` x squared distance; of equals, the first."""
+    distances, indices = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.intp)
+    if not distances.size:
+        return distances, indices
+    squares, slack = _squares(references), _slack(references)
+    stride = max(1, len(references) // (_SAMPLE_PER_NEIGHBOUR * min(k, 32) + 4 * k))
+    sample = _right_factor(references[::stride], squares[::stride] * (sign + slack))
+    offsets = squares * (sign - slack)
+    for part in blocks(len(queries), 1, max(1, min(2 * _tile_side(references), (1 << 22) // len(sample)))):
+        best = _Best(queries[part], references, k, sign, sample)
+        for block in _reference_blocks(references, len(best.queries)):
+            best.sieve(_right_factor(references[block], offsets[block]), block.start)
+        distances[part], indices[part] = best.result()
+    return distances, indices
+
+
+class _Best:
+    """The best references so far for a few queries, each packed into one sortable number: rank above, index below."""
+
+    def __init__(self, queries: Array, references: Array, k: int, sign: int, sample: Array) -> None:
+        self.queries, self.references, self.k, self.sign = queries, references, k, sign
+        self.keys = np.full((len(queries), k), _EMPTY)
+        self.passed: list[tuple[Array, Array]] = []
+        self.waiting = 0
+        self.slack = _slack(references)
+        squares = _squares(queries)
+        self.offsets = squares * (sign - self.slack)
+        self.left = _left_factor(queries, sign)
+        self.left[:, -1] = squares * (sign + self.slack)
+        self.limit = _kth_at_most(sample @ self.left.T, k)
+        self._narrow()
+
+    def sieve(self, right: Array, start: int) -> None:
+        hits = np.flatnonzero(self.left @ right.T < 0)
+        if len(hits):
+            query, reference = np.divmod(hits, len(right))
+            self.passed.append((query, reference + start))
+            self.waiting += len(hits)
+            if self.waiting > self.keys.size:
+                self._merge()
+
+    def result(self) -> tuple[Array, Array]:
+        self._merge()
+        return np.sqrt(self._squared(self.keys)), self.keys.astype(np.uint32)
+
+    def _merge(self) -> None:
+        if not self.passed:
+            return
+        query, reference = map(np.concatenate, zip(*self.passed, strict=True))
+        self.passed, self.waiting = [], 0
+        squared = np.empty(len(query), np.float32)
+        for block in blocks(len(query), self.queries.shape[1]):
+            squared[block] = _squares(self.queries.take(query[block], 0) - self.references.take(reference[block], 0))
+        rank = squared.view(np.uint32) if self.sign > 0 else ~squared.view(np.uint32)
+        keys = np.concatenate([self.keys.ravel(), rank.astype(np.uint64) << 32 | reference.astype(np.uint64)])
+        owners = np.concatenate([np.repeat(np.arange(len(self.keys)), self.k), query]).astype(np.uint16)
+        order = keys.argsort()
+        order = order[owners[order].argsort(kind="stable")]
+        sizes = np.bincount(owners)
+        self.keys = keys[order[(np.cumsum(sizes) - sizes)[:, None] + np.arange(self.k)]]
+        full = self.keys[:, -1] != _EMPTY
+        self.limit[full] = np.minimum(self.limit[full], self.sign * self._squared(self.keys[full, -1]))
+        self._narrow()
+        # Nothing beats k duplicates, and measuring all the further ones would be slow.
+        self.left[self.keys[:, -1] >> 32 == 0, -1] = 1e36
+
+    def _narrow(self) -> None:
+        """Make the product negative only for pairs that may lie within the limit."""
+        self.left[:, -1] = self.offsets - self.limit - np.abs(self.limit) * self.slack - _UNDERFLOW
+
+    def _squared(self, keys: Array) -> Array:
+        rank = (keys >> 32).astype(np.uint32)
+        return (rank if self.sign > 0 else ~rank).view(np.float32)
+
+
+def _kth_at_most(values: Array, k: int) -> Array:
+    """An upper bound on each column's k-th smallest value: the k-th smallest among the minima of groups of rows."""
+    groups = min(len(values), 1 if k == 1 else 8 * k)
+    whole = len(values) // groups * groups
+    minima = values[:whole].reshape(-1, groups, values.shape[1]).min(axis=0)
+    rest = minima[: len(values) - whole]
+    np.minimum(rest, values[whole:], out=rest)
+    bound: Array = np.sort(np.ascontiguousarray(minima.T), axis=1)[:, k - 1].copy()
+    return bound
+
+
+def _left_factor(queries: Array, sign: int) -> Array:
+    """With `_right_factor`, gives sign x -2 q.r plus an offset for each side; the last column is the query's."""
+    left = np.ones((len(queries), queries.shape[1] + 2), np.float32)
+    np.multiply(queries, -2 * sign, out=left[:, :-2])
+    return left
+
+
+def _right_factor(references: Array, offsets: Array) -> Array:
+    right = np.empty((len(references), references.shape[1] + 2), np.float32)
+    right[:, :-2], right[:, -2], right[:, -1] = references, offsets, 1
+    return right
+
+
+def _reference_blocks(references: Array, queries: int) -> Iterator[slice]:
+    side = _tile_side(references)
+    return blocks(len(references), max(queries, references.shape[1] // 4), side * side)
+
+
+def _tile_side(references: Array) -> int:
+    """Narrow rows are limited by the cache that holds the product, wide ones by repacking the factors."""
+    return 384 if references.shape[1] < 64 else 1024
+
+
+def _slack(references: Array) -> float:
+    return float(_ROUNDING * (references.shape[1] + 8))
+
+
+def _squares(points: Array) -> Array:
+    squares: Array = np.einsum("ij,ij->i", points, points)
+    return squares
+
+
+def _without(own: Array, distances: Array, indices: Array) -> tuple[Array, Array]:
+    """Drop each query's own index, or its last neighbour where duplicates have crowded that out."""
+    if not indices.size:
+        return distances[:, 1:], indices[:, 1:]
+    drop = indices == own[:, None]
+    drop[:, -1] |= ~drop.any(axis=1)
+    shape = len(indices), indices.shape[1] - 1
+    return distances[~drop].reshape(shape), indices[~drop].reshape(shape)

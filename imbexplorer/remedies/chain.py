@@ -1,0 +1,89 @@
+"""Running a chain of remedies: left to right, inside any calibration, inside any decision rule."""
+
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+
+from ..errors import SpecError
+from ..learning.contracts import Context, Learner, Model
+from ..learning.costs import cost_matrix, label_index
+from ..learning.rows import Rows
+from ..specs import Shape, Spec, Step
+from .base import Layer, Remedy
+from .catalogue import NONE
+
+Steps = tuple[Step[Remedy], ...]
+
+
+def split_chain(spec: Spec[Remedy]) -> tuple[Steps, Steps]:
+    """The leading samplers, whose output all classifiers can share, and the rest."""
+    steps = _outermost_first(spec.steps)
+    shared = tuple(takewhile(lambda step: step.entry.sample is not None, steps))
+    return shared, steps[len(shared) :]
+
+
+def split_samplers(spec: Spec[Remedy]) -> tuple[Steps, Steps]:
+    """All the samplers, and all the other steps."""
+    steps = _outermost_first(spec.steps)
+    return tuple(s for s in steps if s.entry.sample), tuple(s for s in steps if not s.entry.sample)
+
+
+def sample(steps: Sequence[Step[Remedy]], rows: Rows, context: Context) -> Rows:
+    """Apply the steps that change rows or their weights."""
+    for step in steps:
+        if change := step.entry.sample or step.entry.reweigh:
+            rows = change(rows, step.values, context.for_step(step.canonical))
+    return rows
+
+
+def wrap(steps: Sequence[Step[Remedy]], learn: Learner | None) -> Learner:
+    """`learn` under the steps. It is None where a step brings its own learner."""
+
+    def classifier(rows: Rows, context: Context) -> Model:
+        if learn is None:
+            raise SpecError("This remedy needs a classifier.")
+        context.facts["trained_on"] = rows.counts
+        return learn(rows, context)
+
+    learner: Learner = classifier
+    for step in reversed(_outermost_first(steps)):
+        learner = _around(step, learner)
+    return learner
+
+
+def check_labels(spec: Spec[Remedy], labels: Sequence[str]) -> None:
+    """Raise a SpecError if an option names a class that is not among `labels`."""
+    for step in spec.steps:
+        for option in step.entry.options:
+            if (value := step.values[option.name]) is None:
+                continue
+            if option.kind == "costs":
+                cost_matrix(value, labels)
+            elif option.kind in ("label", "counts"):
+                for label in [value] if option.kind == "label" else value:
+                    label_index(label, labels)
+
+
+def estimate(spec: Spec[Remedy], shape: Shape, fit_seconds: Callable[[Shape], float]) -> tuple[float, float, int]:
+    """For one fold: seconds in the remedy, seconds in the classifier's fits, and the most rows held for training."""
+    seconds, runs, peak = 0.0, 1.0, shape.rows
+    for step in _outermost_first(spec.steps):
+        seconds += runs * step.entry.seconds(shape, step.values)
+        runs *= 0 if step.entry.own_learner else step.entry.fits(step.values)
+        shape = step.entry.resized(shape, step.values)
+        peak = max(peak, shape.rows)
+    return seconds, runs * fit_seconds(shape) if runs else 0.0, peak
+
+
+def _outermost_first(steps: Sequence[Step[Remedy]]) -> Steps:
+    return tuple(sorted((s for s in steps if s.entry is not NONE), key=lambda s: Layer.TRAINING - s.entry.layer))
+
+
+def _around(step: Step[Remedy], inner: Learner) -> Learner:
+    def learn(rows: Rows, context: Context) -> Model:
+        if step.entry.learn is not None:
+            return step.entry.learn(rows, step.values, context.for_step(step.canonical))
+        if step.entry.wrap is not None:
+            return step.entry.wrap(inner, rows, step.values, context.for_step(step.canonical))
+        return inner(sample([step], rows, context), context)
+
+    return learn

@@ -1,0 +1,201 @@
+"""Oversampling by copying, smoothing and interpolating."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..learning.arrays import Array
+from ..learning.contracts import Context
+from ..learning.neighbours import nearest_others, search_seconds
+from ..learning.rows import Rows
+from ..options import Option
+from ..specs import Shape
+from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
+from .base import Remedy, Values, named, neighbours_option
+from .synthesis import Brood, between, class_neighbours, class_spread, evenly, extended, members_of
+
+FAMILY = "Oversampling"
+PARTNERS = neighbours_option(5, "A new row lies between a row and one of this many nearest rows of its class.")
+
+
+def random_over(rows: Rows, values: Values, context: Context) -> Rows:
+    broods = []
+    for label, total in additions(rows, values, context).items():
+        members = members_of(rows, label)
+        if len(members) == 1:
+            context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
+        if values["replace"]:
+            broods.append(Brood(context.rng.choice(members, total)))
+        else:
+            broods.append(Brood(np.repeat(members, evenly(members, total, context))))
+    return extended(rows, broods, context)
+
+
+def rose(rows: Rows, values: Values, context: Context) -> Rows:
+    broods = []
+    columns = rows.numbers.shape[1]
+    for label, total in additions(rows, values, context).items():
+        members = members_of(rows, label)
+        bandwidth = (4 / ((columns + 2) * len(members))) ** (1 / (columns + 4))  # Silverman's rule.
+        noise = values["smoothing"] * bandwidth * class_spread(rows, members)
+        if values["smoothing"] and not noise.any():
+            context.note(f"No numeric attribute varies in class {named(rows, label)}, so its rows were duplicated.")
+        broods.append(Brood(context.rng.choice(members, total), noise=noise))
+    return extended(rows, broods, context)
+
+
+def smote(rows: Rows, values: Values, context: Context) -> Rows:
+    broods = []
+    for label, total in additions(rows, values, context).items():
+        members = members_of(rows, label)
+        neighbours = class_neighbours(rows, members, values["k"], context)
+        shares = evenly(members, total, context)
+        brood = between(members, neighbours, shares, context)
+        if values.get("nominal") == "vote":
+            brood = replace(brood, codes=np.repeat(_vote(rows, members, neighbours), shares, axis=0))
+        broods.append(brood)
+    return extended(rows, broods, context)
+
+
+def adasyn(rows: Rows, values: Values, context: Context) -> Rows:
+    broods = []
+    for label, total in additions(rows, values, context).items():
+        members = members_of(rows, label)
+        hardness = foreign_share(rows, members, values["k"])
+        if not hardness.any():
+            context.note(f"No row of class {named(rows, label)} borders another class; all rows seeded equally.")
+            hardness = np.ones(len(members))
+        neighbours = class_neighbours(rows, members, values["k"], context)
+        brood = between(members, neighbours, apportion(hardness, total, context.rng), context)
+        if values["jitter"]:
+            brood = replace(brood, noise=values["jitter"] * class_spread(rows, members))
+        broods.append(brood)
+    return extended(rows, broods, context)
+
+
+def foreign_share(rows: Rows, index: Array, k: int) -> Array:
+    """For the rows at `index`, the share of their `k` nearest rows that belong to another class."""
+    foreign = rows.y[nearest_others(rows.view, index, k)[1]] != rows.y[index, None]
+    share: Array = foreign.sum(axis=1) / max(1, foreign.shape[1])
+    return share
+
+
+def _vote(rows: Rows, members: Array, neighbours: Array) -> Array:
+    """The commonest label among each member and its neighbours; of equals, the nearest row's."""
+    ballots = rows.codes[np.column_stack([members, neighbours])]
+    support = np.stack([(ballots == ballots[:, [voter]]).sum(axis=1) for voter in range(ballots.shape[1])], axis=1)
+    return np.take_along_axis(ballots, np.where(ballots < 0, 0, support).argmax(axis=1)[:, None], axis=1)[:, 0]
+
+
+def writing_seconds(shape: Shape, values: Values) -> float:
+    return grown(shape, values).rows * (4e-8 + 2.5e-9 * shape.columns)
+
+
+def seed_rows(shape: Shape) -> int:
+    """A guess at the rows of all the classes that get new ones."""
+    return shape.minority_rows if shape.classes <= 2 else max(shape.minority_rows, shape.rows // 2)
+
+
+def smote_seconds(shape: Shape, values: Values) -> float:
+    within = search_seconds(seed_rows(shape), seed_rows(shape) / max(1, shape.classes - 1), shape.columns)
+    return within + writing_seconds(shape, values)
+
+
+def border_seconds(shape: Shape, values: Values) -> float:
+    return search_seconds(seed_rows(shape), shape.rows, shape.columns) + smote_seconds(shape, values)
+
+
+RANDOM_OVER = Remedy(
+    name="random-over",
+    title="Random oversampling",
+    family=FAMILY,
+    use_when="You want the simplest oversampling, with no invented values.",
+    paper="Batista, Prati and Monard (2004), A study of the behavior of several methods for balancing machine "
+    "learning training data",
+    method="Adds copies of rows of the smaller classes.",
+    options=(
+        *GROWTH,
+        Option("replace", "bool", True, "With replacement", "Draw each copy at random; if off, all rows take turns."),
+    ),
+    exclusive=AMOUNTS,
+    sample=random_over,
+    resized=grown,
+    seconds=writing_seconds,
+)
+SMOTE = Remedy(
+    name="smote",
+    title="SMOTE",
+    family=FAMILY,
+    use_when="The small class forms regions that new rows can fill in; the usual first try.",
+    paper="Chawla, Bowyer, Hall and Kegelmeyer (2002), SMOTE: synthetic minority over-sampling technique",
+    method="Each new row lies at a random point on the segment from a row to a near neighbour of its class. "
+    "All rows seed equally often.",
+    options=(
+        *GROWTH,
+        PARTNERS,
+        Option(
+            "nominal",
+            "choice",
+            "parents",
+            "Nominal values from",
+            "parents takes each label from one of the two parents; vote takes the commonest among the row and its "
+            "neighbours, as SMOTE-NC and WEKA do.",
+            choices=("parents", "vote"),
+        ),
+        Option(
+            "class-number",
+            "int",
+            None,
+            "WEKA's class number",
+            "WEKA's -C: the class by its declared place, from 1; 0 is the very smallest class and -1 the last.",
+            minimum=-1,
+        ),
+    ),
+    exclusive=AMOUNTS,
+    sample=smote,
+    resized=grown,
+    seconds=smote_seconds,
+    faster="random-under",
+)
+ADASYN = Remedy(
+    name="adasyn",
+    title="ADASYN",
+    family=FAMILY,
+    use_when="The rows that are hard to learn should get the most help, and labels are trustworthy.",
+    paper="He, Bai, Garcia and Li (2008), ADASYN: adaptive synthetic sampling approach for imbalanced learning",
+    method="As SMOTE, but a row seeds in proportion to the rows of other classes among its neighbours.",
+    options=(
+        *GROWTH,
+        PARTNERS,
+        Option(
+            "jitter",
+            "float",
+            0,
+            "Jitter",
+            "Noise added to new rows, in standard deviations of their class; 0.05 is a little.",
+            minimum=0,
+            maximum=10,
+        ),
+    ),
+    exclusive=AMOUNTS,
+    sample=adasyn,
+    resized=grown,
+    seconds=border_seconds,
+    faster="smote",
+)
+ROSE = Remedy(
+    name="rose",
+    title="Smoothed oversampling (ROSE)",
+    family=FAMILY,
+    use_when="Exact copies make the classifier overfit, and the attributes are mostly numeric.",
+    paper="Menardi and Torelli (2014), Training and assessing classification rules with imbalanced data",
+    method="Adds copies with Gaussian noise on the numeric attributes, kept within each attribute's range.",
+    options=(
+        *GROWTH,
+        Option("smoothing", "float", 1, "Smoothing", "Scales the noise; 0 gives plain copies.", minimum=0, maximum=100),
+    ),
+    exclusive=AMOUNTS,
+    sample=rose,
+    resized=grown,
+    seconds=lambda shape, values: 4 * writing_seconds(shape, values),
+)

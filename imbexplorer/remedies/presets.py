@@ -1,0 +1,13 @@
+"""Ready-made selections of remedies."""
+
+from ..specs import Shape
+from .catalogue import REMEDIES
+from .chain import estimate
+
+COMPARE = ("none", "random-under", "smote", "adasyn")
+_PATIENCE_SECONDS = 5  # For one fold.
+
+
+def preset_for(shape: Shape) -> tuple[str, ...]:
+    """One or two remedies of each family, without those that would be slow on data of this size."""
+    return tuple(text for text in COMPARE if estimate(REMEDIES.parse(text), shape, lambda _: 0)[0] <= _PATIENCE_SECONDS)

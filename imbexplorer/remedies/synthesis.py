@@ -1,0 +1,121 @@
+"""Making new rows. Oversamplers only say where rows should come from; `extended` writes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.arrays import Array, blocks
+from ..learning.contracts import Context
+from ..learning.neighbours import nearest_others
+from ..learning.rows import Origin, Rows
+from .amounts import apportion
+from .base import named, usable_k
+
+
+@dataclass(frozen=True, eq=False)
+class Brood:
+    """New rows, one for each entry of `seeds`, whose class, weight and group it takes. With only seeds, copies."""
+
+    seeds: Array
+    partners: Array | None = None
+    gaps: Array | None = None  # 0 is at the seed and 1 at the partner; below 0 leads away from the partner.
+    noise: Array | None = None  # A standard deviation for each numeric attribute.
+    codes: Array | None = None  # Nominal values, where they are not to come from the parents.
+
+
+def members_of(rows: Rows, label: int) -> Array:
+    return np.flatnonzero(rows.y == label)
+
+
+def evenly(seeds: Array, total: int, context: Context) -> Array:
+    """Rows per seed: all seed equally often, and a random few once more."""
+    return apportion(np.ones(len(seeds)), total, context.rng)
+
+
+def class_neighbours(rows: Rows, members: Array, k: int, context: Context, of: Array | None = None) -> Array:
+    """For `members` of one class (or just those in `of`), their nearest other members, as indices into `rows`."""
+    label = rows.y[members[0]]
+    of = members if of is None else of
+    if len(members) == 1:
+        context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
+        return np.empty((len(of), 0), np.intp)
+    k = usable_k(k, len(members) - 1, rows, label, context)
+    neighbours: Array = members[nearest_others(rows.take(members).view, members.searchsorted(of), k)[1]]
+    return neighbours
+
+
+def between(seeds: Array, neighbours: Array, shares: Array, context: Context) -> Brood:
+    """`shares[i]` rows between seed i and neighbours drawn from `neighbours[i]`; copies where there are none."""
+    if not neighbours.shape[1]:
+        return Brood(np.repeat(seeds, shares))
+    slots = np.repeat(np.arange(len(seeds)) * neighbours.shape[1], shares)
+    slots += context.rng.integers(neighbours.shape[1], size=len(slots))
+    return Brood(np.repeat(seeds, shares), neighbours.take(slots), context.rng.random(len(slots), np.float32))
+
+
+def class_spread(rows: Rows, members: Array) -> Array:
+    """The standard deviation of each numeric attribute among `members`, leaving out missing values."""
+    spread: Array = np.ma.masked_invalid(rows.numbers[members]).std(axis=0, dtype=float).filled(0)
+    return spread
+
+
+def extended(rows: Rows, broods: Sequence[Brood], context: Context) -> Rows:
+    """`rows`, followed by the broods."""
+    if not broods:
+        return rows
+    seeds = np.concatenate([brood.seeds for brood in broods])
+
+    def inherited(values: Array) -> Array:
+        return np.concatenate([values, values.take(seeds, axis=0)])
+
+    numbers = np.empty((len(rows) + len(seeds), rows.numbers.shape[1]), rows.numbers.dtype)
+    numbers[: len(rows)] = rows.numbers
+    codes, origin, parents = inherited(rows.codes), inherited(rows.origin), inherited(rows.parents)
+    start = len(rows)
+    for brood in broods:
+        new = slice(start, start + len(brood.seeds))
+        start = new.stop
+        _write_numbers(rows, brood, numbers[new], context.rng)
+        _write_codes(rows, brood, codes[new], context.rng)
+        if brood.partners is None and (brood.noise is None or not brood.noise.any()):
+            np.maximum(origin[new], Origin.COPY.value, out=origin[new])  # A copy of a synthetic row stays synthetic.
+        else:
+            origin[new] = Origin.SYNTHETIC
+            parents[new, 1] = -1 if brood.partners is None else rows.parents[brood.partners, 0]
+    weights, groups = (None if values is None else inherited(values) for values in (rows.weights, rows.groups))
+    return Rows(rows.encoding, numbers, codes, inherited(rows.y), weights, groups, origin, parents)
+
+
+def _write_numbers(rows: Rows, brood: Brood, out: Array, rng: np.random.Generator) -> None:
+    """A value is missing where the seed's is, so new rows miss values as often as real ones."""
+    if not out.size:
+        return
+    strays = brood.noise is not None or (brood.gaps is not None and brood.gaps.min() < 0)
+    bounds = (np.fmin.reduce(rows.numbers), np.fmax.reduce(rows.numbers)) if strays else None
+    for block in blocks(*out.shape):
+        new = rows.numbers.take(brood.seeds[block], axis=0, out=out[block], mode="clip")
+        if brood.partners is not None and brood.gaps is not None:
+            step = rows.numbers.take(brood.partners[block], axis=0)
+            step -= new
+            if np.isnan(step.min()):
+                np.putmask(step, np.isnan(step), 0)
+            step *= brood.gaps[block, None]
+            new += step
+        if brood.noise is not None:
+            new += rng.standard_normal(new.shape, np.float32) * brood.noise
+        if bounds is not None:
+            np.clip(new, *bounds, out=new)
+        if brood.partners is not None or brood.noise is not None:
+            rows.encoding.round_whole(new)
+
+
+def _write_codes(rows: Rows, brood: Brood, out: Array, rng: np.random.Generator) -> None:
+    """Each label is one parent's, and likelier the nearer one's, which keeps the class's shares of labels."""
+    if brood.codes is not None:
+        out[:] = brood.codes
+    elif out.size and brood.partners is not None and brood.gaps is not None:
+        for block in blocks(*out.shape):
+            theirs = rows.codes.take(brood.partners[block], axis=0)
+            taken = rng.random(theirs.shape, np.float32) < brood.gaps[block, None]
+            out[block] = np.where(taken & (theirs >= 0) & (out[block] >= 0), theirs, out[block])

@@ -1,0 +1,181 @@
+"""Undersampling to a chosen amount."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..learning.arrays import Array, blocks
+from ..learning.contracts import Context
+from ..learning.neighbours import distance_floor, farthest, nearest, search_seconds
+from ..learning.rows import Origin, Rows
+from ..options import Option
+from ..specs import Shape
+from .amounts import AMOUNTS, RATIO, SHRINKAGE, ceiling, cuts, exact, note_shortfall, reductions, shrunk, smallest
+from .base import Remedy, Values, neighbours_option, usable_k
+from .synthesis import members_of
+
+FAMILY = "Undersampling"
+
+
+def keeping(rows: Rows, chosen: Mapping[int, Array]) -> Rows:
+    """The rows in their order, but of each class in `chosen` only those listed. A repeat is marked as a copy."""
+    if not chosen:
+        return rows
+    untouched = np.ones(len(rows.labels), bool)
+    untouched[list(chosen)] = False
+    index = np.sort(np.concatenate([np.flatnonzero(untouched.take(rows.y)), *chosen.values()]))
+    kept = rows.take(index)
+    repeats = np.diff(index, prepend=-1) == 0
+    return replace(kept, origin=np.where(repeats, np.maximum(kept.origin, Origin.COPY.value), kept.origin))
+
+
+def drawn(rows: Rows, sizes: Mapping[int, int], context: Context, *, repeats: bool = False) -> Rows:
+    """A random sample of the given size from each class in `sizes`."""
+    rng = context.rng
+    return keeping(rows, {label: rng.choice(members_of(rows, label), size, repeats) for label, size in sizes.items()})
+
+
+def random_under(rows: Rows, values: Values, context: Context) -> Rows:
+    return drawn(rows, reductions(rows, values, context), context, repeats=values["replace"])
+
+
+def spread(rows: Rows, values: Values, context: Context) -> Rows:
+    target = np.full(len(rows.labels), values["max"] or len(rows))
+    if multiple := values["multiple"]:
+        least = smallest(rows)
+        limited = np.arange(len(target)) != least
+        target[limited] = np.minimum(target[limited], math.floor(int(rows.counts[least]) * exact(multiple)))
+    elif values["ratio"] or (multiple is None and values["max"] is None):
+        target = np.minimum(target, ceiling(rows, values["ratio"] or 1, context))
+    kept = drawn(rows, cuts(rows, target, context), context)
+    if not values["keep-weight"]:
+        return kept
+    before, after = (np.bincount(part.y, part.weights, len(target)) for part in (rows, kept))
+    return kept.reweighted(np.divide(before, after, out=np.ones(len(target)), where=after > 0)[kept.y])
+
+
+def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:
+    sizes = reductions(rows, values, context)
+    chosen = {}
+    for label, size in sizes.items():
+        others = [other for other in np.flatnonzero(rows.counts) if other != label]
+        if not others:
+            context.note("There was only one class to train on, so rows were removed at random.")
+            return drawn(rows, sizes, context)
+        spared = context.positive in others and context.positive not in sizes
+        minority = context.positive if spared else smallest(rows, context.tiny | {label})
+        minority = others[0] if minority == label else minority
+        targets = rows.take(members_of(rows, minority)).view
+        k = usable_k(values["k"], len(targets), rows, minority, context)
+        members = members_of(rows, label)
+        if values["version"] == 3:
+            members = members[np.unique(nearest(targets, rows.take(members).view, values["shortlist"])[1])]
+            note_shortfall(rows, label, size, len(members), "NearMiss-3 keeps only rows on its shortlist", context)
+            score = -_mean_distance(rows, members, targets, k)
+        elif values["version"] == 2:
+            score = _mean_distance(rows, members, targets, k, far=True)
+        else:
+            members = _contenders(rows, members, targets, k, size)
+            score = _mean_distance(rows, members, targets, k)
+        chosen[label] = members[np.argsort(score, kind="stable")[:size]]
+    return keeping(rows, chosen)
+
+
+def _mean_distance(rows: Rows, index: Array, targets: Array, k: int, *, far: bool = False) -> Array:
+    """In blocks, so that the large class is never held as a second one-hot view."""
+    search = farthest if far else nearest
+    parts = blocks(len(index), targets.shape[1], 1 << 22)
+    return np.concatenate([search(rows.take(index[part]).view, targets, k)[0].mean(axis=1) for part in parts])
+
+
+def _contenders(rows: Rows, members: Array, targets: Array, k: int, size: int) -> Array:
+    """The members that may be among the `size` nearest: no mean distance is below the distance to the nearest."""
+    if 50 * size > len(members):
+        return members
+    parts = blocks(len(rows), targets.shape[1], 1 << 22)
+    floor = np.concatenate([distance_floor(rows.take(part).view, targets) for part in parts])[members]
+    likely = members[np.argpartition(floor, 4 * size)[: 4 * size]]
+    contenders: Array = members[floor <= np.sort(_mean_distance(rows, likely, targets, k))[size - 1]]
+    return contenders
+
+
+def _spread_shape(shape: Shape, values: Values) -> Shape:
+    ratio = values["ratio"] or values["multiple"] or (1 if values["multiple"] is values["max"] is None else shape.rows)
+    rows = shrunk(shape, {"ratio": ratio}).rows
+    return shape._replace(rows=min(rows, (values["max"] or rows) * shape.classes))
+
+
+def drawing_seconds(shape: Shape, values: Values) -> float:
+    return 2e-8 * shape.rows
+
+
+RANDOM_UNDER = Remedy(
+    name="random-under",
+    title="Random undersampling",
+    family=FAMILY,
+    use_when="There are rows to spare; it is the fastest remedy and speeds up every classifier.",
+    paper="Drummond and Holte (2003), C4.5, class imbalance, and cost sensitivity: why under-sampling beats "
+    "over-sampling",
+    method="Keeps a random sample of the larger classes.",
+    options=(*SHRINKAGE, Option("replace", "bool", False, "With replacement", "A row may be drawn more than once.")),
+    exclusive=AMOUNTS,
+    sample=random_under,
+    resized=shrunk,
+    seconds=drawing_seconds,
+)
+SPREAD = Remedy(
+    name="spread",
+    title="Spread subsample",
+    family=FAMILY,
+    use_when="You want a cap on the ratio or on the size of every class, as with WEKA's SpreadSubsample.",
+    paper="Hall et al. (2009), The WEKA data mining software: an update",
+    method="Removes random rows from every class that exceeds a cap.",
+    options=(
+        replace(RATIO, title="Maximum ratio"),
+        Option("max", "int", None, "Maximum count", "No class keeps more rows than this.", minimum=1, maximum=1e9),
+        Option("keep-weight", "bool", False, "Keep class weights", "Reweight so that each class keeps its total."),
+        Option(
+            "multiple",
+            "float",
+            None,
+            "WEKA's spread",
+            "WEKA's -M: a cap as a multiple of the very smallest class, however small it is; 0 is no cap.",
+            minimum=0,
+            maximum=1e9,
+        ),
+    ),
+    exclusive=("ratio", "multiple"),
+    sample=spread,
+    resized=_spread_shape,
+    seconds=drawing_seconds,
+)
+NEARMISS = Remedy(
+    name="nearmiss",
+    title="NearMiss",
+    family=FAMILY,
+    use_when="Only the large class's rows near the small class matter, and labels are clean.",
+    paper="Mani and Zhang (2003), kNN approach to unbalanced data distributions",
+    method="Keeps the rows of the larger classes by their mean distance to rows of the class of interest.",
+    options=(
+        Option(
+            "version",
+            "int",
+            1,
+            "Version",
+            "1 keeps rows closest to their nearest minority rows; 2 those closest to their farthest; 3 shortlists "
+            "each minority row's neighbours and keeps the most distant of them.",
+            minimum=1,
+            maximum=3,
+        ),
+        *SHRINKAGE,
+        neighbours_option(3, "The minority rows that the mean distance is taken over."),
+        neighbours_option(3, "Version 3: the rows shortlisted around each minority row.", "shortlist", "Shortlist"),
+    ),
+    exclusive=AMOUNTS,
+    sample=nearmiss,
+    resized=shrunk,
+    seconds=lambda shape, values: search_seconds(shape.rows, shape.minority_rows, shape.columns),
+    faster="random-under",
+)
