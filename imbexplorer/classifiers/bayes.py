@@ -1,0 +1,95 @@
+"""Classifiers that count: naive Bayes, and ZeroR, which is its prior alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.arrays import Array, blocks
+from ..learning.contracts import Context, Model, Prediction
+from ..learning.rows import Rows
+from ..options import Option
+from .base import Classifier, Constant, class_totals, prediction_over, softmax
+
+_LOG_FLOOR = np.log(1e-75)  # One wild value may not outvote every other attribute.
+_STEP_SAMPLE = 20000
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes:
+    trained: Array
+    log_prior: Array
+    mean: Array  # (trained, informative)
+    deviation: Array
+    informative: Array  # The numeric attributes that vary.
+    log_tables: list[Array]  # Per nominal attribute (labels + 1, trained); the last row, for missing, is 0.
+
+    def predict(self, rows: Rows) -> Prediction:
+        logits = np.tile(self.log_prior, (len(rows), 1))
+        for block in blocks(len(rows), self.mean.size):
+            distance = (rows.numbers[block][:, None, self.informative] - self.mean) / self.deviation
+            logits[block] += np.nansum(np.maximum(-(distance**2) / 2 - np.log(self.deviation), _LOG_FLOOR), axis=2)
+        for table, codes in zip(self.log_tables, rows.codes.T, strict=True):
+            logits += table.take(codes, axis=0)
+        return prediction_over(rows, self.trained, softmax(logits), probabilities=True)
+
+
+def _fit_naive_bayes(rows: Rows, context: Context, *, smoothing: float) -> Model:
+    trained, classes = np.flatnonzero(rows.counts), len(rows.labels)
+    weights = np.ones(len(rows)) if rows.weights is None else rows.weights
+    moments = np.zeros((3, len(trained), rows.numbers.shape[1]))
+    for block in blocks(*rows.numbers.shape):
+        values = rows.numbers[block].astype(float)
+        known = ~np.isnan(values)
+        values[~known] = 0
+        membership = (rows.y[block] == trained[:, None]) * weights[block]
+        moments += [membership @ known, membership @ values, membership @ values**2]
+    step = _steps(rows.numbers)
+    informative = np.flatnonzero(step > 0)
+    moments = moments[:, :, informative]
+    # A class that never shows an attribute is given everyone's distribution.
+    total, first, second = np.where(moments[0] > 0, moments, moments.sum(axis=1, keepdims=True))
+    mean = first / total
+    # A value stands for its whole step, so even a class with one value has a spread.
+    variance = np.maximum(second / total - mean**2, step[informative] ** 2 / 12)
+    tables = []
+    for levels, codes in zip(rows.encoding.schema.levels, rows.codes.T, strict=True):
+        tally = np.bincount((codes + 1) * classes + rows.y, rows.weights, minlength=(len(levels) + 1) * classes)
+        smoothed = tally.reshape(-1, classes)[1:, trained] + smoothing
+        tables.append(np.vstack([np.log(smoothed / smoothed.sum(axis=0)), np.zeros(len(trained))]))
+    return NaiveBayes(trained, np.log(class_totals(rows)[trained] + 1), mean, np.sqrt(variance), informative, tables)
+
+
+def _steps(numbers: Array) -> Array:
+    """The mean gap between each column's distinct values; 0 for a constant or empty column."""
+    distinct = np.sort(numbers[:: len(numbers) // _STEP_SAMPLE + 1].T, axis=1)
+    gaps = np.count_nonzero(np.diff(distinct, axis=1) > 0, axis=1)
+    spread = np.fmax.reduce(numbers, axis=0).astype(float) - np.fmin.reduce(numbers, axis=0)
+    steps: Array = np.nan_to_num(spread) / np.maximum(gaps, 1)
+    return steps
+
+
+def _fit_zero_r(rows: Rows, context: Context) -> Model:
+    smoothed = class_totals(rows) + 1
+    return Constant(smoothed / smoothed.sum())
+
+
+NAIVE_BAYES = Classifier(
+    name="naive-bayes",
+    title="Naive Bayes",
+    family="Counting",
+    use_when="Rows are few or values are often missing; it treats attributes as independent.",
+    paper="John and Langley (1995), Estimating continuous distributions in Bayesian classifiers",
+    options=(Option("smoothing", "float", 1, "Smoothing", "Added to the count of every label.", 1e-9, 1e6),),
+    fit=_fit_naive_bayes,
+    seconds=lambda shape, values: 0.001 + 1.5e-8 * shape.rows * shape.columns,
+)
+
+ZERO_R = Classifier(
+    name="zero-r",
+    title="ZeroR (always the majority)",
+    family="Counting",
+    use_when="You want to see what ignoring every attribute scores.",
+    fit=_fit_zero_r,
+)

@@ -1,0 +1,25 @@
+"""Every classifier, in the order that lists show them."""
+
+from ..errors import SpecError
+from ..specs import Catalogue, Spec
+from .base import Classifier
+from .bayes import NAIVE_BAYES, ZERO_R
+from .boosting import ADABOOST, BOOSTED_TREES
+from .forest import FOREST
+from .knn import KNN
+from .linear import LOGISTIC, SVM
+from .mlp import MLP
+from .one_class import ONE_CLASS
+from .tree import TREE
+
+
+def _check(spec: Spec[Classifier]) -> None:
+    if len(spec.steps) > 1:
+        raise SpecError(f"Classifiers do not chain: give '{spec.text}' as separate classifiers.")
+
+
+CLASSIFIERS = Catalogue(
+    "classifier",
+    (KNN, MLP, NAIVE_BAYES, SVM, TREE, LOGISTIC, FOREST, BOOSTED_TREES, ADABOOST, ONE_CLASS, ZERO_R),
+    check=_check,
+)

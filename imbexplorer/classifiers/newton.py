@@ -1,0 +1,149 @@
+"""Two-class linear models by Newton's method.
+
+Gradients use every row, so the optimum is exact. On large data the curvature, which costs the most, comes from the
+rows that contribute most to it, and nominal attributes stay sparse.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..learning.arrays import Array
+from ..learning.contracts import Context
+from ..learning.rows import Rows
+from ..learning.thinning import thinned
+
+Loss = Callable[[Array], tuple[Array, Array, Array]]
+"""Margins to each row's loss, minus its slope, and its curvature."""
+
+_CURVATURE_ROWS = 6000
+_ROWS_PER_COLUMN = 100
+_WIDEST_DIRECT = 600  # Beyond this many columns, steps come from conjugate gradients.
+_TOLERANCE = 1e-7  # Expected gain of one more step, per row.
+_MAX_STEPS = 100
+
+
+def logistic_loss(margins: Array) -> tuple[Array, Array, Array]:
+    small = np.exp(-np.minimum(np.abs(margins), 50))  # The cap avoids slow subnormal numbers.
+    large_share = 1 / (1 + small)
+    wrong = np.where(margins > 0, small, 1) * large_share
+    return np.log1p(small) - np.minimum(margins, 0), wrong, small * large_share * large_share
+
+
+def squared_hinge_loss(margins: Array) -> tuple[Array, Array, Array]:
+    short = np.maximum(1 - margins, 0)
+    return short * short, 2 * short, 2 * np.sign(short)
+
+
+class Design:
+    """The view with a last column of ones, without building it."""
+
+    def __init__(self, rows: Rows, dtype: Any) -> None:
+        self._rows, self.dtype, self.width = rows, dtype, rows.encoding.width + 1
+        self._dense = rows.encoding.imputed(rows.numbers).astype(dtype, copy=False)
+        self._hot = None
+        if rows.codes.shape[1]:
+            from scipy.sparse import csr_array
+
+            columns, values = rows.encoding.hot_cells(rows.codes)
+            starts = np.arange(len(rows) + 1) * columns.shape[1]
+            cells = (values.ravel().astype(dtype, copy=False), columns.ravel(), starts.astype(columns.dtype))
+            self._hot = csr_array(cells, shape=(len(rows), self.width))
+
+    def times(self, coefficients: Array) -> Array:
+        coefficients = coefficients.astype(self.dtype)
+        product: Array = self._dense @ coefficients[: self._dense.shape[1]] + coefficients[-1]
+        return product if self._hot is None else product + self._hot @ coefficients
+
+    def transposed_times(self, values: Array) -> Array:
+        product = np.zeros(self.width) if self._hot is None else (self._hot.T @ values).astype(float)
+        product[: self._dense.shape[1]] += values @ self._dense
+        product[-1] = values.sum(dtype=float)
+        return product
+
+    def dense_rows(self, index: Array) -> Array:
+        rows = np.ones((len(index), self.width))
+        rows[:, :-1] = self._rows.encoding.view(self._dense.take(index, axis=0), self._rows.codes.take(index, axis=0))
+        return rows
+
+    def leverage(self) -> Array:
+        """High for rows that are far out or hold a rare label."""
+        leverage: Array = 1 + np.einsum("ij,ij->i", self._dense, self._dense)
+        if self._hot is not None:
+            rarity = len(leverage) / np.maximum(self._hot.T @ np.ones(len(leverage), self.dtype), 1)
+            leverage += self._hot @ rarity
+        return leverage
+
+
+def fit_linear(rows: Rows, label: int, loss: Loss, c: float, context: Context) -> Array:
+    """Coefficients, intercept last, that minimise c * loss + |w|^2 / 2 for `label` against the rest."""
+    exact = len(rows) <= 2 * _curvature_rows(rows)
+    design = Design(rows, np.float64 if exact else np.float32)
+    sign = np.where(rows.y == label, 1, -1).astype(design.dtype)
+    weights = np.ones(len(rows), design.dtype) if rows.weights is None else rows.weights.astype(design.dtype)
+    ridge = np.append(np.full(design.width - 1, 1 / c), 1e-9)
+    leverage = None if exact else design.leverage()
+
+    def evaluate(coefficients: Array, margins: Array) -> tuple[float, Array, Array]:
+        losses, pull, curvature = loss(margins)
+        return float((losses * weights).sum(dtype=float) + ridge @ coefficients**2 / 2), pull, curvature
+
+    coefficients = np.zeros(design.width)
+    start = rows if exact else thinned(rows, 2 * _CURVATURE_ROWS // len(rows.labels) + 1, context.rng)
+    if len(start) < len(rows) / 2:
+        coefficients = fit_linear(start, label, loss, c, context)
+    margins = design.times(coefficients) * sign
+    value, pull, curvature = evaluate(coefficients, margins)
+    tolerance = _TOLERANCE * float(weights.sum())
+    for _ in range(_MAX_STEPS):
+        gradient = ridge * coefficients - design.transposed_times(pull * sign * weights)
+        step = _solve(_curvature_root(design, curvature * weights, leverage, _curvature_rows(rows)), ridge, -gradient)
+        gain = -float(gradient @ step)
+        if gain < tolerance:
+            return coefficients + step if exact else coefficients
+        moved = design.times(step) * sign
+        for size in (0.5**halvings for halvings in range(40)):
+            trial, pull, curvature = evaluate(coefficients + size * step, tried := margins + size * moved)
+            if trial < value - 0.1 * size * gain:
+                break
+        else:
+            return coefficients  # Rounding hides any further gain.
+        coefficients, margins, value = coefficients + size * step, tried, trial
+    context.note(f"The fit had not fully converged after {_MAX_STEPS} steps.")
+    return coefficients
+
+
+def _curvature_rows(rows: Rows) -> int:
+    return max(_CURVATURE_ROWS, _ROWS_PER_COLUMN * min(rows.encoding.width, _WIDEST_DIRECT))
+
+
+def _curvature_root(design: Design, curvature: Array, leverage: Array | None, wanted: int) -> Array:
+    """A matrix R such that R'R is the loss's Hessian, or an unbiased estimate of it."""
+    if leverage is None:
+        index = np.flatnonzero(curvature)
+        factors = curvature[index]
+    else:  # Evenly spaced draws along the rows' importance; the most important are always taken.
+        importance = np.cumsum(curvature * leverage, dtype=float)
+        spacing = importance[-1] / wanted
+        index, draws = np.unique(importance.searchsorted((np.arange(wanted) + 0.5) * spacing), return_counts=True)
+        factors = draws * spacing / leverage[index]
+    root = design.dense_rows(index)
+    root *= np.sqrt(factors)[:, None]
+    return root
+
+
+def _solve(root: Array, ridge: Array, target: Array) -> Array:
+    if len(ridge) <= _WIDEST_DIRECT:
+        hessian = root.T @ root
+        hessian[np.diag_indices_from(hessian)] += ridge + 1e-12 * hessian.diagonal()
+        return np.linalg.solve(hessian, target)
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    operator = LinearOperator((len(ridge),) * 2, lambda v: root.T @ (root @ v) + ridge * v, dtype=float)
+    scaling = diags_array(1 / (np.einsum("ij,ij->j", root, root) + ridge))
+    step: Array = cg(operator, target, rtol=0.1, maxiter=30, M=scaling)[0]
+    return step

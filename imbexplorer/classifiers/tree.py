@@ -1,0 +1,94 @@
+"""One decision tree (CART)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..learning.arrays import Array
+from ..learning.contracts import Context, Model, Prediction
+from ..learning.rows import Rows
+from ..options import Option
+from .base import Classifier, prediction_over, sample_option, sampled, sampled_rows
+
+# scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.
+MAGNIFY = np.float32(2**20)
+
+DEPTH = Option(
+    "depth", "int", None, "Maximum depth", "The most tests on the way to a leaf; unset is no limit.", 1, 1000
+)
+
+
+def leaf_option(default: int) -> Option:
+    return Option("leaf", "int", default, "Rows per leaf", "The fewest training rows that a leaf may hold.", 1, 10**9)
+
+
+def tree_inputs(rows: Rows) -> Array:
+    return rows.view * MAGNIFY
+
+
+def grow_tree(inputs: Array, y: Array, weights: Array | None, seed: int, **settings: Any) -> Any:
+    import sklearn
+    from sklearn.tree import DecisionTreeClassifier
+
+    # On small data the checks cost more than the tree, and options and inputs are already known to be sound.
+    with sklearn.config_context(skip_parameter_validation=True):
+        return DecisionTreeClassifier(random_state=seed, **settings).fit(inputs, y, weights, check_input=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    estimator: Any
+    laplace: bool
+
+    def predict(self, rows: Rows) -> Prediction:
+        nodes = self.estimator.tree_
+        leaves = nodes.apply(tree_inputs(rows))
+        shares = nodes.value[leaves, 0]
+        if self.laplace:
+            held = nodes.n_node_samples[leaves][:, None]
+            shares = (shares * held + 1) / (held + shares.shape[1])
+        return prediction_over(rows, self.estimator.classes_, shares, probabilities=True)
+
+
+def _fit(
+    rows: Rows,
+    context: Context,
+    *,
+    depth: int | None,
+    leaf: int,
+    criterion: str,
+    prune: float,
+    laplace: bool,
+    sample: int,
+) -> Model:
+    rows = sampled(rows, sample, context)
+    settings = {"max_depth": depth, "min_samples_leaf": leaf, "criterion": criterion, "ccp_alpha": prune}
+    return Tree(grow_tree(tree_inputs(rows), rows.y, rows.weights, context.random_state(), **settings), laplace)
+
+
+def tree_seconds(rows: int, columns: float) -> float:
+    return 4e-4 + 3e-9 * rows * columns * math.log2(rows + 1) ** 2
+
+
+TREE = Classifier(
+    name="tree",
+    title="Decision tree (CART)",
+    family="Trees",
+    use_when="You want rules that a person can read.",
+    paper="Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees",
+    options=(
+        DEPTH,
+        leaf_option(5),
+        Option("criterion", "choice", "entropy", "Criterion", "How splits are judged.", choices=("entropy", "gini")),
+        Option("prune", "float", 0, "Pruning", "Cost-complexity pruning; higher gives a smaller tree.", 0, 1),
+        Option("laplace", "bool", False, "Laplace smoothing", "Add one to each class in a leaf, which ranks better."),
+        sample_option(100000),
+    ),
+    fit=_fit,
+    seconds=lambda shape, values: tree_seconds(sampled_rows(shape, values["sample"]), shape.columns),
+    faster="boosted-trees",
+)
