@@ -1,0 +1,1 @@
+"""What the window keeps between clicks and between runs, free of Qt."""

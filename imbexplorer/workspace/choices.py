@@ -1,0 +1,67 @@
+"""A tick-list of remedies or classifiers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..specs import Catalogue
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Specs in the order shown. Every entry of the catalogue is listed; the user's own settings join them."""
+
+    catalogue: Catalogue[Any]
+    listed: tuple[str, ...] = ()
+    ticked: frozenset[str] = frozenset()
+
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        return tuple(spec for spec in self.listed if spec in self.ticked)
+
+    def only(self, specs: Iterable[str]) -> Choices:
+        """Just these ticked, at the top."""
+        chosen = tuple(specs)
+        return self._listing((*chosen, *self.listed), frozenset(chosen))
+
+    def ticking(self, spec: str, ticked: bool) -> Choices:
+        return replace(self, ticked=self.ticked | {spec} if ticked else self.ticked - {spec})
+
+    def adding(self, spec: str) -> Choices:
+        """Ticked, after the others that are. Raises SpecError if `spec` is not valid."""
+        return self.only((*self.chosen, self._as_listed(spec)))
+
+    def replacing(self, old: str, new: str) -> Choices:
+        """`new` ticked in the place of `old`."""
+        new = self._as_listed(new)
+        return self._listing((new if spec == old else spec for spec in self.listed), self.ticked - {old} | {new})
+
+    def removing(self, spec: str) -> Choices:
+        """Unticked, and gone from the list unless it is a plain entry of the catalogue."""
+        if not self.is_custom(spec):
+            return self.ticking(spec, False)
+        return self._listing((other for other in self.listed if other != spec), self.ticked - {spec})
+
+    def is_custom(self, spec: str) -> bool:
+        return all(entry.name != spec for entry in self.catalogue)
+
+    def title(self, spec: str) -> str:
+        """Such as "SMOTE (percent=200) + Tomek links"."""
+        return " + ".join(
+            entry.title + (f" ({', '.join(f'{name}={text}' for name, text in given.items())})" if given else "")
+            for entry, given in self.catalogue.fields(spec)
+        )
+
+    def _as_listed(self, spec: str) -> str:
+        """The same settings are listed once, however they are spelt."""
+        meaning = self._meaning(spec)
+        return next((known for known in self.listed if self._meaning(known) == meaning), spec.strip())
+
+    def _meaning(self, spec: str) -> list[str]:
+        return [expanded.canonical for expanded in self.catalogue.expand(spec)]
+
+    def _listing(self, first: Iterable[str], ticked: frozenset[str]) -> Choices:
+        listed = dict.fromkeys((*first, *(entry.name for entry in self.catalogue)))
+        return replace(self, listed=tuple(listed), ticked=ticked)

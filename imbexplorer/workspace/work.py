@@ -1,0 +1,152 @@
+"""Everything that is open: the data with its history, the study's settings and the runs so far."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import DataError, ImbexplorerError
+from .history import History
+from .settings import Settings
+
+if TYPE_CHECKING:
+    from ..data.dataset import Dataset
+    from ..evaluation.results import Results
+    from ..samples import Sample
+
+PROJECT_SUFFIX = ".imbx"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One press of Start."""
+
+    results: Results
+    started: datetime | None = None  # None for the results that a project file held.
+
+    def continues(self, earlier: Run) -> bool:
+        """Whether this run holds every cell of `earlier`, on the same rows, so that it can take its place."""
+        mine, theirs = self.results.study, earlier.results.study
+        same_test = replace(theirs, remedies=mine.remedies, classifiers=mine.classifiers) == mine
+        return same_test and {cell.key for cell in earlier.results.cells} <= {cell.key for cell in self.results.cells}
+
+
+@dataclass(frozen=True)
+class Work:
+    """Immutable, so that it can be saved in the background while the user goes on."""
+
+    history: History
+    settings: Settings = field(default_factory=Settings)
+    runs: tuple[Run, ...] = ()
+    shown: int = -1  # The place in `runs` of the one on view.
+    project_path: Path | None = None
+
+    @classmethod
+    def from_file(cls, path: Path, **overrides: Any) -> Work:
+        """Read a data file or a project."""
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            return cls._from_project(path)
+        from ..data.reading import read
+
+        return cls(History((read(path, **overrides),)))
+
+    @classmethod
+    def from_sample(cls, sample: Sample) -> Work:
+        work = cls.from_file(sample.path)
+        remedies = work.settings.remedies.only(sample.remedies)
+        classifiers = work.settings.classifiers.only(sample.classifiers)
+        return replace(work, settings=Settings(remedies, classifiers))
+
+    @classmethod
+    def _from_project(cls, path: Path) -> Work:
+        from ..project import open_project
+
+        project = open_project(path)
+        settings = Settings() if project.study is None else Settings.of(project.study)
+        if "settings" in project.extra:
+            try:
+                settings = settings.with_json(project.extra["settings"])
+            except (KeyError, TypeError, AttributeError, ImbexplorerError) as error:
+                raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
+        runs = () if project.results is None else (Run(project.results),)
+        return cls(History((project.dataset,)), settings, runs, len(runs) - 1, path)
+
+    def save(self, path: Path) -> None:
+        """Write a project file, with the run that is on view."""
+        from ..project import Project, save_project
+
+        try:
+            study = self.settings.study(self.dataset)
+        except ImbexplorerError:
+            study = None
+        save_project(Project(self.dataset, study, self.results, {"settings": self.settings.to_json()}), path)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.history.current
+
+    @property
+    def results(self) -> Results | None:
+        return self.runs[self.shown].results if self.runs else None
+
+    @property
+    def name(self) -> str:
+        """The open file's name."""
+        source = self.dataset.source
+        path = self.project_path or (source.path if source else None)
+        return path.name if path else self.dataset.name
+
+    def with_history(self, history: History) -> Work:
+        return replace(self, history=history, settings=self.settings.suited_to(history.current))
+
+    def starting(self, run: Run) -> Work:
+        return replace(self, runs=(*self.runs, run), shown=len(self.runs))
+
+    def with_progress(self, results: Results) -> Work:
+        return replace(self, runs=(*self.runs[:-1], replace(self.runs[-1], results=results)))
+
+    def finishing(self) -> Work:
+        """The last run stays if it has a result, in the place of the runs that it continues."""
+        *earlier, last = self.runs
+        return self._keeping(
+            [run for run in earlier if not last.continues(run)] + [last] if last.results.cells else earlier
+        )
+
+    def without_run(self, place: int) -> Work:
+        return self._keeping([*self.runs[:place], *self.runs[place + 1 :]])
+
+    def differs_from(self, saved: Work | None) -> bool:
+        """Whether closing would lose edits or results. Ticks and numbers alone count only in a project."""
+        if saved is None or self.dataset is not saved.dataset:
+            return True
+        if any(run not in saved.runs for run in self.runs) or self.results not in (None, saved.results):
+            return True
+        return self.project_path is not None and self.settings != saved.settings
+
+    def is_source(self, path: Path) -> bool:
+        """Whether any of the open data was read from `path`."""
+        datasets = (self.dataset, self.settings.test, *self.settings.more_data)
+        sources = [dataset.source.path for dataset in datasets if dataset is not None and dataset.source]
+        return path.exists() and any(source.exists() and os.path.samefile(source, path) for source in sources)
+
+    @property
+    def stale_note(self) -> str:
+        """Which data the results on view belong to, if that is no longer the open data."""
+        if self.results is None:
+            return ""
+        then, now = self.results.study.datasets[0], self.dataset
+        if then is now or (then.edits, then.source, then.frame.shape) == (now.edits, now.source, now.frame.shape):
+            return ""
+        from ..data.edits import describe_edit
+
+        state = f"after “{describe_edit(then.edits[-1])}”" if then.edits else "as it was opened"
+        size = f"{len(then):,} rows, {len(then.attributes):,} attributes, class {then.class_name}"
+        return f"These results belong to {then.name} {state} ({size}). The data has been changed since."
+
+    def _keeping(self, runs: list[Run]) -> Work:
+        on_view = self.runs[self.shown]
+        shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
+        return replace(self, runs=tuple(runs), shown=shown)

@@ -1,0 +1,209 @@
+"""A matplotlib figure, built and drawn off the GUI thread and shown as an image."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QWidget
+
+from imbexplorer.errors import ImbexplorerError
+
+from ..jobs import DRAWING, Job, run_once
+from ..session import Session
+from ..theme import is_dark
+from .asking import save_as
+from .basics import EmptyState, Refresher, button, column, disable_because, row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from imbexplorer.reports.figures.style import Theme
+
+Build = Callable[["Theme"], "Figure"]
+
+_ZOOMS = (1.0, 1.5, 2.0, 3.0, 4.0)
+_SCREEN_DPI, _SMALLEST_DPI, _CLIPBOARD_DPI = 100, 70, 200
+
+
+@dataclass
+class _Drawing:
+    """A figure that is built once, however often it is drawn."""
+
+    build: Build
+    dark: bool
+    figure: Figure | None = None
+    inches: tuple[float, float] = (0, 0)
+
+    def image(self, room: QSize | None = None, magnify: float = 1) -> QImage:
+        """Laid out to fill `room`, or at its own size."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        with DRAWING:
+            if self.figure is None:
+                self.figure = _built(self.build, self.dark)
+                self.inches = self.figure.get_figwidth(), self.figure.get_figheight()
+            dpi: float = _CLIPBOARD_DPI
+            if room is not None:
+                dpi = max(
+                    min(room.width() / self.inches[0], room.height() / self.inches[1], _SCREEN_DPI), _SMALLEST_DPI
+                )
+                # A figure of many panels scrolls sooner than be crushed.
+                sides = zip((room.width(), room.height()), self.inches, strict=True)
+                width, height = (side / dpi if side / dpi > 0.55 * own else 0.8 * own for side, own in sides)
+                self.figure.set_size_inches(width, height)
+            self.figure.set_dpi(dpi * magnify)
+            canvas = FigureCanvasAgg(self.figure)
+            canvas.draw()
+            pixels = canvas.buffer_rgba()
+            return QImage(pixels, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888).copy()
+
+
+class FigurePane(QWidget):
+    """Shows `build(theme)`. Follows the theme and its own size; what it copies or saves is always light.
+
+    `build` runs on another thread. An ImbexplorerError from it is shown in the pane. Put controls of your own in
+    `tools`, the row above the figure; `compact` leaves out the zoom buttons (Ctrl and the wheel still zoom).
+    """
+
+    drawn = Signal()
+
+    def __init__(self, session: Session, name: str, *, compact: bool = False) -> None:
+        super().__init__(accessibleName=name)
+        self._session, self._name = session, name
+        self._drawing: _Drawing | None = None
+        self._zoom = 0
+        self._grip = QPoint()
+        self._job = Job(self)
+        self.empty = EmptyState()
+        self.picture = QLabel(scaledContents=True, accessibleName=name)
+        self.picture.installEventFilter(self)
+        self._scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName=name)
+        self._scroll.setWidget(self.picture)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self._scroll)
+        self._smaller = button("−", partial(self.zoom, -1), "Zoom out (Ctrl and the wheel)", "quiet")
+        self._larger = button("+", partial(self.zoom, 1), "Zoom in (Ctrl and the wheel); then drag to move", "quiet")
+        self._smaller.setAccessibleName("Zoom out")
+        self._larger.setAccessibleName("Zoom in")
+        self.copy_button = button("Copy", self.copy, "Copy the figure as an image", "quiet")
+        self.save_button = button("Save…", self.save, "Save the figure as PNG, SVG or PDF", "quiet")
+        self.tools = row()
+        zoom = () if compact else (self._smaller, self._larger)
+        bar = row(self.tools, None, *zoom, self.copy_button, self.save_button)
+        self.setLayout(column(bar, self._pages, stretch=self._pages))
+        self._redraw = Refresher(self, self._draw, session.theme_changed)
+        self._resized = QTimer(self, singleShot=True, interval=120)
+        self._resized.timeout.connect(self._redraw.request)
+        self._enable_buttons()
+
+    @property
+    def figure(self) -> Figure | None:
+        """The figure on view, once it is built."""
+        return self._drawing.figure if self._drawing else None
+
+    def show_figure(self, build: Build, name: str = "") -> None:
+        """`name` suggests the file name. The old picture stays until the new one is drawn."""
+        self._drawing, self._name = _Drawing(build, is_dark()), name or self._name
+        self.empty.say("", "Drawing…")
+        self._enable_buttons()
+        self._redraw.request()
+
+    def show_message(self, title: str, advice: str = "") -> None:
+        self._job.cancel()
+        self._drawing, self._zoom = None, 0
+        self.empty.say(title, advice)
+        self._pages.setCurrentWidget(self.empty)
+        self._enable_buttons()
+
+    def zoom(self, steps: int) -> None:
+        self._zoom = min(max(self._zoom + steps, 0), len(_ZOOMS) - 1)
+        self._enable_buttons()
+        self._redraw.request()
+
+    def copy(self) -> None:
+        if self._drawing is not None:
+            run_once(self, _Drawing(self._drawing.build, dark=False).image, self._on_copied, message="Copying…")
+
+    def save(self) -> None:
+        from imbexplorer.reports.export import FIGURE_SUFFIXES
+
+        if self._drawing is not None:
+            save_as(
+                self, self._session, "Save figure", self._name, FIGURE_SUFFIXES, partial(_save, self._drawing.build)
+            )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.oldSize().isValid():
+            self._resized.start()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QWheelEvent) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom(1 if event.angleDelta().y() > 0 else -1)
+            return True
+        if isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton:
+            point = event.globalPosition().toPoint()
+            if event.type() == QEvent.Type.MouseMove:
+                across, down = self._scroll.horizontalScrollBar(), self._scroll.verticalScrollBar()
+                across.setValue(across.value() + self._grip.x() - point.x())
+                down.setValue(down.value() + self._grip.y() - point.y())
+            self._grip = point
+            return True
+        return False
+
+    def _draw(self) -> None:
+        if self._drawing is None:
+            return
+        if self._drawing.dark != is_dark():
+            self._drawing = _Drawing(self._drawing.build, is_dark())
+        magnify = _ZOOMS[self._zoom] * self.devicePixelRatioF()
+        self._job.run(
+            partial(self._drawing.image, self._pages.size(), magnify), self._on_drawn, self._on_failed, "Drawing…"
+        )
+
+    def _on_drawn(self, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        bars = self._scroll.horizontalScrollBar(), self._scroll.verticalScrollBar()
+        centres = [(bar.value() + bar.pageStep() / 2) / max(bar.maximum() + bar.pageStep(), 1) for bar in bars]
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        self.picture.resize(image.deviceIndependentSize().toSize())
+        self.picture.setCursor(Qt.CursorShape.OpenHandCursor if self._zoom else Qt.CursorShape.ArrowCursor)
+        self._pages.setCurrentWidget(self._scroll)
+        for bar, centre in zip(bars, centres, strict=True):
+            bar.setValue(round(centre * (bar.maximum() + bar.pageStep()) - bar.pageStep() / 2) if self._zoom else 0)
+        self.drawn.emit()
+
+    def _on_failed(self, error: Exception) -> None:
+        self.show_message("This figure cannot be drawn", str(error))
+        if not isinstance(error, ImbexplorerError):
+            self._session.report_error(error)
+
+    def _on_copied(self, image: QImage) -> None:
+        QGuiApplication.clipboard().setImage(image)
+        self._session.log("Copied the figure.")
+
+    def _enable_buttons(self) -> None:
+        reason = "" if self._drawing else "There is no figure yet."
+        disable_because(self.copy_button, reason)
+        disable_because(self.save_button, reason)
+        disable_because(self._smaller, reason or ("" if self._zoom else "The whole figure is in view."))
+        disable_because(self._larger, reason or ("" if self._zoom < len(_ZOOMS) - 1 else "This is the closest view."))
+
+
+def _built(build: Build, dark: bool) -> Figure:
+    from imbexplorer.reports.figures.style import DARK, LIGHT
+
+    return build(DARK if dark else LIGHT)
+
+
+def _save(build: Build, path: Path) -> None:
+    from imbexplorer.reports.export import save_figure
+
+    with DRAWING:
+        save_figure(_built(build, dark=False), path)
