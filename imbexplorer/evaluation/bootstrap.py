@@ -1,0 +1,114 @@
+"""A paired, stratified bootstrap of the test rows of a split or a test file.
+
+Rows, or whole groups, are drawn with replacement within each class. A class with very many is first dealt at random
+into bundles, which are drawn instead: the spread is the same, and the cost no longer grows with the rows.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..learning.arrays import Array
+from .measure import FROM_SCORES, Measure, confusion, confusions_by_part, remembered
+from .results import Cell, Holdout
+
+RESAMPLES = 1000
+_MOST_BUNDLES = 600  # In all classes together.
+_MOST_CUTS = 256  # Points on a resampled curve.
+
+
+class Draws(NamedTuple):
+    bundle: Array  # Of each tested row.
+    times: Array  # (RESAMPLES, bundles): how often each is drawn. All cells share them, which pairs the test.
+    of_interest: int  # Rows, or groups, of the class of interest.
+
+
+@remembered
+def draws(holdout: Holdout) -> Draws:
+    unit, stratum = np.arange(len(holdout.actual)), holdout.actual
+    if holdout.groups is not None:
+        _, first, unit = np.unique(holdout.groups, return_index=True, return_inverse=True)
+        stratum = holdout.actual[first]
+        stratum[unit[holdout.actual == holdout.positive]] = holdout.positive
+    rng = np.random.default_rng(0)
+    present = np.flatnonzero(np.bincount(stratum))
+    bundle, times, taken = np.empty(len(stratum), np.intp), [], 0
+    for label in present:
+        members = rng.permutation(np.flatnonzero(stratum == label))
+        size = min(len(members), max(50, _MOST_BUNDLES // len(present)))
+        bundle[members] = taken + np.arange(len(members)) % size
+        picks = rng.integers(size, size=(RESAMPLES, size)) + size * np.arange(RESAMPLES)[:, None]
+        times.append(np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape))
+        taken += size
+    return Draws(bundle[unit], np.hstack(times).astype(float), int(np.count_nonzero(stratum == holdout.positive)))
+
+
+@remembered
+def resampled_values(cell: Cell, measure: Measure) -> Array:
+    """The measure on each resample of the test rows."""
+    bundle, times, _ = draws(cell.holdout)
+    confusions = confusions_by_part(cell, 0, bundle, times.shape[1])
+    if measure.metric not in FROM_SCORES:
+        return measure.from_confusions(np.tensordot(times, confusions, 1), cell.holdout)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        values = [_from_scores(cell, measure.metric, label) for label in measure.classes(cell.holdout)]
+    return measure.combine(np.stack(values, axis=-1), times @ confusions.sum(axis=-1))
+
+
+def standard_error(cell: Cell, reference: Cell, measure: Measure) -> float:
+    """Of the difference between two cells."""
+    differences = resampled_values(cell, measure) - resampled_values(reference, measure)
+    defined = differences[~np.isnan(differences)]
+    if len(defined) < 0.95 * RESAMPLES:
+        return np.nan
+    return float(np.sqrt(defined.var(ddof=1) + _unseen_variance(cell, measure)))
+
+
+def _unseen_variance(cell: Cell, measure: Measure) -> float:
+    """What one more error in each class would change. Resampling five hits out of five shows no doubt at all."""
+    holdout = cell.holdout
+    rows = np.bincount(holdout.actual, minlength=len(holdout.labels))
+    if measure.metric in FROM_SCORES:
+        return 0.0 if measure.metric == "brier" else float(0.5 / rows[holdout.positive]) ** 2
+    matrix = confusion(cell)
+    changed = np.repeat(matrix[None], len(rows), axis=0)
+    for label in np.flatnonzero(rows):
+        wrong = holdout.positive if label == holdout.majority else holdout.majority
+        source, target = (label, wrong) if matrix[label, label] else (matrix[label].argmax(), label)
+        moved = min(matrix[label].sum() / rows[label], matrix[label, source])
+        changed[label, label, source] -= moved
+        changed[label, label, target] += moved
+    return float(np.nansum((measure.from_confusions(changed, holdout) - measure.pooled(cell)) ** 2))
+
+
+def _from_scores(cell: Cell, metric: str, label: int) -> Array:
+    holdout = cell.holdout
+    bundle, times, _ = draws(holdout)
+    truth, scores, bundles = holdout.actual == label, cell.scores[0, :, label], times.shape[1]
+    if not truth.any() or (metric == "brier" and not cell.probabilities):
+        return np.full(RESAMPLES, np.nan)
+    values: Array
+    if metric == "brier":
+        weights = np.ones(len(truth)) if holdout.weights is None else holdout.weights
+        errors = np.bincount(bundle, weights * (scores - truth) ** 2, bundles)
+        values = (times @ errors) / (times @ np.bincount(bundle, weights, bundles))
+        return values
+    cuts = _cuts(scores[truth], with_ties=metric == "roc_auc")
+    steps = len(cuts) + 1
+    places = (truth * bundles + bundle) * steps + (len(cuts) - cuts.searchsorted(scores, side="right"))
+    false, true = times @ np.bincount(places, holdout.weights, 2 * bundles * steps).reshape(2, bundles, steps)
+    found, raised = true.cumsum(axis=1), false.cumsum(axis=1)
+    if metric == "roc_auc":
+        values = (false * (found - true / 2)).sum(axis=1) / (found[:, -1] * raised[:, -1])
+    else:
+        values = (true * found / np.maximum(found + raised, 1e-300)).sum(axis=1) / found[:, -1]
+    return values
+
+
+def _cuts(hits: Array, with_ties: bool) -> Array:
+    """Ascending thresholds. A curve bends only at the scores of the class's own rows."""
+    ranked = np.sort(hits)
+    cuts = np.unique(ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_CUTS)).round().astype(np.intp)])
+    return np.union1d(cuts, np.nextafter(cuts, np.inf)) if with_ties else cuts

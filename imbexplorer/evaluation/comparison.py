@@ -1,0 +1,161 @@
+"""Remedied cells against their baselines."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..learning.arrays import Array
+from . import bootstrap
+from .curves import Curve
+from .measure import Measure, fold_confusions, fold_rows, remembered
+from .results import Cell, Holdout, Results
+from .significance import ALPHA, corrected_t_test, holm, t_test
+from .study import OWN_LEARNER
+
+FEWEST_TO_BOOTSTRAP = 5
+
+
+@dataclass(frozen=True)
+class Comparison:
+    cell: Cell
+    reference: Cell
+    measure: Measure
+    difference: float  # Of the pooled values.
+    p: float = math.nan
+    adjusted_p: float = math.nan  # For the family that it was tested in.
+    untested: str = ""  # Why there is no p.
+
+    @property
+    def better(self) -> bool:
+        return self.adjusted_p <= ALPHA and self.measure.sign * self.difference > 0
+
+    @property
+    def worse(self) -> bool:
+        return self.adjusted_p <= ALPHA and self.measure.sign * self.difference < 0
+
+
+def dataset_name(results: Results, dataset: str | None) -> str:
+    return next(iter(results.study.by_name)) if dataset is None else dataset
+
+
+def cells_of(results: Results, dataset: str | None = None) -> list[Cell]:
+    """The cells that succeeded on one data set, by default the first."""
+    name = dataset_name(results, dataset)
+    return [cell for cell in results.succeeded if cell.dataset == name]
+
+
+def decision_measure(results: Results, dataset: str | None = None) -> Measure:
+    """What decisions are judged by: the user's cost if there is one, else balanced accuracy."""
+    has_costs = any(cell.holdout.costs is not None for cell in cells_of(results, dataset))
+    return Measure("cost" if has_costs else "balanced_accuracy")
+
+
+def against_baseline(results: Results, measures: Sequence[Measure], dataset: str | None = None) -> list[Comparison]:
+    """Each remedied cell against `none` with the same classifier, all corrected as one family.
+
+    A remedy that brings its own learner is held against the best `none` cell.
+    """
+    cells = cells_of(results, dataset)
+    plain = {cell.classifier: cell for cell in cells if cell.remedy == results.study.baseline}
+    comparisons = []
+    for measure in measures:
+        references = plain | {OWN_LEARNER: measure.best(plain.values())}
+        for cell in cells:
+            if cell.remedy != results.study.baseline and (reference := references.get(cell.classifier)):
+                comparisons.append(compare(cell, reference, measure))
+    return corrected(comparisons)
+
+
+def corrected(family: Sequence[Comparison]) -> list[Comparison]:
+    adjusted = holm([comparison.p for comparison in family])
+    return [replace(comparison, adjusted_p=p) for comparison, p in zip(family, adjusted, strict=True)]
+
+
+def compare(cell: Cell, reference: Cell, measure: Measure) -> Comparison:
+    """Two cells that tested the same rows."""
+    difference = measure.pooled(cell) - measure.pooled(reference)
+    p, untested = math.nan, "the value is undefined"
+    if not math.isnan(difference):
+        test = _over_folds if has_folds(cell.holdout) else _over_resamples
+        p, untested = test(cell, reference, measure, difference)
+    return Comparison(cell, reference, measure, difference, p, p, untested)
+
+
+def has_folds(holdout: Holdout) -> bool:
+    return holdout.train_sizes.size > 1
+
+
+def method_name(holdout: Holdout) -> str:
+    if has_folds(holdout):
+        return "corrected resampled t-test"
+    return f"paired stratified bootstrap of the test {'rows' if holdout.groups is None else 'groups'}"
+
+
+def _over_folds(cell: Cell, reference: Cell, measure: Measure, difference: float) -> tuple[float, str]:
+    holdout = cell.holdout
+    if measure.metric not in ("accuracy", "cost") and (lacking := _folds_lack(cell, measure)):
+        return math.nan, lacking
+    views = [measure.by_fold(cell) - measure.by_fold(reference)]
+    if np.isnan(views[0]).any():
+        cause = " (the class is never predicted there)" if measure.metric == "precision" else ""
+        return math.nan, f"the value is undefined in some folds{cause}"
+    if measure.metric == "average_precision":
+        views.append(_untied_precision(cell, measure) - _untied_precision(reference, measure))
+    test_to_train = holdout.fold.size / holdout.train_sizes.sum()
+    # A mark stands beside the pooled difference, so the folds must point the same way.
+    return max(corrected_t_test(view, test_to_train) if view.mean() * difference > 0 else 1.0 for view in views), ""
+
+
+def _folds_lack(cell: Cell, measure: Measure) -> str:
+    holdout = cell.holdout
+    support = fold_confusions(cell).sum(axis=-1)
+    label = holdout.positive if measure.average else measure.classes(holdout)[0]
+    if not support[..., label].all():
+        return f"some folds test no row of '{holdout.labels[label]}'; use fewer folds"
+    return "some folds test only one class; use fewer folds" if ((support > 0).sum(axis=-1) < 2).any() else ""
+
+
+def _over_resamples(cell: Cell, reference: Cell, measure: Measure, difference: float) -> tuple[float, str]:
+    holdout = cell.holdout
+    units = bootstrap.draws(holdout).of_interest
+    if units < FEWEST_TO_BOOTSTRAP:
+        noun = "rows of" if holdout.groups is None else "groups with"
+        return math.nan, f"fewer than {FEWEST_TO_BOOTSTRAP} {noun} '{holdout.minority}' are tested"
+    if (holdout.actual == holdout.positive).all():
+        return math.nan, "only one class is tested"
+    error = bootstrap.standard_error(cell, reference, measure)
+    if math.isnan(error):
+        return math.nan, "the value is undefined in many resamples of the test rows"
+    return t_test(difference, error, units - 1), ""
+
+
+@remembered
+def _untied_precision(cell: Cell, measure: Measure) -> Array:
+    """Each fold's average precision, expected if tied rows were put in random order (McSherry and Najork, 2008).
+
+    In a small fold a random order scores well above a tie, so merely having fewer ties would pass for a gain.
+    """
+    holdout, labels = cell.holdout, measure.classes(cell.holdout)
+    folds = fold_rows(holdout)
+    harmonic = np.append(0, np.cumsum(1 / np.arange(1, max(len(rows) for _, rows in folds) + 1)))
+    values = np.full((len(folds), len(labels)), np.nan)
+    for fold, (repeat, rows) in enumerate(folds):
+        for column, label in enumerate(labels):
+            curve = Curve.of(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows])
+            if curve.positives:
+                values[fold, column] = _expected_precision(curve, harmonic)
+    return measure.combine(values, fold_confusions(cell).sum(axis=-1).reshape(len(folds), -1))
+
+
+def _expected_precision(curve: Curve, harmonic: Array) -> float:
+    found = np.append(0, curve.true_positives)
+    seen = np.append(0, curve.true_positives + curve.false_positives).astype(np.intp)
+    ties = np.flatnonzero(np.diff(found))
+    hits, size, before = found[ties + 1] - found[ties], seen[ties + 1] - seen[ties], seen[ties]
+    reciprocals = harmonic[before + size] - harmonic[before]
+    among_tied = (hits - 1) / np.maximum(size - 1, 1) * (size - (before + 1) * reciprocals)
+    return float((hits / size * ((found[ties] + 1) * reciprocals + among_tied)).sum() / curve.positives)

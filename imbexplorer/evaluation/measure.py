@@ -1,0 +1,156 @@
+"""One number per cell, pooled or fold by fold, at no more cost than that number needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..learning.arrays import Array
+from ..learning.costs import label_index
+from .curves import Curve
+from .metrics import METRICS, Average, decision_metrics, metric_named
+from .results import Cell, Holdout
+
+AVERAGES: tuple[Average, ...] = ("macro", "weighted")
+FROM_SCORES = ("roc_auc", "average_precision", "brier")  # The rest follow from the confusion matrix.
+
+Owner = TypeVar("Owner")
+Answer = TypeVar("Answer")
+Arguments = ParamSpec("Arguments")
+
+
+def remembered(
+    function: Callable[Concatenate[Owner, Arguments], Answer],
+) -> Callable[Concatenate[Owner, Arguments], Answer]:
+    """Keep each answer for as long as the first argument, a cell or a holdout, lives."""
+    answers: WeakKeyDictionary[Any, dict[Any, Answer]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def lookup(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        known, key = answers.setdefault(owner, {}), (args, tuple(kwargs.items()))
+        if key not in known:
+            known[key] = function(owner, *args, **kwargs)
+        return known[key]
+
+    return lookup
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A metric and, if it is per class, whose: `label`'s, an `average`, or else the class of interest's."""
+
+    metric: str = "balanced_accuracy"
+    label: str | None = None
+    average: Average | None = None
+
+    def __post_init__(self) -> None:
+        if not metric_named(self.metric).per_class:
+            object.__setattr__(self, "label", None)
+            object.__setattr__(self, "average", None)
+
+    @classmethod
+    def of(cls, metric: str | Measure) -> Measure:
+        return metric if isinstance(metric, Measure) else cls(metric)
+
+    @property
+    def sign(self) -> int:
+        """1 where higher is better, else -1."""
+        return 1 if METRICS[self.metric].higher_is_better else -1
+
+    def title(self, minority: str = "minority") -> str:
+        metric = METRICS[self.metric]
+        whose = f"{self.average} average" if self.average else minority if self.label is None else self.label
+        return f"{metric.title} ({whose})" if metric.per_class else metric.title
+
+    def classes(self, holdout: Holdout) -> list[int]:
+        """The classes whose values it takes."""
+        if self.average:
+            return list(range(len(holdout.labels)))
+        return [holdout.positive if self.label is None else label_index(self.label, holdout.labels)]
+
+    def combine(self, values: Array, support: Array) -> Array:
+        """From the values of `classes`, in the last axis, to one. Classes without rows are skipped."""
+        if not self.average:
+            return values[..., 0]
+        weights = support if self.average == "weighted" else support > 0
+        combined: Array = (np.where(support > 0, values, 0) * weights).sum(axis=-1) / weights.sum(axis=-1)
+        return combined
+
+    def from_confusions(self, confusions: Array, holdout: Holdout) -> Array:
+        values = decision_metrics(confusions, holdout.costs)[self.metric]
+        if not METRICS[self.metric].per_class:
+            return values
+        return self.combine(values[..., self.classes(holdout)], confusions.sum(axis=-1))
+
+    def pooled(self, cell: Cell) -> float:
+        """Pooled over folds, then averaged over repeats."""
+        return float(self._values(cell, False).mean())
+
+    def by_fold(self, cell: Cell) -> Array:
+        """One value for each fold of each repeat."""
+        return self._values(cell, True)
+
+    def spread(self, cell: Cell) -> float:
+        """The SD over folds."""
+        return float(self.by_fold(cell).std(ddof=1)) if cell.holdout.train_sizes.size > 1 else np.nan
+
+    def best(self, cells: Iterable[Cell]) -> Cell | None:
+        """The first of the best cells, among those with a defined value."""
+        defined = [cell for cell in cells if not np.isnan(self.pooled(cell))]
+        return max(defined, key=lambda cell: round(self.sign * self.pooled(cell), 12), default=None)
+
+    def _values(self, cell: Cell, by_fold: bool) -> Array:
+        confusions = fold_confusions(cell)
+        confusions = confusions.reshape(-1, *confusions.shape[2:]) if by_fold else confusions.sum(axis=1)
+        if self.metric not in FROM_SCORES:
+            return self.from_confusions(confusions, cell.holdout)
+        column = FROM_SCORES.index(self.metric)
+        values = [_score_metrics(cell, label, by_fold)[:, column] for label in self.classes(cell.holdout)]
+        return self.combine(np.stack(values, axis=-1), confusions.sum(axis=-1))
+
+
+def confusions_by_part(cell: Cell, repeat: int, part: Array, parts: int) -> Array:
+    """(parts, actual, predicted) for the tested rows, split by their number in `part`."""
+    holdout, classes = cell.holdout, len(cell.holdout.labels)
+    places = (part.astype(np.intp) * classes + holdout.actual) * classes + cell.predicted[repeat]
+    return np.bincount(places, holdout.weights, parts * classes**2).reshape(parts, classes, classes).astype(float)
+
+
+@remembered
+def fold_confusions(cell: Cell) -> Array:
+    """(repeats, folds, actual, predicted)."""
+    folds = cell.holdout.train_sizes.shape[1]
+    return np.stack([confusions_by_part(cell, repeat, fold, folds) for repeat, fold in enumerate(cell.holdout.fold)])
+
+
+def confusion(cell: Cell) -> Array:
+    """Pooled over folds, then averaged over repeats."""
+    matrix: Array = fold_confusions(cell).sum(axis=1).mean(axis=0)
+    return matrix
+
+
+@remembered
+def fold_rows(holdout: Holdout) -> list[tuple[int, Array]]:
+    """The repeat and the tested rows of each fold."""
+    return [(r, np.flatnonzero(holdout.fold[r] == fold)) for r, fold in np.ndindex(holdout.train_sizes.shape)]
+
+
+@remembered
+def _score_metrics(cell: Cell, label: int, by_fold: bool) -> Array:
+    """A row of FROM_SCORES for each fold, or for each repeat."""
+    holdout = cell.holdout
+    whole = [(repeat, slice(None)) for repeat in range(len(cell.predicted))]
+    values = []
+    for repeat, rows in fold_rows(holdout) if by_fold else whole:
+        truth, scores = holdout.actual[rows] == label, cell.scores[repeat, :, label][rows]
+        weights = None if holdout.weights is None else holdout.weights[rows]
+        curve = Curve.of(truth, scores, weights)
+        scored = cell.probabilities and curve.positives + curve.negatives > 0
+        brier = np.average((scores - truth) ** 2, weights=weights) if scored else np.nan
+        values.append((curve.roc_auc, curve.average_precision, brier))
+    return np.array(values)

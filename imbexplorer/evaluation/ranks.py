@@ -1,0 +1,113 @@
+"""Remedies over several data sets: mean ranks, Friedman's test and Nemenyi's critical difference (Demšar, 2006)."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.arrays import Array
+from .measure import Measure
+from .results import Results
+from .significance import ALPHA
+from .study import OWN_LEARNER
+from .wording import counted, listed, number_text, p_text
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    remedies: tuple[str, ...]
+    ranks: Array  # (data sets, remedies); 1 is best and ties share their mean rank.
+
+    @classmethod
+    def of(cls, remedies: tuple[str, ...], scores: Array) -> Ranking:
+        """From scores where higher is better."""
+        rounded = scores.round(12)
+        own, other = rounded[:, :, None], rounded[:, None, :]
+        return cls(remedies, (other > own).sum(axis=2) + ((other == own).sum(axis=2) + 1) / 2)
+
+    @property
+    def mean_ranks(self) -> Array:
+        means: Array = self.ranks.mean(axis=0)
+        return means
+
+    @property
+    def statistic(self) -> float:
+        """Friedman's chi-square, corrected for ties."""
+        centred = self.ranks - (len(self.remedies) + 1) / 2
+        spread = (centred**2).sum()
+        return float((len(self.remedies) - 1) * (centred.sum(axis=0) ** 2).sum() / spread) if spread else 0.0
+
+    @property
+    def p(self) -> float:
+        from scipy.special import chdtrc
+
+        return float(chdtrc(len(self.remedies) - 1, self.statistic))
+
+    @property
+    def critical_difference(self) -> float:
+        """Mean ranks at least this far apart differ beyond noise."""
+        datasets, remedies = self.ranks.shape
+        return _critical_range(remedies) * math.sqrt(remedies * (remedies + 1) / (12 * datasets))
+
+    @property
+    def cliques(self) -> list[tuple[float, float]]:
+        """The widest spans of mean ranks within which no two remedies differ."""
+        ranks = np.sort(self.mean_ranks)
+        reach = self.critical_difference if self.p <= ALPHA else np.inf
+        ends = ranks.searchsorted(ranks + reach) - 1
+        return [
+            (float(ranks[start]), float(ranks[end]))
+            for start, end in enumerate(ends)
+            if end > start and (start == 0 or end > ends[start - 1])
+        ]
+
+    def text(self, baseline: str | None) -> str:
+        means, datasets = self.mean_ranks, counted(len(self.ranks), "data set")
+        firsts = [name for name, mean in zip(self.remedies, means, strict=True) if mean == means.min()]
+        opening = f"Over {datasets}, the best mean rank is {number_text(means.min(), 2)}: {listed(firsts)}."
+        test = f"Friedman test: chi-square {number_text(self.statistic, 2)}, {p_text(self.p)}"
+        if self.p > ALPHA:
+            hint = " So few data sets can rarely show a difference." if len(self.ranks) < 5 else ""
+            return f"{opening} The remedies do not differ beyond noise ({test}).{hint}"
+        gap = self.critical_difference
+        text = f"{opening} The remedies differ ({test}); the critical difference in rank is {number_text(gap, 2)}."
+        if baseline not in self.remedies:
+            return text
+        limit = means[self.remedies.index(baseline)] - gap
+        ahead = [self.remedies[j] for j in np.argsort(means) if means[j] <= limit]
+        return f"{text} Ahead of {baseline} by that much: {listed(ahead, 8) or 'no remedy'}."
+
+
+def remedy_scores(results: Results, measure: Measure, classifier: str | None = None) -> Array:
+    """(data sets, remedies): one classifier's value, or the mean over all. NaN if any of them is missing."""
+    study = results.study
+    known = {cell.key: cell for cell in results.succeeded}
+    values: dict[tuple[str, str], list[float]] = {}
+    for key in study.cells:
+        if classifier is None or key.classifier in (classifier, OWN_LEARNER):
+            cell = known.get(key)
+            usable = cell is not None and measure.label in (None, *cell.holdout.labels)
+            values.setdefault(key[:2], []).append(measure.pooled(cell) if cell and usable else math.nan)
+    return np.array([[np.mean(values.get((name, r), math.nan)) for r in study.remedies] for name in study.by_name])
+
+
+def rank_remedies(results: Results, measure: Measure, classifier: str | None = None) -> Ranking | None:
+    """Over the data sets on which every remedy has a value; None with fewer than two of either."""
+    scores = remedy_scores(results, measure, classifier)
+    scored = ~np.isnan(scores).all(axis=0)
+    scores = scores[:, scored][~np.isnan(scores[:, scored]).any(axis=1)]
+    remedies = tuple(remedy for remedy, kept in zip(results.study.remedies, scored, strict=True) if kept)
+    return Ranking.of(remedies, measure.sign * scores) if min(scores.shape) > 1 else None
+
+
+def _critical_range(groups: int) -> float:
+    """The range of this many standard normal values that is exceeded with chance ALPHA; scipy.stats is slow to load."""
+    from scipy.special import ndtr
+
+    lowest, step = np.linspace(-9, 9, 721, retstep=True)
+    widths = np.linspace(2, 9, 351)
+    density = groups * np.exp(-(lowest**2) / 2) / math.sqrt(2 * math.pi)
+    within = (ndtr(lowest + widths[:, None]) - ndtr(lowest)) ** (groups - 1) @ density * step
+    return float(np.interp(1 - ALPHA, within, widths))

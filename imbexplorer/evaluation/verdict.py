@@ -1,0 +1,194 @@
+"""Did any remedy help? A few plain sentences, computed from the honest cells only."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
+from .measure import Measure, confusion
+from .results import Cell, Results
+from .wording import cell_name, count_text, counted, listed, number_text, p_text
+
+RANKING = Measure("average_precision")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    dataset: str
+    headline: str
+    sentences: tuple[str, ...]  # What follows the headline.
+    gains: tuple[Comparison, ...]  # Those beyond noise, in decisions or in ranking.
+    best: Cell  # By the decision measure.
+
+    @property
+    def gain(self) -> bool:
+        return bool(self.gains)
+
+    @property
+    def text(self) -> str:
+        return " ".join((self.headline, *self.sentences))
+
+
+def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
+    """None until the data set (by default the first) has a remedied cell and its `none` cell.
+
+    All remedied cells are tested on both measures as one family, so neither picking the best cell nor picking the
+    better measure raises the chance of a false gain.
+    """
+    cells, measure = cells_of(results, dataset), decision_measure(results, dataset)
+    family = against_baseline(results, (measure, RANKING), dataset)
+    decisions = [comparison for comparison in family if comparison.measure == measure]
+    best = measure.best(cells)
+    if not decisions or best is None:
+        return None
+    gains = [comparison for comparison in family if comparison.better]
+    plain = [cell for cell in cells if cell.remedy == results.study.baseline]
+    lead = _leader([gain for gain in gains if gain.measure == measure] or gains or decisions)
+    decision, ranking = (comparison for comparison in family if comparison.cell is lead.cell)
+    catching_up = _catching_up(lead, plain, family) if gains else ""
+    sentences = (
+        _best_cell(best, measure, cells),
+        _outcome(lead, best, family),
+        _table_differs(decisions) if not gains else "",
+        _trade(lead),
+        _ranking(decision, ranking),
+        catching_up,
+        _others(lead, family),
+        *_cautions(results, cells, lead),
+    )
+    headline = _headline(lead, bool(catching_up), family)
+    if best.holdout.optimistic:
+        headline = f"Optimistic: this data was resampled before the split, so rerun on the original rows. {headline}"
+    return Verdict(best.dataset, headline, tuple(filter(None, sentences)), tuple(gains), best)
+
+
+def verdicts(results: Results) -> list[Verdict]:
+    """One for each data set that has one."""
+    return [found for name in results.study.by_name if (found := verdict(results, name))]
+
+
+def _leader(comparisons: Sequence[Comparison]) -> Comparison:
+    cell = comparisons[0].measure.best(comparison.cell for comparison in comparisons)
+    return next((comparison for comparison in comparisons if comparison.cell is cell), comparisons[0])
+
+
+def _headline(lead: Comparison, catches_up: bool, family: Sequence[Comparison]) -> str:
+    if all(comparison.untested for comparison in family):
+        return "No gain can be shown."
+    if not lead.better:
+        return "Nothing helped beyond noise."
+    if catches_up:
+        return f"A remedy helped {lead.reference.classifier}, but does not clearly beat the best plain classifier."
+    return "A remedy helped the ranking." if lead.measure == RANKING else "A remedy helped."
+
+
+def _noun(measure: Measure) -> str:
+    return {"cost": "cost per row", "average_precision": "average precision"}.get(measure.metric, "balanced accuracy")
+
+
+def _best_cell(best: Cell, measure: Measure, cells: Sequence[Cell]) -> str:
+    return (
+        f"The best of {len(cells)} cells is {cell_name(best)}, "
+        f"with {_noun(measure)} {number_text(measure.pooled(best))}."
+    )
+
+
+def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
+    measure = lead.measure
+    score = f"{_noun(measure)} {number_text(measure.pooled(lead.cell))}"
+    if lead.cell is best:
+        subject = "It" if measure != RANKING else f"With {score}, it"
+    else:
+        subject = f"The best {'clear gain' if lead.better else 'remedied cell'}, {cell_name(lead.cell)} ({score}),"
+    reference = f"{cell_name(lead.reference)} ({number_text(measure.pooled(lead.reference))})"
+    if lead.untested:
+        return f"{subject} cannot be tested against {reference}: {lead.untested}."
+    tests = sum(not comparison.untested for comparison in family)
+    evidence = f"({p_text(lead.adjusted_p)}, allowing for {counted(tests, 'test')})"
+    if lead.better or lead.worse:
+        return f"{subject} {'beats' if lead.better else 'is worse than'} {reference} beyond noise {evidence}."
+    return f"{subject} is within noise of {reference} {evidence}.".replace(") (p", "; p")
+
+
+def _table_differs(decisions: Sequence[Comparison]) -> str:
+    if not any(comparison.better for comparison in corrected(decisions)):
+        return ""
+    return "A mark in the table allows for one metric only; the verdict allows for two."
+
+
+def _trade(lead: Comparison) -> str:
+    holdout = lead.cell.holdout
+    matrix = confusion(lead.cell)
+    change, positive = matrix - confusion(lead.reference), holdout.positive
+    found = change[positive, positive]
+    alarms = change[:, positive].sum() - found
+    if not matrix[positive].any():
+        return ""
+    rows = f"the {count_text(matrix[positive].sum())} '{holdout.minority}' rows"
+    noun = "false alarm" if count_text(abs(alarms)) == "1" else "false alarms"
+    return f"It finds {_more(found, 'as many')} of {rows}, at {_more(alarms, 'as many')} {noun}."
+
+
+def _more(change: float, same: str) -> str:
+    amount = count_text(abs(change))
+    return same if amount == "0" else f"{amount} {'more' if change > 0 else 'fewer'}"
+
+
+def _ranking(decision: Comparison, ranking: Comparison) -> str:
+    values = " against ".join(number_text(RANKING.pooled(cell)) for cell in (ranking.cell, ranking.reference))
+    if ranking.reference is not decision.reference:
+        values += f" for {cell_name(ranking.reference)}"
+    if ranking.untested:
+        return f"Its ranking (average precision {values}) cannot be tested."
+    if ranking.better and not decision.better:
+        return f"Its decisions are not clearly better by {_noun(decision.measure)}; a tuned threshold may use the gain."
+    if ranking.better or ranking.worse:
+        change = "also ranks the rows better" if ranking.better else "ranks the rows worse"
+        return f"It {change} (average precision {values})."
+    if decision.better:
+        return f"Its ranking is not clearly better (average precision {values}), so mainly the threshold moved."
+    recall = Measure("recall")
+    trade = recall.pooled(decision.cell) > recall.pooled(decision.reference)
+    opening = "That is a trade, not a shown gain, and its" if trade else "Its"
+    return f"{opening} ranking is not clearly better (average precision {values})."
+
+
+def _catching_up(lead: Comparison, plain: Sequence[Cell], family: Sequence[Comparison]) -> str:
+    """Says so where the gain brings a weak classifier no further than another gets without any remedy."""
+    rival = lead.measure.best(plain)
+    if rival is None or rival is lead.reference:
+        return ""
+    test = corrected([compare(lead.cell, rival, lead.measure), *(other for other in family if other is not lead)])[0]
+    if test.better:
+        return ""
+    name = f"{cell_name(rival)} ({number_text(lead.measure.pooled(rival))}), which needs no remedy"
+    if lead.measure.sign * test.difference < 0:
+        return f"It still trails {name}."
+    return f"It only catches up with {name}: the lead over that is within noise."
+
+
+def _others(lead: Comparison, family: Sequence[Comparison]) -> str:
+    rest = [comparison for comparison in family if comparison.cell is not lead.cell]
+    parts = []
+    for side, chosen in (("Also better", [c for c in rest if c.better]), ("Worse", [c for c in rest if c.worse])):
+        names = []
+        for cell in dict.fromkeys(comparison.cell for comparison in chosen):
+            measures = [comparison.measure for comparison in chosen if comparison.cell is cell]
+            names.append(cell_name(cell) + (" (in ranking)" if measures == [RANKING] else ""))
+        parts += [f"{side} than without a remedy: {listed(names)}."] if names else []
+    return " ".join(parts)
+
+
+def _cautions(results: Results, cells: Sequence[Cell], lead: Comparison) -> Iterator[str]:
+    holdout = lead.cell.holdout
+    if len(cells) > 2:
+        yield "The best of many cells is a little optimistic."
+    promising = not lead.better and lead.measure.sign * lead.difference > 0 and lead.p < 0.2
+    if promising and not has_folds(holdout):
+        yield "Cross-validation tests more rows and can show smaller gains."
+    elif promising and len(holdout.fold) == 1:
+        yield "Repeated cross-validation can show smaller gains."
+    planned = sum(key.dataset == lead.cell.dataset for key in results.study.cells)
+    if missing := planned - len(cells):
+        yield f"This leaves out {counted(missing, 'cell')} that failed or did not finish."

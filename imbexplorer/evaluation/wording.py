@@ -1,0 +1,52 @@
+"""Numbers and cells as they read in verdicts, tables and figures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .results import Cell
+
+LEAKY = "leaky: resampled before the split"
+OPTIMISTIC = "optimistic: resampled before the split"
+
+_HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def number_text(value: float, digits: int = 3, *, signed: bool = False) -> str:
+    """Halves round up, as in WEKA; an undefined value is `?`."""
+    if not math.isfinite(value):
+        return "?"
+    rounded = Decimal(f"{value:.14g}").quantize(Decimal(1).scaleb(-digits), context=_HALF_UP)
+    return f"{rounded:{'+' if signed and rounded else ''}zf}"
+
+
+def count_text(value: float, digits: int = 1) -> str:
+    """A whole number as such, another with at most `digits` decimals."""
+    text = number_text(value, digits)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {number_text(p)}"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 4 more`."""
+    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def cell_name(cell: Cell) -> str:
+    from .study import BASELINE, OWN_LEARNER
+
+    if cell.classifier == OWN_LEARNER:
+        return cell.remedy
+    return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"

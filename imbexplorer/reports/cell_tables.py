@@ -1,0 +1,139 @@
+"""Tables about one cell of a study."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..evaluation.measure import AVERAGES, confusion
+from ..evaluation.metrics import METRICS
+from ..evaluation.results import Cell, Holdout, Results
+from ..evaluation.wording import LEAKY, cell_name, count_text, counted, number_text
+from .table import Field, Table
+
+if TYPE_CHECKING:
+    from ..data.dataset import Dataset
+
+PER_CLASS = ("recall", "precision", "f1", "fp_rate", "class_mcc", "roc_auc", "average_precision", "brier")
+_MOST_LISTED_VALUES = 50_000
+
+
+def caution_for(cell: Cell) -> str:
+    return LEAKY if cell.holdout.optimistic else ""
+
+
+def minority_first(holdout: Holdout) -> list[int]:
+    return sorted(range(len(holdout.labels)), key=lambda label: label != holdout.positive)
+
+
+def counting_notes(holdout: Holdout) -> list[str]:
+    notes = [f"Counts are means over {len(holdout.fold)} repeats."] if len(holdout.fold) > 1 else []
+    return notes + ([] if holdout.weights is None else ["Counts are sums of row weights."])
+
+
+def per_class_table(cell: Cell) -> Table:
+    columns = ("Class", "Rows", *(METRICS[metric].title for metric in PER_CLASS))
+    if cell.error is not None:
+        return _failed(cell, "By class", columns)
+    scores, holdout = cell.pooled, cell.holdout
+    support = scores.confusion.sum(axis=1)
+    named: list[tuple[str, float, Any]] = [(holdout.labels[j], support[j], j) for j in minority_first(holdout)]
+    named += [(f"{average.capitalize()} average", support.sum(), average) for average in AVERAGES]
+    rows = [
+        [Field.label(name), Field.count(size), *(Field.number(scores.value(metric, of)) for metric in PER_CLASS)]
+        for name, size, of in named
+    ]
+    overall = ", ".join(
+        f"{name} {number_text(scores.value(metric, 0))}"
+        for name, metric in (("balanced accuracy", "balanced_accuracy"), ("G-mean", "g_mean"), ("MCC", "mcc"))
+    )
+    notes = [
+        f"Overall: {overall}, accuracy {number_text(scores.value('accuracy', 0))} "
+        f"(always predicting the majority: {number_text(holdout.majority_accuracy)}).",
+        "Recall is also the TP rate. The macro average counts classes alike; the weighted one counts rows alike.",
+    ]
+    return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=caution_for(cell))
+
+
+def confusion_table(cell: Cell) -> Table:
+    """Row i, column j + 1 holds the rows of label i that were predicted as label j."""
+    labels = cell.holdout.labels
+    columns = ("Actual", *(f"Predicted {label}" for label in labels))
+    if cell.error is not None:
+        return _failed(cell, "Confusion matrix", columns)
+    rows = [
+        [Field.label(label), *(_confusion_field(count, counts.sum(), i == j) for j, count in enumerate(counts))]
+        for i, (label, counts) in enumerate(zip(labels, confusion(cell), strict=True))
+    ]
+    title = f"Confusion matrix: {cell_name(cell)}"
+    return Table(title, columns, rows, counting_notes(cell.holdout), caution=caution_for(cell))
+
+
+def _confusion_field(count: float, total: float, correct: bool) -> Field:
+    tip = f"{count_text(100 * count / total)}% of the class" if total else ""
+    plain = Field.count(count)
+    return Field(plain.value, plain.text, bold=correct, tip=tip)
+
+
+def fold_counts_table(cell: Cell) -> Table:
+    holdout, order = cell.holdout, minority_first(cell.holdout)
+    places = ("Repeat", "Fold") if len(holdout.fold) > 1 else ("Fold",)
+    stages = (f"{holdout.labels[label]} {stage}" for label in order for stage in ("before", "after"))
+    columns = (*places, *stages, "Tested")
+    if cell.error is not None:
+        return _failed(cell, "Training rows", columns)
+    tested = [np.bincount(folds, minlength=holdout.train_sizes.shape[1]) for folds in holdout.fold]
+    counts = np.stack([cell.counts_before, cell.counts_after], axis=-1)[:, :, order]
+    rows = [
+        [Field.count(n) for n in (*(r + 1, fold + 1)[-len(places) :], *counts[r, fold].ravel(), tested[r][fold])]
+        for r, fold in np.ndindex(holdout.train_sizes.shape)
+    ]
+    notes = ["Training rows before and after the remedy."]
+    notes += [] if holdout.optimistic else ["Tested rows are never resampled, so the result's totals do not change."]
+    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), caution_for(cell))
+
+
+def tested_rows(results: Results, cell: Cell) -> Dataset:
+    """The data that the holdout's positions point into."""
+    test = results.study.protocol.test
+    return results.study.by_name[cell.dataset] if test is None else test
+
+
+def confusion_rows_table(results: Results, cell: Cell, actual: int, predicted: int) -> Table:
+    """The rows behind one count of the confusion matrix, the most confident first."""
+    holdout = cell.holdout
+    title = f"Actual {holdout.labels[actual]}, predicted {holdout.labels[predicted]}: {cell_name(cell)}"
+    columns = ("Row", "Fold", f"Score for {holdout.labels[predicted]}")
+    if cell.error is not None:
+        return _failed(cell, "Rows", columns)
+    if any(cell is honest.leaky for honest in results.cells):
+        return Table(title, columns, [], ["A leak check tests resampled rows, which are not in your data."], 1, LEAKY)
+    found = np.flatnonzero((holdout.actual == actual) & (cell.predicted[0] == predicted))
+    found = found[np.argsort(-cell.scores[0, found, predicted], kind="stable")]
+    frame = tested_rows(results, cell).frame
+    shown = found[: max(20, _MOST_LISTED_VALUES // frame.shape[1])]
+    picked = frame.iloc[holdout.positions[shown]]
+    rows = [
+        [
+            Field.count(holdout.positions[row] + 1),
+            Field.count(holdout.fold[0, row] + 1),
+            Field.number(cell.scores[0, row, predicted]),
+            *map(_data_field, values),
+        ]
+        for row, values in zip(shown, picked.to_numpy(dtype=object, na_value=np.nan), strict=True)
+    ]
+    notes = [counted(len(found), "row") + (" in the first repeat." if len(holdout.fold) > 1 else ".")]
+    if len(shown) < len(found):
+        notes.append(f"The {len(shown):,} with the highest scores are listed; the predictions file has all.")
+    return Table(title, (*columns, *frame.columns), rows, notes, caution=caution_for(cell))
+
+
+def _data_field(value: Any) -> Field:
+    if not isinstance(value, float | int):
+        return Field.label(str(value))
+    return Field(value, "?" if np.isnan(value) else f"{value:.15g}")
+
+
+def _failed(cell: Cell, title: str, columns: tuple[str, ...]) -> Table:
+    return Table(f"{title}: {cell_name(cell)}", columns, [], [f"Failed: {cell.error}"])

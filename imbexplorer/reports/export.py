@@ -1,0 +1,138 @@
+"""Saving tables, figures, predictions and whole studies. A file's suffix picks its format."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from ..data.spreadsheet import write_csv, write_xlsx
+from ..errors import DataError, StudyError
+from ..evaluation.results import Cell, Results
+from ..evaluation.wording import OPTIMISTIC
+from ..files import atomic_write
+from .as_json import results_json
+from .markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
+from .table import Field, Table
+from .tables import summary_table
+from .weka_text import weka_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TABLE_SUFFIXES = (".xlsx", ".csv", ".tex", ".md")
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+EXPORT_SUFFIXES = (".html", ".pdf", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
+
+_SAVING_FIGURE = threading.Lock()
+
+
+def save_table(table: Table, path: str | Path) -> None:
+    suffix = _suffix(path, TABLE_SUFFIXES, "a table")
+    with atomic_write(path) as stream:
+        if suffix == ".csv":
+            write_csv(table.frame(), stream)
+        elif suffix == ".xlsx":
+            _write_workbook([(table.title, table)], stream)
+        else:
+            stream.write((markdown_table(table) if suffix == ".md" else LATEX_PREAMBLE + latex_table(table)).encode())
+
+
+def clipboard(table: Table) -> tuple[str, str]:
+    """The table as it reads, with its headers: tab-separated text and HTML."""
+    rows = [[Field.label(one_line(field.full_text)) for field in row] for row in table.rows]
+    escaped, text = io.BytesIO(), io.StringIO()
+    write_csv(replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(), escaped)
+    lines = csv.reader(io.StringIO(escaped.getvalue().decode("utf-8-sig")))
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
+    return text.getvalue(), clipboard_html(table)
+
+
+def save_figure(figure: Figure, path: str | Path) -> None:
+    suffix = _suffix(path, FIGURE_SUFFIXES, "a figure")
+    with atomic_write(path) as stream:
+        stream.write(figure_bytes(figure, suffix))
+
+
+def figure_bytes(figure: Figure, suffix: str, dpi: int = 300) -> bytes:
+    from matplotlib import rc_context
+
+    stream = io.BytesIO()
+    # Journals refuse Type 3 fonts, and only a global setting picks the type. Drawing on screen never reads it.
+    with _SAVING_FIGURE, rc_context({"pdf.fonttype": 42}):
+        figure.savefig(stream, format=suffix[1:], dpi=dpi, facecolor=figure.get_facecolor())
+    return stream.getvalue()
+
+
+def save_predictions(results: Results, path: str | Path) -> None:
+    """Every tested row of every honest cell, as CSV. `row` counts from 1 in the data set, or in the test file."""
+    _suffix(path, (".csv",), "predictions")
+    cells = results.succeeded
+    labels = list(dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels))
+    columns = ["dataset", "remedy", "classifier", "repeat", "fold", "row", "actual", "predicted"]
+    columns += [f"score:{label}" for label in labels] + ["caution"] * any(cell.holdout.optimistic for cell in cells)
+    with atomic_write(path) as stream:
+        write_csv(pd.DataFrame(columns=columns), stream)
+        for cell in cells:
+            for repeat in range(len(cell.predicted)):
+                write_csv(_predictions(cell, repeat).reindex(columns=columns), stream, header=False)
+
+
+def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
+    holdout = cell.holdout
+    first = np.zeros(len(holdout.actual), np.int8)
+    constants = cell.key._asdict() | ({"caution": OPTIMISTIC} if holdout.optimistic else {})
+    columns = {
+        **{name: pd.Categorical.from_codes(first, [text]) for name, text in constants.items()},
+        "repeat": repeat + 1,
+        "fold": holdout.fold[repeat].astype(np.int64) + 1,
+        "row": holdout.positions.astype(np.int64) + 1,
+        "actual": pd.Categorical.from_codes(holdout.actual, holdout.labels),
+        "predicted": pd.Categorical.from_codes(cell.predicted[repeat], holdout.labels),
+        **{f"score:{label}": cell.scores[repeat, :, j] for j, label in enumerate(holdout.labels)},
+    }
+    return pd.DataFrame(columns)
+
+
+def export(results: Results, path: str | Path) -> None:
+    """Save a study's results; docs/exports.md says what each format holds."""
+    suffix = _suffix(path, EXPORT_SUFFIXES, "results")
+    if not results.cells:
+        raise StudyError("There are no results to save yet.")
+    with atomic_write(path) as stream:
+        if suffix == ".csv":
+            write_csv(summary_table(results, full=True).frame(), stream)
+        elif suffix == ".json":
+            stream.write(json.dumps(results_json(results), indent=2, ensure_ascii=False).encode() + b"\n")
+        elif suffix == ".txt":
+            stream.write("\n\n".join(weka_text(results, cell) for cell in results.cells).encode())
+        elif suffix == ".xlsx":
+            from .report import workbook_tables
+
+            _write_workbook(workbook_tables(results), stream)
+        else:
+            from .documents import document
+
+            stream.write(document(results, suffix))
+
+
+def _write_workbook(tables: Sequence[tuple[str, Table]], stream: BinaryIO) -> None:
+    """A sheet for each table, holding nothing but the table; titles and notes go on a last sheet."""
+    sheets = {f"{number} {name}": table.frame() for number, (name, table) in enumerate(tables, 1)}
+    notes = [(n, table.title, note) for n, (_, table) in enumerate(tables, 1) for note in table.notes or [""]]
+    write_xlsx(sheets | {"Notes": pd.DataFrame(notes, columns=["Sheet", "Table", "Note"])}, stream)
+
+
+def _suffix(path: str | Path, known: Sequence[str], what: str) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in known:
+        raise DataError(f"Cannot save {what} as {Path(path).name}: end the name with {', '.join(known)}.")
+    return suffix

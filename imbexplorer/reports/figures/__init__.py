@@ -1,0 +1,1 @@
+"""Figures: matplotlib objects without pyplot, the same on screen and on disk."""

@@ -1,0 +1,128 @@
+"""The look of every figure. It is set on the figure itself, since global settings are not safe across threads."""
+
+from __future__ import annotations
+
+import textwrap
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.text import Text
+
+from ..palette import WARNING
+
+SMALL, NORMAL, LARGE = 8.5, 9.5, 11.0
+_WIDER_FONTS = (  # For scripts that matplotlib's own font lacks.
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "PingFang SC"),
+    *("Arial Unicode MS", "Droid Sans Fallback", "Noto Sans Devanagari", "Noto Sans Thai"),
+)
+
+warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font")  # It is drawn as a box, which says as much.
+warnings.filterwarnings("ignore", "constrained_layout not applied")  # A pane too small for its figure.
+
+
+@dataclass(frozen=True)
+class Theme:
+    background: str
+    text: str
+    muted: str
+    grid: str
+
+
+LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA")
+DARK = Theme("#1E2125", "#E6E8EB", "#A0A7B0", "#363B42")
+
+
+class ThemedFigure(Figure):
+    """Its axes and legends take the theme, and its text is never read as mathematics."""
+
+    def __init__(self, theme: Theme, size: tuple[float, float]) -> None:
+        super().__init__(figsize=size, facecolor=theme.background, layout="constrained")
+        self.theme = theme
+        self.natural_size = size  # Inches at which nothing is crowded.
+
+    def add_subplot(self, *args: Any, **kwargs: Any) -> Any:
+        axes = super().add_subplot(*args, **kwargs)
+        _style_axes(axes, self.theme)
+        return axes
+
+    def draw(self, renderer: RendererBase) -> None:
+        for legend in self.findobj(Legend):
+            legend.set_frame_on(False)
+        for text in self.findobj(Text):
+            text.set(parse_math=False, usetex=False, fontfamily=font_families())
+            if text.get_color() == "black":
+                text.set_color(self.theme.text)
+        super().draw(renderer)
+
+
+def new_figure(theme: Theme = LIGHT, size: tuple[float, float] = (7.2, 4.5)) -> ThemedFigure:
+    figure = ThemedFigure(theme, size)
+    FigureCanvasAgg(figure)
+    return figure
+
+
+@cache
+def font_families() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return ["DejaVu Sans", *(name for name in _WIDER_FONTS if name in installed)]
+
+
+def short(text: str, width: int = 24, lines: int = 2) -> str:
+    """A user's text wrapped to fit. If it is still too long its middle goes, since names often differ at the end."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    breakable = text.translate({ord(mark): f"{mark}\t" for mark in ":,+_"})
+    wrapped = [""]
+    for word in breakable.replace(" ", " \t").split("\t"):
+        if wrapped[-1] and len(wrapped[-1] + word.rstrip()) > width:
+            wrapped.append("")
+        wrapped[-1] += word
+    if len(wrapped) > lines or any(len(line.rstrip()) > width for line in wrapped):
+        room = width * lines
+        text = text if len(text) <= room else f"{text[: room // 2]}…{text[-(room - room // 2 - 1) :]}"
+        wrapped = [text[start : start + width] for start in range(0, len(text), width)]
+    return "\n".join(line.strip() for line in wrapped)
+
+
+def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str = "") -> None:
+    """A title above the figure and a small note below it. A caution colours the note and leads it."""
+    letters = figure.get_figwidth() * 11
+    figure.suptitle(short(title, int(letters), 3), fontsize=LARGE, fontweight="bold")
+    figure.set_label(title)
+    if footer := " ".join(filter(None, [caution and f"{caution[0].upper()}{caution[1:]}.", note])):
+        colour = WARNING if caution else figure.theme.muted
+        figure.supxlabel(textwrap.fill(footer, int(letters * 1.4)), fontsize=SMALL, color=colour)
+
+
+def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], title: str = "") -> None:
+    """A legend to the right of the axes, where it hides nothing."""
+    names = [short(label, 28) for label in labels]
+    figure.legend(
+        handles, names, loc="outside right center", fontsize=SMALL, title=short(title), title_fontsize=SMALL
+    ).set_alignment("left")
+
+
+def message_figure(text: str, theme: Theme = LIGHT) -> ThemedFigure:
+    """In place of a figure that has nothing to show."""
+    figure = new_figure(theme, (7.2, 2))
+    figure.text(0.5, 0.5, textwrap.fill(text, 70), ha="center", va="center", color=theme.muted, fontsize=LARGE)
+    return figure
+
+
+def _style_axes(axes: Axes, theme: Theme) -> None:
+    axes.set_facecolor(theme.background)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[:].set_color(theme.muted)
+    axes.tick_params(which="both", color=theme.muted, labelcolor=theme.text, labelsize=SMALL, grid_color=theme.grid)
+    for label in (axes.xaxis.label, axes.yaxis.label):
+        label.set(color=theme.text, fontsize=NORMAL)
