@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from .errors import SpecError
 
-OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs"]
+OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs", "text", "names"]
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _EXAMPLES = {"counts": '{"low":80}', "costs": '{"low":{"high":5},"high":{"low":1}}'}
@@ -20,6 +20,7 @@ class Option:
     """One setting of a remedy or classifier. A default of None means "not set".
 
     A `label` is a class label, `counts` maps labels to rows, and `costs` nests actual, then predicted labels.
+    `text` is any text, and `names` a list of texts.
     """
 
     name: str
@@ -41,6 +42,8 @@ class Option:
             return noun if self.minimum is None else f"{noun} of at least {_number_text(self.minimum)}"
         if self.kind in _EXAMPLES:
             return f"a JSON map such as {_EXAMPLES[self.kind]}"
+        if self.kind in ("text", "names"):
+            return "text" if self.kind == "text" else "one value, or a list such as [a,b]"
         return {"bool": "true or false", "label": "a class label", "choice": "one of " + ", ".join(self.choices)}[
             self.kind
         ]
@@ -56,7 +59,7 @@ class Option:
         """Text that `parse` turns back into `value`."""
         if self.kind in ("int", "float"):
             return _number_text(value)
-        if self.kind in ("bool", "counts", "costs"):
+        if self.kind in ("bool", "counts", "costs", "names"):
             return json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
         return str(value)
 
@@ -68,6 +71,8 @@ class Option:
                 return _TRUTH[text.lower()]
             case "choice":
                 return {choice.lower(): choice for choice in self.choices}[text.lower()]
+            case "names":
+                return tuple(map(str, json.loads(text)))
             case "counts":
                 return {label: _bounded(rows, True, 1, 1e9) for label, rows in json.loads(text).items()}
             case "costs":
@@ -76,6 +81,9 @@ class Option:
                     for actual, row in json.loads(text).items()
                 }
         return text
+
+
+COSTS = Option("costs", "costs", None, "Costs", "The cost of each error: actual class, then predicted class.")
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

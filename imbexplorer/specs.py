@@ -124,14 +124,16 @@ class Catalogue(Generic[E]):
     def expand(self, text: str) -> list[Spec[E]]:
         """One spec for each combination of listed values."""
         fields = self.fields(text)
-        lists = [_split(raw[1:-1], ",") for _, given in fields for raw in given.values() if _is_list(raw)]
+        lists = [
+            _split(raw[1:-1], ",") for entry, given in fields for key, raw in given.items() if _expands(entry, key, raw)
+        ]
         if math.prod(map(len, lists)) > MAX_EXPANSION:
             raise SpecError(f"'{text}' expands into more than {MAX_EXPANSION} {self.noun} settings.")
         specs = []
         for combination in itertools.product(*lists):
             chosen = iter(combination)
             steps = tuple(
-                _step(entry, {key: next(chosen) if _is_list(raw) else raw for key, raw in given.items()})
+                _step(entry, {key: next(chosen) if _expands(entry, key, raw) else raw for key, raw in given.items()})
                 for entry, given in fields
             )
             spec = Spec(steps, Spec(steps, "").canonical if lists else text.strip())
@@ -156,9 +158,8 @@ def step_text(entry: Entry, fields: Mapping[str, str]) -> str:
 def value_text(option: Option, value: Any) -> str:
     """A value as it stands in a spec, quoted where it must be."""
     text = option.format(value)
-    return (
-        json.dumps(text, ensure_ascii=False) if option.kind == "label" and not re.fullmatch(r"[\w.-]+", text) else text
-    )
+    needs_quotes = option.kind in ("label", "text") and not re.fullmatch(r"[\w.-]+", text)
+    return json.dumps(text, ensure_ascii=False) if needs_quotes else text
 
 
 def unquote(text: str) -> str:
@@ -173,13 +174,24 @@ def unquote(text: str) -> str:
 def _step(entry: E, given: Mapping[str, str]) -> Step[E]:
     values = {option.name: option.default for option in entry.options}
     try:
-        values |= {name: entry.option(name).parse(unquote(text)) for name, text in given.items()}
+        values |= {name: _value(entry.option(name), text) for name, text in given.items()}
     except SpecError as error:
         raise SpecError(f"{entry.name}: {error}") from None
     clashing = [name for name in entry.exclusive if values[name] != entry.option(name).default]
     if len(clashing) > 1:
         raise SpecError(f"{entry.name}: give only one of {' and '.join(clashing)}.")
     return Step(entry, values)
+
+
+def _value(option: Option, text: str) -> Any:
+    if option.kind != "names":
+        return option.parse(unquote(text))
+    items = _split(text[1:-1], ",") if _is_list(text) else [text]
+    return tuple(unquote(item) for item in items if item)
+
+
+def _expands(entry: Entry, key: str, text: str) -> bool:
+    return _is_list(text) and entry.option(key).kind != "names"
 
 
 def _is_list(text: str) -> bool:

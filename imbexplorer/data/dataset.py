@@ -36,6 +36,7 @@ class Source:
     path: Path
     overrides: Mapping[str, Any] = field(default_factory=dict)  # Keyword arguments of `read`; JSON values.
     guessed: str = ""  # One line on how the file was understood.
+    understood: Mapping[str, Any] = field(default_factory=dict)  # The same as JSON values, for reading a test file.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,8 @@ class Dataset:
     notes: tuple[str, ...] = ()  # What reading or matching changed or left out.
     source: Source | None = None
     edits: tuple[str, ...] = ()  # Specs that lead from the file as read to this data set, class choice included.
+    # The class column, and what it was before it was chosen: choosing another class puts it back.
+    class_conversion: tuple[pd.Series, pd.Series] | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -63,7 +66,7 @@ class Dataset:
     @cached_property
     def attributes(self) -> tuple[Attribute, ...]:
         return tuple(
-            Attribute(name, _kind(dtype), "class" if name == self.class_name else self.roles.get(name, "feature"))
+            Attribute(name, kind_of(dtype), "class" if name == self.class_name else self.roles.get(name, "feature"))
             for name, dtype in self.frame.dtypes.items()
         )
 
@@ -94,7 +97,12 @@ class Dataset:
         return max(sizes) / min(sizes) if len(sizes) > 1 else None
 
 
-def _kind(dtype: Any) -> Kind:
+def make_frame(columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Columns are shared, not copied, unless there are so many that pandas is slow with them apart."""
+    return pd.DataFrame(columns, copy=len(columns) > 100)
+
+
+def kind_of(dtype: Any) -> Kind:
     if isinstance(dtype, pd.CategoricalDtype):
         return "nominal"
     return "date" if dtype.kind == "M" else "numeric" if dtype.kind in "fiu" else "string"

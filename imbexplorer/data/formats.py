@@ -1,0 +1,109 @@
+"""The file formats, the overrides for reading them, and the limits. Cheap to import."""
+
+from pathlib import Path
+from typing import Literal
+
+from ..errors import DataError
+from ..options import Option
+
+Format = Literal["arff", "delimited", "workbook", "parquet"]
+
+_TEXT: dict[str, Format] = {
+    ".arff": "arff",
+    ".dat": "arff",
+    ".csv": "delimited",
+    ".tsv": "delimited",
+    ".tab": "delimited",
+    ".txt": "delimited",
+    ".data": "delimited",
+}
+_FORMATS: dict[str, Format] = {
+    **_TEXT,
+    **{f"{suffix}.gz": name for suffix, name in _TEXT.items()},
+    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
+    ".parquet": "parquet",
+}
+READABLE = tuple(_FORMATS)
+WRITABLE = (".arff", ".csv", ".tsv", ".xlsx", ".parquet", ".arff.gz", ".csv.gz", ".tsv.gz")
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+WEIGHT_COLUMN = "(row weight)"  # Carries row weights in the formats that have none of their own.
+DESCRIPTION_KEY = "imbexplorer"  # The hidden sheet or Parquet metadata that holds class, roles and label order.
+
+READ_OPTIONS = (
+    Option("separator", "text", None, "Separator", "comma, semicolon, tab, pipe, space, or any one character."),
+    Option("decimal", "text", None, "Decimal mark", "point (1,234.5) or comma (1.234,5)."),
+    Option("header", "int", None, "Header row", "The row that holds the names, from 1; 0 if none does.", 0, 1000),
+    Option("encoding", "text", None, "Encoding", "Such as utf-8, cp1252, cp1250, shift_jis or gb18030."),
+    Option("missing", "text", None, "Missing markers", "More values that mean missing, with commas between: -1,n.d."),
+    Option(
+        "dates",
+        "choice",
+        None,
+        "Date order",
+        "Whether 01/02/2024 is 1 February (day-first) or 2 January (month-first).",
+        choices=("day-first", "month-first"),
+    ),
+    Option("sheet", "text", None, "Sheet", "A workbook's sheet, by name or by number from 1."),
+    Option("keep_case", "bool", False, "Keep labels apart", "Do not merge labels that differ in case or outer spaces."),
+)
+
+MAX_BYTES = 4 * 2**30
+MAX_COLUMNS = 100_000
+MAX_CELLS = 250_000_000
+MAX_LABELS = 100_000
+MAX_CLASSES = 1_000
+MAX_NUMERIC_CLASSES = 10
+_ANY_ARCHIVE_MAY_HOLD = 128 * 2**20
+_MAX_EXPANSION = 200
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, with the one before `.gz`."""
+    return "".join(path.suffixes[-2 if path.suffix.lower() == ".gz" else -1 :]).lower()
+
+
+def format_of(path: Path) -> Format | None:
+    return _FORMATS.get(suffix_of(path))
+
+
+def stem_of(path: Path) -> str:
+    return path.name[: len(path.name) - len(suffix_of(path))]
+
+
+class ReadError(DataError):
+    """A fault inside a file. `read` puts the file's name in front."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise ReadError(f"it has more than {MAX_COLUMNS:,} columns, which is the limit.")
+    if rows * columns > MAX_CELLS:
+        raise ReadError(f"{rows:,} rows of {columns:,} columns are past the limit of {MAX_CELLS:,} cells.")
+
+
+def check_size(packed: int, unpacked: int) -> None:
+    if unpacked > MAX_BYTES:
+        raise ReadError(f"it holds more than {MAX_BYTES // 2**30} GB, which is the limit.")
+    if unpacked > max(_ANY_ARCHIVE_MAY_HOLD, _MAX_EXPANSION * packed):
+        raise ReadError(f"it expands to more than {_MAX_EXPANSION} times its size, which is the limit for an archive.")
+
+
+def shown(value: str) -> str:
+    """A value from a file, quoted and short enough for a message."""
+    short = value if len(value) <= 60 else value[:57] + "…"
+    return "'" + "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in short) + "'"
+
+
+def listed(values: list[str], most: int = 5) -> str:
+    more = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(shown, values[:most])) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -1,0 +1,139 @@
+"""Making a test file, or new rows to label, agree with the training data."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import DataError
+from ..specs import Step
+from .conversion import converted
+from .dataset import Dataset, kind_of, make_frame
+from .edits import Edit, edit_steps, names_in
+from .formats import counted, format_of, listed, shown
+from .labels import counterparts, folded, relabelled
+from .reading import read_with
+from .roles import without_class, without_na_label
+
+
+def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
+    """Read a file with the training file's types, and its decimal mark and date order where this one does not tell."""
+    like: dict[str, Any] = dict(train.source.understood) if train.source else {}
+    if "kinds" not in like:
+        steps = _steps(train)
+        retyped = {
+            _original(n, steps[:k]) for k, s in enumerate(steps) if s.entry.per_column for n in names_in(s.values)
+        }
+        kinds = {_original(a.name, steps): a.kind for a in train.attributes if a.role != "class"}
+        like["kinds"] = {name: kind for name, kind in kinds.items() if name not in retyped}
+        like["partial"] = True
+    elif train.class_name is not None:
+        like["class"] = _original(train.class_name, _steps(train))
+    given = train.source.overrides if train.source else {}
+    inherited = {name: given[name] for name in ("missing", "keep_case") if name in given}
+    if train.source and format_of(Path(path)) == format_of(train.source.path):
+        unusual = "separator" in given and like.get("separator") not in ("comma", "semicolon", "tab", "pipe")
+        inherited |= {"separator": given["separator"]} if unusual else {}
+    if "dates" in given:
+        like["dates"] = given["dates"]
+    return without_class(read_with(Path(path), inherited | overrides, like))
+
+
+def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
+    """`other` as the training data's used columns and class, with every row kept in order.
+
+    It gets the training data's column edits, never its row edits. Labels that training lacks come last.
+    """
+    steps = _steps(train)
+    wanted = [attribute for attribute in train.attributes if attribute.used or attribute.role == "class"]
+    columns = _by_training_names(without_class(other).frame, [_original(a.name, steps) for a in wanted])
+    if train.class_name is not None and (source_name := _original(train.class_name, steps)) in columns:
+        column = columns[source_name]
+        if kind_of(column.dtype) == "nominal" and "NA" not in train.class_counts:
+            columns[source_name] = without_na_label(column, other)
+    for step in steps:
+        _apply(step, columns)
+    absent = [a.name for a in wanted if a.name not in columns and a.used]
+    if absent and len(absent) == sum(attribute.used for attribute in wanted):
+        raise DataError(f"{other.name} has none of the attributes of {train.name}, such as {listed(absent, 3)}.")
+    if need_class and (train.class_name not in columns or not columns[train.class_name].count()):
+        raise DataError(f"{other.name} has no values for the class {shown(train.class_name or '')} to test against.")
+    notes = [f"Absent from {other.name}, so treated as missing: {listed(absent, 20)}."] if absent else []
+    keep_case = bool(train.source and train.source.overrides.get("keep_case"))
+    matched = {}
+    for attribute in wanted:
+        model = train.frame[attribute.name]
+        if attribute.name in columns:
+            matched[attribute.name] = _like(columns[attribute.name], model, keep_case, notes)
+        else:
+            matched[attribute.name] = model.iloc[:0].reindex(range(len(other)))
+    return replace(
+        other,
+        frame=make_frame(matched),
+        class_name=train.class_name,
+        class_conversion=None,
+        roles={},
+        notes=(*other.notes, *notes),
+    )
+
+
+def _steps(train: Dataset) -> list[Step[Edit]]:
+    return [step for text in train.edits for step in edit_steps(text)]
+
+
+def _original(name: str, steps: list[Step[Edit]]) -> str:
+    """An attribute's name in the file."""
+    for step in reversed(steps):
+        if step.entry.name == "rename" and step.values["to"].strip() == name:
+            name = step.values["name"]
+    return name
+
+
+def _by_training_names(frame: pd.DataFrame, names: list[str]) -> dict[str, pd.Series]:
+    columns: Mapping[str, pd.Series] = dict(frame.items())
+    exact = set(names)
+    loose = {_loosely(name): column for name, column in columns.items() if name not in exact}
+    found = {name: columns.get(name, loose.get(_loosely(name))) for name in names}
+    # A file saved after a rename has the new name already.
+    return {**columns, **{name: column for name, column in found.items() if column is not None}}
+
+
+def _loosely(name: str) -> str:
+    return folded(name.replace("_", " "))
+
+
+def _apply(step: Step[Edit], columns: dict[str, pd.Series]) -> None:
+    values = step.values
+    if step.entry.name == "rename" and values["name"] in columns:
+        columns[values["to"].strip()] = columns.pop(values["name"])
+    elif step.entry.per_column is not None:
+        for name in filter(columns.__contains__, names_in(values)):
+            changed = step.entry.per_column(columns[name], values)
+            if changed.count() or step.entry.name != "cut":  # Otherwise the file was saved after the cut.
+                columns[name] = changed
+
+
+def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]) -> pd.Series:
+    kind, name = kind_of(model.dtype), shown(model.name)
+    if not column.count():
+        return model.iloc[:0].reindex(range(len(column)))
+    if {kind, kind_of(column.dtype)} == {"numeric", "date"} and kind == "numeric":
+        raise DataError(f"{name} holds dates here, but numbers in the training data.")
+    result = converted(column.rename(model.name), kind)
+    if lost := int(column.count() - result.count()):
+        notes.append(f"{name}: {counted(lost, 'value')} that did not fit its type ({kind}) treated as missing.")
+    if kind != "nominal":
+        return result
+    known = model.cat.categories.tolist()
+    result = result.cat.remove_unused_categories()
+    same = counterparts(result.cat.categories.tolist(), known, keep_case)
+    if respelled := [f"{shown(label)} as {shown(to)}" for label, to in same.items() if label != to]:
+        notes.append(f"{name}: read {', '.join(respelled[:5])}.")
+    result = relabelled(result, same, known)
+    if unseen := result.cat.categories.tolist()[len(known) :]:
+        rows = int(np.count_nonzero(result.array.codes >= len(known)))
+        notes.append(f"{name}: {listed(unseen)} (in {counted(rows, 'row')}) never occurs in the training data.")
+    return result

@@ -1,0 +1,84 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .arrow import Floats, matches, to_numpy
+
+# Missing among numbers and dates, but labels in a text column.
+NO_VALUE_WORDS = frozenset(["na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "<null>", "\\n"])
+NO_NUMBER_WORDS = NO_VALUE_WORDS | {"none", "nil", "missing", "-", "--", "–", "—", "."}
+
+_CURRENCY = r"R\$|US\$|[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF"
+_UNIT = rf"{_CURRENCY}|%|°[CF]?|zł|kr|kg|mg|km|cm|mm|ms|min|ml|[kM]?Hz|hz|kWh|kwh|[kKMG]B|[mg]b|lbs?| [gmshlLvVwW]"
+_AFFIX = rf"^[-+(]?(?P<before>{_CURRENCY})|(?P<after>{_UNIT})\)?$"
+_LOOKS_NUMERIC = re.compile(
+    rf"[-+(−]?(?:{_CURRENCY})?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:{_UNIT})?[-)]?|[-+]?(?i:inf|infinity)"
+)
+
+
+def number_label(number: float) -> str:
+    """`0`, not `0.0`; every digit is kept."""
+    return str(int(number)) if abs(number) < 1e16 and number == int(number) else repr(float(number))
+
+
+def as_number(text: str) -> float | None:
+    """The finite number that plain `text` stands for."""
+    if not re.fullmatch(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*", text):
+        return None
+    return number if math.isfinite(number := float(text)) else None
+
+
+def looks_numeric(text: str) -> bool:
+    return len(text) < 60 and _LOOKS_NUMERIC.fullmatch(text) is not None
+
+
+def plain_numbers(column: Any) -> Floats | None:
+    """The column's numbers if each is written the way programs write them. Nulls give NaN."""
+    try:
+        column[:20].cast(pa.float64())  # Failing costs Arrow as much as succeeding, so try a few first.
+        return to_numpy(column.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def without_unit(values: pa.Array) -> tuple[pa.Array, str]:
+    """Values in ASCII with a leading sign, less the unit or currency if they have only one."""
+    if not matches(values, r"[^-+\d.,eE]|-$").any():
+        return values, ""
+    values = pc.replace_substring_regex(pc.utf8_normalize(values, "NFKC"), "[−–]", "-")
+    found = pc.extract_regex(values, _AFFIX).drop_null()
+    units = {unit.strip() for side in found.flatten() for unit in pc.unique(side).to_pylist()} - {""}
+    unit = units.pop() if len(units) == 1 else ""
+    if unit:
+        values = pc.replace_substring_regex(values, rf" ?{re.escape(unit)} ?", "", max_replacements=1)
+    return pc.replace_substring_regex(values, r"^\((.+)\)$|^(.*\d)-$", r"-\1\2"), unit
+
+
+def parse_numbers(values: pa.Array, decimal: str) -> Floats:
+    """Read with this decimal mark and any thousands mark. What is no such number gives NaN."""
+    other = "," if decimal == "." else "."
+    if not pc.any(pc.match_substring(values, other)).as_py():
+        numbers = plain_numbers(pc.replace_substring(values, decimal, "."))
+        if numbers is not None:
+            return numbers
+    group = f"[{other} '’]"
+    digits = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}})"
+    legal = rf"^[-+]?(({digits}([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))$"
+    valid = matches(values, legal)
+    cleaned = pc.replace_substring(pc.replace_substring_regex(values.filter(valid), group, ""), decimal, ".")
+    numbers = np.full(len(values), np.nan)
+    numbers[valid] = to_numpy(cleaned.cast(pa.float64()))
+    return numbers
+
+
+def likeliest_numbers(values: pa.Array) -> Floats:
+    """Read with the decimal mark that suits more of the values."""
+    values, _ = without_unit(pc.utf8_trim_whitespace(values))
+    numbers = min((parse_numbers(values, mark) for mark in ".,"), key=lambda numbers: int(np.isnan(numbers).sum()))
+    return np.where(np.isinf(numbers), np.nan, numbers)

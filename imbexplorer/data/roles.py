@@ -1,0 +1,139 @@
+"""Which attribute is the class, and which only identify rows."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import DataError
+from .conversion import converted
+from .dataset import Dataset, Role, kind_of
+from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, format_of, shown
+from .labels import relabelled
+
+_CLASS_WORDS = ("class", "target", "label")
+_ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "identifier", "index", "idx", "key", "serial", "rowid", "rownames"}
+_NUMBERED = r"(row|record|case|serial|sample|instance|customer|account|patient|student|roll|invoice|order|s|sl|sr)"
+_ID_NAME = re.compile(
+    rf"({_NUMBERED} ?)?(no|nr|num|number)|row|#|unnamed \d+|(\w+ )?code number|"
+    r"(user|customer|cust|client|patient|student|employee|member|passenger|record|sample|order|transaction|case)id"
+)
+_RESAMPLED = re.compile(
+    r"filters\.supervised\.instance\.(Resample|SpreadSubsample)|filters\.unsupervised\.instance\.Resample(?!\S*-no-rep)"
+    r"|(?<![a-z])(?<!no[-_ ])(?<!not[-_ ])(?<!before[-_ ])(smote|adasyn|nearmiss|(re|over|under)[-_ ]?sampled)",
+    re.IGNORECASE,
+)
+
+
+def shows_resampling(relation: str) -> bool:
+    return _RESAMPLED.search(relation) is not None
+
+
+def words_of(name: str) -> list[str]:
+    """`customerID` and `Customer_id` both give customer and id."""
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
+def named_like_id(name: str) -> bool:
+    words = words_of(name)
+    if len(words) > 1 and words[-1] in ("index", "key"):  # A price index or a musical key is a measurement.
+        return bool(re.fullmatch(_NUMBERED, words[0]))
+    return bool(words and (words[-1] in _ID_WORDS or words[0] == "id" or _ID_NAME.fullmatch(" ".join(words))))
+
+
+def nearly_all_distinct(distinct: int, present: int) -> bool:
+    return present >= 20 and distinct >= 0.9 * present
+
+
+def guess_identifiers(frame: pd.DataFrame, unnamed: Collection[str]) -> dict[str, Role]:
+    return {name: "id" for name, column in frame.items() if _identifies(column, name, name in unnamed)}
+
+
+def _identifies(column: pd.Series, name: str, unnamed: bool) -> bool:
+    kind = kind_of(column.dtype)
+    if kind == "date" or len(column) < 3:
+        return False
+    if kind == "numeric":
+        if not (unnamed or named_like_id(name)):
+            return False
+        values = column.to_numpy()
+        if not (values == np.floor(values)).all():
+            return False
+        steps = np.diff(np.sort(values))
+        return bool((steps == 1).all() if name.startswith("column ") and unnamed else (steps > 0).all())
+    if kind == "nominal" and len(column.cat.categories) < min(len(column), 18):
+        return False
+    distinct, present = column.nunique(), int(column.count())
+    return nearly_all_distinct(distinct, present) or (distinct == len(column) and named_like_id(name))
+
+
+def class_candidates(names: list[str], by_name: bool) -> list[str]:
+    """In order of preference: columns named like a class, then the last."""
+    words = {name: words_of(name) for name in reversed(names)} if by_name else {}
+    exact = [name for word in _CLASS_WORDS for name in words if words[name] == [word]]
+    plural = [name for name in words if words[name] in (["classes"], ["targets"], ["labels"], ["outcome"])]
+    # `class_label` and `target variable` say what they are; `travel class` and `class size` do not.
+    filler = {*_CLASS_WORDS, "variable", "var", "value", "true", "is", "y", "att", "attribute", "binary", "output"}
+    compound = [name for name in words if set(words[name]) <= filler and set(words[name]) & set(_CLASS_WORDS)]
+    return list(dict.fromkeys([*exact, *compound, *plural, *names[-1:]]))
+
+
+def without_class(dataset: Dataset) -> Dataset:
+    """The former class goes back to what it was before it was chosen, unless it has been edited since."""
+    frame = dataset.frame
+    if dataset.class_name is not None and dataset.class_conversion is not None:
+        chosen, before = dataset.class_conversion
+        if frame[dataset.class_name].equals(chosen):
+            frame = with_column(frame, dataset.class_name, before)
+    return replace(dataset, frame=frame, class_name=None, class_conversion=None)
+
+
+def with_class(dataset: Dataset, name: str) -> Dataset:
+    dataset.attribute(name)
+    if name == dataset.class_name:
+        return dataset
+    dataset = without_class(dataset)
+    before = dataset.frame[name]
+    if reason := why_not_class(before):
+        raise DataError(reason)
+    chosen = without_na_label(converted(before, "nominal"), dataset)
+    return replace(
+        dataset,
+        frame=with_column(dataset.frame, name, chosen),
+        class_name=name,
+        roles={other: role for other, role in dataset.roles.items() if other != name},
+        class_conversion=None if chosen is before else (chosen, before),
+    )
+
+
+def why_not_class(column: pd.Series) -> str:
+    """Empty if the column can be the class."""
+    kind, name = kind_of(column.dtype), shown(column.name)
+    if kind == "date":
+        return f"{name} holds dates, so it cannot be the class. Choose another attribute."
+    distinct = column.nunique()
+    if kind == "numeric" and distinct > MAX_NUMERIC_CLASSES:
+        return (
+            f"{name} is numeric with {distinct:,} values, too many for a class. "
+            "Cut it at a threshold (--cut), make it nominal (--retype), or choose another attribute."
+        )
+    if distinct > MAX_CLASSES:
+        return f"{name} has {distinct:,} labels; the limit for a class is {MAX_CLASSES:,}. Choose another attribute."
+    return f"{name} has no values, so it cannot be the class." if kind != "nominal" and not distinct else ""
+
+
+def without_na_label(column: pd.Series, dataset: Dataset) -> pd.Series:
+    """In the class column of a spreadsheet, NA is missing. A format that declares its labels means them."""
+    declares = dataset.source is None or dataset.source.understood.get(
+        "declares_labels", format_of(dataset.source.path) in ("arff", "parquet")
+    )
+    blank = [] if declares else [label for label in column.cat.categories.tolist() if label in ("NA", "N/A", "NaN")]
+    return relabelled(column, dict.fromkeys(blank)) if blank else column
+
+
+def with_column(frame: pd.DataFrame, name: str, column: pd.Series) -> pd.DataFrame:
+    changed = frame.copy(deep=False)
+    changed[name] = column
+    return changed
