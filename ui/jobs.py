@@ -164,6 +164,14 @@ class WorkerJob(Job):
             self._running.stop.set()
         super().cancel()
 
+    def release(self) -> None:
+        """Cancel, and end the process. A later call starts another."""
+        self.cancel()
+        if self._pool is not None and self._pool in activity().pools:
+            activity().pools.remove(self._pool)
+            run_once(activity(), self._pool.close, lambda _: None)
+        self._pool = None
+
     def _abandon(self) -> None:
         if self._running is not None:
             QTimer.singleShot(round(_GRACE_SECONDS * 1000), self._running.stop.set)

@@ -53,6 +53,7 @@ class Session(QObject):
         self.may_discard: Callable[[], bool] = lambda: True  # The window asks the user here.
         self._blank_settings = Settings()
         self._selected: CellKey | None = None
+        self._suggested: CellKey | None = None
         self._opening, self._editing = Job(self), Job(self)
         self._edits: deque[tuple[str, Failed | None]] = deque()
         activity().failed.connect(self.report_error)
@@ -86,10 +87,10 @@ class Session(QObject):
 
     @property
     def cell(self) -> Cell | None:
-        """The selected cell, else the first that succeeded, else the first."""
+        """The selected cell; failing that the suggested one, the first that succeeded or the first."""
         if self.results is None:
             return None
-        chosen = [cell for cell in self.results.cells if cell.key == self._selected]
+        chosen = [cell for key in (self._selected, self._suggested) for cell in self.results.cells if cell.key == key]
         return next(iter((*chosen, *self.results.succeeded, *self.results.cells)), None)
 
     @property
@@ -100,14 +101,16 @@ class Session(QObject):
         """Open a data file or project, asking first about unsaved work. If it fails, what was open stays."""
         self.load(partial(Work.from_file, Path(path), **overrides), Path(path).name, recent=Path(path))
 
-    def load(self, read: Callable[[], Work], name: str, *, recent: Path | None = None) -> None:
+    def load(self, read: Callable[[], Work], name: str, *, recent: Path | None = None, tab: str = "") -> None:
+        """Open what `read` returns, on `tab` or else where there is most to see."""
         if self.may_discard():
-            self._opening.run(partial(_ready, read), partial(self._on_read, recent), message=f"Opening {name}…")
+            self._opening.run(partial(_ready, read), partial(self._on_read, recent, tab), message=f"Opening {name}…")
 
     def adopt(self, work: Work | None, *, saved: bool = True) -> None:
         """Put `work` in the place of what is open, without asking."""
         self._cancel_edits()
-        self.work, self.saved, self._selected = work, work if saved else None, None
+        self.work, self.saved = work, work if saved else None
+        self._selected = self._suggested = None
         for signal in (self.opened, self.dataset_changed, self.settings_changed, self.results_changed):
             signal.emit()
         self.selection_changed.emit()
@@ -164,6 +167,12 @@ class Session(QObject):
             self._selected = key
             self.selection_changed.emit()
 
+    def suggest(self, key: CellKey) -> None:
+        """The cell to show while the user has selected none."""
+        before, self._suggested = self.cell, key
+        if self.cell is not before:
+            self.selection_changed.emit()
+
     def write(self, path: Path, write: Callable[[Path], object], then: Callable[[], object] = lambda: None) -> None:
         """Call `write(path)` off the GUI thread. The window does not close before it has ended."""
 
@@ -194,9 +203,10 @@ class Session(QObject):
             self.log(f"Unexpected error: {error!r}")
         self.failed.emit(error)
 
-    def _on_read(self, recent: Path | None, work: Work) -> None:
+    def _on_read(self, recent: Path | None, tab: str, work: Work) -> None:
         if recent is not None:
             self.preferences.remember(recent)
+        self.tab_requested.emit(tab or ("Classify" if work.runs else "Preprocess"))
         self.adopt(work)
         self.log(f"Opened {work.name}: {len(work.dataset):,} rows, {len(work.dataset.attributes):,} attributes.")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -37,6 +37,14 @@ class Choices:
         """`new` ticked in the place of `old`."""
         new = self._as_listed(new)
         return self._listing((new if spec == old else spec for spec in self.listed), self.ticked - {old} | {new})
+
+    def swapping(self, others: Mapping[str, str]) -> Choices:
+        """With `others[spec]` in the place of each such spec, also inside a list of values; empty text drops it."""
+        chosen = []
+        for text in self.chosen:
+            specs = [spec.text for spec in self.catalogue.expand(text)]
+            chosen += [others.get(spec, spec) for spec in specs] if others.keys() & specs else [text]
+        return self.only(self._as_listed(spec) for spec in chosen if spec)
 
     def removing(self, spec: str) -> Choices:
         """Unticked, and gone from the list unless it is a plain entry of the catalogue."""

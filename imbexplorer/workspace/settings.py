@@ -10,6 +10,7 @@ from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
 from ..evaluation.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
 from ..learning.preparation import Preparation
+from ..options import Option
 from ..remedies.catalogue import REMEDIES
 from .choices import Choices
 
@@ -18,7 +19,17 @@ if TYPE_CHECKING:
 
 Costs = Mapping[str, Mapping[str, float]]
 
-_PLAIN_FIELDS = ("method", "folds", "repeats", "split", "keep_order", "seed", "positive", "leak_check", "costs")
+_SAVED = (  # The plain fields, with the values that a project file may give them.
+    Option("method", "choice", None, "", "", choices=("cv", "split", "test")),
+    Option("folds", "int", None, "", "", 2),
+    Option("repeats", "int", None, "", "", 1, 1000),
+    Option("split", "float", None, "", "", 0, 100),
+    Option("keep_order", "bool", None, "", ""),
+    Option("seed", "int", None, "", "", 0, 2**31 - 1),
+    Option("positive", "label", None, "", ""),
+    Option("leak_check", "bool", None, "", ""),
+    Option("costs", "costs", None, "", ""),
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,11 @@ class Settings:
             costs=study.costs,
         )
 
+    @property
+    def folds_in_use(self) -> int:
+        """What decides whether a class is too small to be the class of interest."""
+        return self.folds if self.method == "cv" else Protocol().folds
+
     def study(self, dataset: Dataset) -> Study:
         """Raises StudyError, saying what is still to do, if the settings are not complete."""
         if dataset.class_name is None:
@@ -91,12 +107,14 @@ class Settings:
         """All but the data sets."""
         lists = {"remedies": self.remedies, "classifiers": self.classifiers}
         return (
-            {name: getattr(self, name) for name in _PLAIN_FIELDS}
+            {option.name: getattr(self, option.name) for option in _SAVED}
             | {name: {"listed": choices.listed, "chosen": choices.chosen} for name, choices in lists.items()}
             | {"preparation": asdict(self.preparation)}
         )
 
     def with_json(self, saved: Mapping[str, Any]) -> Settings:
+        """Raises SpecError, or an error of a built-in type, if `saved` is not what `to_json` gives."""
+
         def choices(mine: Choices, theirs: Mapping[str, list[str]]) -> Choices:
             for spec in (*theirs["listed"], *theirs["chosen"]):
                 mine.catalogue.expand(spec)
@@ -104,7 +122,7 @@ class Settings:
 
         return replace(
             self,
-            **{name: saved[name] for name in _PLAIN_FIELDS},
+            **{o.name: o.parse(o.format(saved[o.name])) for o in _SAVED if saved[o.name] is not None},
             remedies=choices(self.remedies, saved["remedies"]),
             classifiers=choices(self.classifiers, saved["classifiers"]),
             preparation=Preparation(**saved["preparation"]),

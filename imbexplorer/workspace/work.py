@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import DataError, ImbexplorerError
+from ..evaluation.study import Protocol, Study
+from ..evaluation.wording import listed
 from .history import History
 from .settings import Settings
 
@@ -26,6 +29,24 @@ class Run:
 
     results: Results
     started: datetime | None = None  # None for the results that a project file held.
+
+    @property
+    def heading(self) -> str:
+        study = self.results.study
+        return f"{listed(list(study.by_name), 2)}: {study.protocol}, seed {study.seed}"
+
+    @property
+    def title(self) -> str:
+        study = self.results.study
+        when = f"{self.started:%H:%M}" if self.started else "Saved"
+        method = str(study.protocol).replace("cross-validation", "CV")
+        return f"{when}  {len(study.remedies)} × {len(study.classifiers)}, {method}"
+
+    @property
+    def description(self) -> str:
+        study = self.results.study
+        lists = {"Remedies": study.remedies, "Classifiers": study.classifiers, "Edits": study.datasets[0].edits}
+        return "\n".join([self.heading, *(f"{name}: {listed(specs, 8)}" for name, specs in lists.items() if specs)])
 
     def continues(self, earlier: Run) -> bool:
         """Whether this run holds every cell of `earlier`, on the same rows, so that it can take its place."""
@@ -54,6 +75,11 @@ class Work:
         return cls(History((read(path, **overrides),)))
 
     @classmethod
+    def from_files(cls, paths: Sequence[Path]) -> Work:
+        first, *others = read_all(paths)
+        return cls(History((first,)), Settings(more_data=tuple(others)))
+
+    @classmethod
     def from_sample(cls, sample: Sample) -> Work:
         work = cls.from_file(sample.path)
         remedies = work.settings.remedies.only(sample.remedies)
@@ -69,7 +95,7 @@ class Work:
         if "settings" in project.extra:
             try:
                 settings = settings.with_json(project.extra["settings"])
-            except (KeyError, TypeError, AttributeError, ImbexplorerError) as error:
+            except (KeyError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
                 raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
         runs = () if project.results is None else (Run(project.results),)
         return cls(History((project.dataset,)), settings, runs, len(runs) - 1, path)
@@ -80,8 +106,9 @@ class Work:
 
         try:
             study = self.settings.study(self.dataset)
-        except ImbexplorerError:
-            study = None
+        except ImbexplorerError:  # An unfinished study still has data sets to keep.
+            more, test = self.settings.more_data, self.settings.test
+            study = Study((self.dataset, *more), protocol=Protocol(test=None if more else test))
         save_project(Project(self.dataset, study, self.results, {"settings": self.settings.to_json()}), path)
 
     @property
@@ -101,6 +128,11 @@ class Work:
 
     def with_history(self, history: History) -> Work:
         return replace(self, history=history, settings=self.settings.suited_to(history.current))
+
+    def with_more_data(self, datasets: Sequence[Dataset]) -> Work:
+        """Files that are in the study already are not added again."""
+        new = tuple(each for each in datasets if not (each.source and self.is_source(each.source.path)))
+        return replace(self, settings=replace(self.settings, more_data=self.settings.more_data + new))
 
     def starting(self, run: Run) -> Work:
         return replace(self, runs=(*self.runs, run), shown=len(self.runs))
@@ -150,3 +182,16 @@ class Work:
         on_view = self.runs[self.shown]
         shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
         return replace(self, runs=tuple(runs), shown=shown)
+
+
+def read_all(paths: Sequence[Path]) -> list[Dataset]:
+    """Data sets for one study, from files and the data files in folders. Each must have a class."""
+    from ..data.reading import data_files, read
+
+    datasets = [read(file) for path in paths for file in (data_files(path) if path.is_dir() else [path])]
+    if not datasets:
+        raise DataError(f"There are no data files in {paths[0]}.")
+    for dataset in datasets:
+        if dataset.class_name is None:
+            raise DataError(f"{dataset.name} has no class attribute. Open it alone, choose one, and save it as ARFF.")
+    return datasets

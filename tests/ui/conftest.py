@@ -6,7 +6,7 @@ from collections import deque
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
@@ -17,6 +17,7 @@ from imbexplorer.ui.theme import apply_theme
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import HOME_VARIABLE
 from imbexplorer.workspace.work import Run, Work
+from support import synthetic
 
 
 class User(QObject):
@@ -60,7 +61,7 @@ class User(QObject):
         time.sleep(seconds)
 
     def will_answer(self, *answers):
-        """For the next modal dialogs, in order: a Path for a file dialog, a button's text, or a function of the dialog."""
+        """For the next modal dialogs: a Path for a file dialog, a button's text, or a function of the dialog."""
         self.answers.extend(answers)
 
     def find(self, parent, text):
@@ -80,6 +81,15 @@ class User(QObject):
         view.scrollTo(index)
         for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + double]:
             click(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
+
+    def tick(self, view, text):
+        """Click the box of the list item with this text."""
+        (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
+        self.actions += 1
+        view.scrollToItem(item)
+        place = view.visualItemRect(item)
+        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(place.left() + 11, place.center().y()))
+        self.pause(0)
 
     def type(self, field, text):
         """Replace the text of a line edit or spin box."""
@@ -169,3 +179,44 @@ def show(user):
         widget.hide()
         widget.deleteLater()
     user.pause(0)
+
+
+@pytest.fixture
+def window(session, user):
+    """The main window at 1280x720, with one worker that starts when it is first needed."""
+    from imbexplorer.ui.main_window import MainWindow
+
+    session.preferences.workers = 1
+    window = MainWindow(session)
+    window.resize(1280, 720)
+    window.show()
+    user.settle()
+    yield window
+    window.runner.stop()
+    user.settle()
+    user.answers.clear()
+    session.saved = session.work
+    window.close()
+    window.deleteLater()
+    user.pause(0)
+
+
+@pytest.fixture
+def data_file(tmp_path):
+    """A small synthetic CSV file: 90 rows of "high" and 30 of "low"."""
+    path = tmp_path / "my data é.csv"
+    synthetic(labels=["high", "low"], nominal=1).frame.to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture
+def classify(window, user, data_file):
+    """The Classify tab with `data_file` open and a quick study ticked: none and random-under, two classifiers."""
+    session = window.session
+    session.open(data_file)
+    user.settle()
+    remedies, classifiers = session.settings.remedies, session.settings.classifiers
+    session.change(remedies=remedies.adding("random-under"), classifiers=classifiers.only(["naive-bayes", "logistic"]))
+    window.show_tab("Classify")
+    user.settle()
+    return window.tab("Classify")

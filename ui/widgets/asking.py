@@ -77,7 +77,7 @@ def choose_folder(parent: QWidget, session: Session, title: str) -> Path | None:
 
 
 def choose_target(parent: QWidget, session: Session, title: str, name: str, suffixes: Sequence[str]) -> Path | None:
-    """A file to write, ending in one of `suffixes`. Replacing a file, above all a source of the data, is asked first."""
+    """A file to write, ending in one of `suffixes`. Asks before replacing a file, and says if it is a source."""
     filters = {f"{_FORMAT_NAMES.get(suffix, suffix[1:].upper())} (*{suffix})": suffix for suffix in suffixes}
     dialog = _dialog(parent, session, title, "save")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -138,4 +138,4 @@ def _spec_text(option: Option, typed: str) -> str:
     if option.kind in _NUMBERS:
         numbers = typed.strip("[] ").replace(",", " ").split()
         return f"[{','.join(numbers)}]" if len(numbers) > 1 else "".join(numbers)
-    return value_text(option, typed) if typed and option.kind == "label" else typed.strip()
+    return value_text(option, typed) if typed and option.kind in ("label", "text") else typed.strip()

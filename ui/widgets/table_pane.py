@@ -13,7 +13,7 @@ from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersist
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QTableView, QWidget
 
-from imbexplorer.errors import ImbexplorerError
+from imbexplorer.errors import DataError, ImbexplorerError
 from imbexplorer.reports.table import Field, Table
 
 from ..jobs import Job, run_once
@@ -28,7 +28,7 @@ Role = Qt.ItemDataRole
 
 _NO_PARENT = QModelIndex()
 _NO_TABLE = Table("", (), ())
-_SAMPLED_ROWS, _WIDEST_COLUMN = 40, 300
+_SAMPLED_ROWS, _WIDEST_COLUMN, _MOST_COPIED = 40, 300, 500_000
 
 
 class TableModel(QAbstractTableModel):
@@ -102,7 +102,7 @@ class _View(QTableView):
             texts = (
                 max(font.horizontalAdvance(f.text), font.horizontalAdvance(f.detail)) * (1 + f.bold / 7) for f in fields
             )
-            return min(math.ceil(max([heading, *texts])) + 16, _WIDEST_COLUMN)
+            return min(math.ceil(max([heading, *texts])) + 18, _WIDEST_COLUMN)
 
         self._widths = [width(place) for place in range(len(table.columns))]
         lines = 2 if any(field.detail for line in top for field in line[:100]) else 1
@@ -132,7 +132,7 @@ class TablePane(QWidget):
     picked = Signal(int, int)  # Row and column that the user moved to.
     shown = Signal()
 
-    def __init__(self, session: Session, name: str, *, sortable: bool = False) -> None:
+    def __init__(self, session: Session, name: str) -> None:
         super().__init__()
         self._session = session
         self._job = Job(self)
@@ -141,11 +141,6 @@ class TablePane(QWidget):
         self.view.copy_requested.connect(self.copy)
         self.view.selectionModel().selectionChanged.connect(self._on_selected)
         self._marking = False
-        if sortable:
-            header = self.view.horizontalHeader()
-            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-            header.setSortIndicatorShown(True)
-            header.sortIndicatorChanged.connect(self._on_sorted)
         self.notes = FittedText(f"Notes on {name}", 3, scale=0.9)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
@@ -196,7 +191,9 @@ class TablePane(QWidget):
         self._marking = False
 
     def copy(self) -> None:
-        if self.table is not None:
+        if self.model.rowCount() * self.model.columnCount() > _MOST_COPIED:
+            self._session.report_error(DataError("This table is too large for the clipboard. Save it instead."))
+        elif self.table is not None:
             run_once(self, partial(_for_clipboard, self.table), self._on_copied, message="Copying…")
 
     def save(self) -> None:
@@ -216,10 +213,6 @@ class TablePane(QWidget):
     def _on_selected(self) -> None:
         for index in () if self._marking else self.view.selectionModel().selectedIndexes():
             self.picked.emit(index.row(), index.column())
-
-    def _on_sorted(self, place: int, order: Qt.SortOrder) -> None:
-        if self.table is not None and place >= 0:
-            self.compute(partial(_sorted, self.table, place, order == Qt.SortOrder.DescendingOrder))
 
     def _on_failed(self, error: Exception) -> None:
         self.show_message("There is no such table", str(error))
@@ -246,13 +239,6 @@ def _tone_colour(tone: str, *, tint: bool) -> QColor | None:
     name = {"better": "good", "worse": "bad", "error": "bad", "leaky": "warning"}.get(tone, "muted")
     colour = getattr(colours(), f"{name}_tint" if tint else name, None)
     return QColor(colour) if colour else None
-
-
-def _sorted(table: Table, place: int, descending: bool) -> Table:
-    """Undefined values come last either way."""
-    known = [line for line in table.rows if line[place].value == line[place].value]
-    known.sort(key=lambda line: (isinstance(line[place].value, str), line[place].value), reverse=descending)
-    return replace(table, rows=known + [line for line in table.rows if line[place].value != line[place].value])
 
 
 def _for_clipboard(table: Table) -> tuple[str, str]:

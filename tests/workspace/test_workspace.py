@@ -1,0 +1,150 @@
+import json
+import os
+from dataclasses import replace
+
+import pytest
+
+from imbexplorer.data.edits import apply_edit, edit_text
+from imbexplorer.errors import DataError, SpecError, StudyError
+from imbexplorer.evaluation.runner import run_study
+from imbexplorer.evaluation.study import Study
+from imbexplorer.project import Project, save_project
+from imbexplorer.workspace.history import History
+from imbexplorer.workspace.preferences import HOME_VARIABLE, MOST_RECENT_FILES, Preferences, user_folder
+from imbexplorer.workspace.recovery import Autosave, orphans
+from imbexplorer.workspace.settings import Settings
+from imbexplorer.workspace.work import Run, Work
+from support import synthetic
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
+
+
+@pytest.fixture
+def work():
+    return Work(History((synthetic(),)))
+
+
+def after_run(work, *classifiers, seed=1):
+    results = run_study(Study((work.dataset,), classifiers=classifiers, seed=seed), jobs=1)
+    return work.starting(Run(results)).finishing()
+
+
+def without(work, name):
+    return work.with_history(work.history.adding(apply_edit(work.dataset, edit_text("drop", names=[name]))))
+
+
+def test_an_edit_after_undo_drops_what_was_undone():
+    history = History(("opened",)).adding("first").adding("second").at(0)
+    assert (history.can_undo, history.can_redo, history.at(99).current) == (False, True, "second")
+    assert history.adding("other").states == ("opened", "other")
+
+
+def test_the_same_settings_are_listed_once_however_they_are_spelt():
+    remedies = Settings().remedies.adding("smote:percent=200").adding("SMOTE -P 200 -K 5").adding("smote:k=5")
+    assert remedies.adding("smote: percent=200.0").chosen[:2] == ("none", "smote:percent=200")
+    assert remedies.chosen[-1] == "smote"
+    assert remedies.title("smote:percent=200") == "SMOTE (percent=200)"
+    with pytest.raises(SpecError):
+        remedies.adding("smote:k=0")
+
+
+def test_a_catalogue_entry_never_leaves_the_list():
+    remedies = Settings().remedies.replacing("smote", "smote:k=3")
+    assert remedies.chosen == ("none", "smote:k=3")
+    remedies = remedies.removing("smote:k=3").removing("none")
+    assert remedies.chosen == () and {"none", "smote"} <= set(remedies.listed) and "smote:k=3" not in remedies.listed
+
+
+def test_a_slow_value_is_swapped_inside_its_list():
+    classifiers = Settings().classifiers.only(["svm:kernel=[rbf,poly]", "mlp", "tree"])
+    swapped = classifiers.swapping({"svm:kernel=rbf": "svm", "mlp": ""})
+    assert swapped.chosen == ("svm", "svm:kernel=poly", "tree")
+
+
+def test_incomplete_settings_say_what_to_do(work):
+    with pytest.raises(StudyError, match="test file"):
+        Settings(method="test").study(work.dataset)
+    with pytest.raises(StudyError, match="class attribute"):
+        Settings().study(replace(work.dataset, class_name=None))
+
+
+def test_settings_that_name_lost_labels_are_dropped():
+    settings = Settings(positive="c1", costs={"c1": {"c0": 5}})
+    assert settings.suited_to(synthetic()) == settings
+    other = settings.suited_to(synthetic(labels=["a", "b"]))
+    assert (other.positive, other.costs) == (None, None)
+
+
+def test_edits_and_results_are_unsaved_work_but_ticks_only_in_a_project(work, tmp_path):
+    edited = without(work, "x0")
+    assert edited.differs_from(work) and not edited.with_history(edited.history.at(0)).differs_from(work)
+    assert after_run(work, "zero-r").differs_from(work)
+    reseeded = replace(work, settings=Settings(seed=2))
+    assert not reseeded.differs_from(work)
+    assert replace(reseeded, project_path=tmp_path).differs_from(work)
+
+
+def test_a_later_run_is_unsaved_while_the_saved_one_is_on_view(work):
+    saved = after_run(work, "zero-r")
+    assert replace(after_run(saved, "zero-r", seed=2), shown=0).differs_from(saved)
+
+
+def test_a_run_replaces_only_the_runs_that_it_holds(work):
+    extended = after_run(after_run(work, "zero-r"), "zero-r", "naive-bayes")
+    assert len(extended.runs) == 1 and len(extended.results.cells) == 2
+    assert len(after_run(extended, "zero-r").runs) == 2
+    assert len(after_run(extended, "zero-r", "naive-bayes", seed=2).runs) == 2
+    assert len(after_run(without(extended, "x0"), "zero-r", "naive-bayes").runs) == 2
+
+
+def test_stale_results_name_their_data(work):
+    done = after_run(without(work, "x0"), "zero-r")
+    assert done.stale_note == ""
+    note = without(done, "x1").stale_note
+    assert "x0" in note and "120 rows, 4 attributes" in note
+
+
+def test_a_project_keeps_an_unfinished_study(work, tmp_path):
+    nothing = Settings().classifiers.adding("knn:k=3").only([])
+    settings = Settings(classifiers=nothing, method="split", split=70, folds=5, more_data=(synthetic(name="other"),))
+    replace(work, settings=settings).save(tmp_path / "p.imbx")
+    opened = Work.from_file(tmp_path / "p.imbx").settings
+    assert replace(opened, more_data=()) == replace(settings, more_data=())
+    assert [dataset.name for dataset in opened.more_data] == ["other"]
+
+
+@pytest.mark.parametrize("damage", [{"folds": "ten"}, {"method": "guess"}, {"remedies": 3}, {"costs": {"a": 1}}])
+def test_damaged_settings_get_a_message(work, tmp_path, damage):
+    save_project(Project(work.dataset, extra={"settings": Settings().to_json() | damage}), tmp_path / "p.imbx")
+    with pytest.raises(DataError, match="damaged"):
+        Work.from_file(tmp_path / "p.imbx")
+
+
+def test_recent_files_are_distinct_and_few(tmp_path):
+    preferences = Preferences()
+    for number in [*range(20), 17]:
+        preferences.remember(tmp_path / f"{number}.csv")
+    preferences.save()
+    recent = [os.path.basename(path) for path in Preferences.load().recent]
+    assert recent[:3] == ["17.csv", "19.csv", "18.csv"] and len(recent) == MOST_RECENT_FILES
+
+
+@pytest.mark.parametrize("text", ["{", "[]", json.dumps({"workers": "many", "recent": None})])
+def test_damaged_preferences_fall_back_to_the_defaults(text):
+    user_folder("config").mkdir(parents=True)
+    (user_folder("config") / "preferences.json").write_text(text)
+    assert Preferences.load() == Preferences()
+
+
+def test_only_the_autosave_of_a_process_that_is_gone_is_offered(work):
+    autosave = Autosave()
+    autosave.keep(without(work, "x0"))
+    assert orphans() == []
+    autosave.folder.rename(autosave.folder.with_name(f"{os.getpid()}-1"))  # The same number, but an earlier process.
+    (orphan,) = orphans()
+    assert "x0" not in orphan.read().dataset.frame and orphan.read().project_path is None
+    orphan.discard()
+    assert orphans() == []

@@ -1,0 +1,175 @@
+"""What can be done with a study and its results. The menus and the Classify tab share these."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from imbexplorer.errors import ImbexplorerError
+from imbexplorer.evaluation.estimates import Slow, slow_parts
+from imbexplorer.evaluation.inputs import shape_of
+from imbexplorer.evaluation.results import Results
+from imbexplorer.evaluation.study import Study
+from imbexplorer.remedies.presets import preset_for
+
+from ..jobs import DRAWING, Job, run_once
+from ..session import Session
+from ..widgets.actions import action
+from ..widgets.asking import ask, save_as
+from ..widgets.basics import disable_because
+from .runner import StudyRunner
+
+if TYPE_CHECKING:
+    from imbexplorer.data.dataset import Dataset
+
+_MOST_WARNINGS = 8
+
+
+class StudyCommands(QObject):
+    def __init__(self, window: QWidget, session: Session, runner: StudyRunner) -> None:
+        super().__init__(window)
+        self._window, self._session, self._runner = window, session, runner
+        self._checking = Job(self)
+        self.obstacle = ""  # What is still to do before Start.
+        self.start = action(
+            self, "&Start", self._start, "Ctrl+R", "Run every ticked remedy with every ticked classifier"
+        )
+        self.stop = action(self, "S&top", self._stop, "Ctrl+.", "Stop now; finished results stay")
+        self.compare = action(
+            self, "&Compare remedies", self._compare, "Ctrl+Shift+R", "Tick remedies from every family, and start"
+        )
+        self.predict = action(
+            self, "&Predict…", self._predict, help="Train the selected result on all rows, and label a new file"
+        )
+        self.report = action(
+            self, "Save &report…", self._save_report, "Ctrl+E", "Verdict, tables, figures and methods, as HTML or PDF"
+        )
+        self.exports = (
+            self.report,
+            action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV, LaTeX, Markdown or JSON"),
+            action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
+        )
+        self.copies = (
+            action(self, "Copy as c&ommand", partial(self._copy, "as_command"), help="The imbx command for this study"),
+            action(self, "Copy as P&ython", partial(self._copy, "as_python"), help="A script that repeats this study"),
+        )
+        session.opened.connect(self._checking.cancel)
+        for signal in (session.dataset_changed, session.settings_changed):
+            signal.connect(self._find_obstacle)
+        for signal in (session.results_changed, session.selection_changed, runner.changed, self._checking.busy_changed):
+            signal.connect(self._enable)
+        self._find_obstacle()
+
+    def _study(self) -> Study | None:
+        dataset = self._session.dataset
+        return None if dataset is None or self.obstacle else self._session.settings.study(dataset)
+
+    def _find_obstacle(self) -> None:
+        self.obstacle = "" if self._session.work else "Open a file first."
+        try:
+            self._study()
+        except ImbexplorerError as error:
+            self.obstacle = str(error)
+        self._enable()
+
+    def _enable(self) -> None:
+        session, results = self._session, self._session.results
+        busy = "A study is running." if self._runner.running or self._checking.busy else ""
+        unready = "" if results is not None and results.succeeded else "Run a study first."
+        disable_because(self.start, busy or self.obstacle)
+        disable_because(self.stop, "" if busy else "No study is running.")
+        disable_because(self.compare, busy or ("" if session.labels else self.obstacle))
+        disable_because(
+            self.predict, unready or ("The selected result failed." if session.cell and session.cell.error else "")
+        )
+        for command in self.exports:
+            disable_because(command, unready)
+        for command in self.copies:
+            disable_because(command, self.obstacle if unready else "")
+
+    def _start(self) -> None:
+        self._session.tab_requested.emit("Classify")
+        if study := self._study():
+            self._checking.run(partial(slow_parts, study), partial(self._on_checked, study))
+
+    def _stop(self) -> None:
+        self._checking.cancel()
+        self._runner.stop()
+
+    def _on_checked(self, study: Study, slow: list[Slow]) -> None:
+        if not slow:
+            self._runner.start(study)
+            return
+        work = self._session.work
+        quicker = "Use the fast alternative" if all(part.faster for part in slow) else "Replace or skip the slow parts"
+        warnings = "\n\n".join(part.text for part in slow[:_MOST_WARNINGS])
+        answer = ask(self._window, "This study is heavy for this computer.", warnings, quicker, "Start anyway")
+        if self._session.work is not work:
+            return
+        if answer == quicker:
+            settings = self._session.settings
+            self._session.change(
+                remedies=settings.remedies.swapping({part.spec: part.faster for part in slow if part.kind == "remedy"}),
+                classifiers=settings.classifiers.swapping({p.spec: p.faster for p in slow if p.kind == "classifier"}),
+            )
+        if answer and (chosen := self._study()):
+            self._runner.start(chosen)
+
+    def _compare(self) -> None:
+        if (dataset := self._session.dataset) is not None:
+            self._checking.run(partial(_preset, (dataset, *self._session.settings.more_data)), self._on_preset)
+
+    def _on_preset(self, remedies: Sequence[str]) -> None:
+        self._session.change(remedies=self._session.settings.remedies.only(remedies))
+        self._start()
+
+    def _predict(self) -> None:
+        from .predict import predict_file
+
+        if self._session.results is not None and self._session.cell is not None:
+            predict_file(self._window, self._session, self._session.results.study, self._session.cell)
+
+    def _save_report(self) -> None:
+        self._export("Save report", "report", (".html", ".pdf"))
+
+    def _save_tables(self) -> None:
+        self._export("Export all tables", "results", (".xlsx", ".csv", ".tex", ".md", ".json"))
+
+    def _save_predictions(self) -> None:
+        self._export("Export predictions", "predictions", (".csv",))
+
+    def _export(self, title: str, what: str, suffixes: Sequence[str]) -> None:
+        if (results := self._session.results) is not None:
+            write = partial(_write, results, predictions=what == "predictions")
+            save_as(self._window, self._session, title, f"{results.study.datasets[0].name}-{what}", suffixes, write)
+
+    def _copy(self, writer: str) -> None:
+        """The study behind the results on view, or else the one that is set up."""
+        from imbexplorer import reproduce
+
+        if study := (self._session.results.study if self._session.results else self._study()):
+            run_once(self, partial(getattr(reproduce, writer), study), self._on_copied)
+
+    def _on_copied(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self._session.log(f"Copied: {text}")
+
+
+def _preset(datasets: Sequence[Dataset]) -> Sequence[str]:
+    return preset_for(max(map(shape_of, datasets)))
+
+
+def _write(results: Results, path: Path, *, predictions: bool) -> None:
+    from imbexplorer.reports.export import export, save_predictions
+
+    if predictions:
+        save_predictions(results, path)
+    else:
+        with DRAWING:
+            export(results, path)

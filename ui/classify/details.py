@@ -1,0 +1,108 @@
+"""The selected result in full: confusion matrix, classes, folds and WEKA-style text."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+
+from imbexplorer.evaluation.results import Cell
+from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.files import atomic_write
+from imbexplorer.reports import tables
+from imbexplorer.reports.weka_text import weka_text
+
+from ..dialogs.messages import text_box
+from ..jobs import Job
+from ..session import Session
+from ..widgets.asking import save_as
+from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, panel, row, splitter
+from ..widgets.fitted_text import FittedText
+from ..widgets.table_pane import TablePane
+
+
+class Details(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: dict[int, Cell] = {}  # What each page holds, by its place.
+        self._writing = Job(self)
+        self.confusion = TablePane(session, "Confusion matrix")
+        self.rows = TablePane(session, "Rows of the selected count")
+        self.per_class = TablePane(session, "Scores per class")
+        self.folds = TablePane(session, "Training rows per fold")
+        self.text = text_box("WEKA-style text")
+        self._titles = [ElidedLabel(kind="heading") for _ in range(4)]
+        self._rows_title = ElidedLabel(kind="muted")
+        self.rows.tools.addWidget(self._rows_title)
+        for pane, title in zip((self.confusion, self.per_class, self.folds), self._titles, strict=False):
+            pane.tools.addWidget(title)
+        copy, save = button("Copy", self._copy_text, kind="quiet"), button("Save…", self._save_text, kind="quiet")
+        self.tabs = QTabWidget(accessibleName="The selected result")
+        for name, page in (
+            ("Confusion matrix", splitter("confusion", [(self.confusion, 360), (self.rows, 400)])),
+            ("Per class", self.per_class),
+            ("Training rows", self.folds),
+            ("Text", panel(column(row(self._titles[3], copy, save, stretch=self._titles[3]), self.text))),
+        ):
+            page.setContentsMargins(0, 4, 0, 0)
+            self.tabs.addTab(page, name)
+        self.notes, self.empty = FittedText("Notes on the selected result", 2, "warning", 0.9), EmptyState()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self.tabs)
+        self.setLayout(column(self._pages, self.notes, stretch=self._pages))
+        self.confusion.picked.connect(self._list_rows)
+        self.rows.shown.connect(self._on_rows_listed)
+        Refresher(self, self._refresh, session.selection_changed, self.tabs.currentChanged)
+
+    def _refresh(self) -> None:
+        results, cell, page = self._session.results, self._session.cell, self.tabs.currentIndex()
+        self.notes.say(" ".join(cell.notes) if cell else "")
+        if results is None or cell is None or cell.error is not None:
+            self.empty.say(
+                *((f"{cell_name(cell)} failed", cell.error or "") if cell else ("", "Results appear as they finish."))
+            )
+            self._pages.setCurrentWidget(self.empty)
+            self._shown.clear()
+            return
+        self._pages.setCurrentWidget(self.tabs)
+        if self._shown.get(page) is cell:
+            return
+        self._shown[page] = cell
+        self._titles[page].setText(cell_name(cell) + (f" on {cell.dataset}" if len(results.study.datasets) > 1 else ""))
+        if page == 0:
+            self.confusion.compute(partial(tables.confusion_table, cell))
+            self.rows.show_message("", "Click a count in the matrix to list its rows.")
+            self._rows_title.setText("")
+        elif page == 1:
+            self.per_class.compute(partial(tables.per_class_table, cell))
+        elif page == 2:
+            self.folds.compute(partial(tables.fold_counts_table, cell))
+        else:
+            self._writing.run(partial(weka_text, results, cell), self.text.setPlainText)
+
+    def _list_rows(self, down: int, across: int) -> None:
+        results, cell = self._session.results, self._session.cell
+        predicted = across - self.confusion.model.table.label_columns
+        if results and cell and down < len(cell.holdout.labels) and 0 <= predicted < len(cell.holdout.labels):
+            self.rows.compute(partial(tables.confusion_rows_table, results, cell, down, predicted))
+
+    def _on_rows_listed(self) -> None:
+        self._rows_title.setText(self.rows.model.table.title)
+
+    def _copy_text(self) -> None:
+        QGuiApplication.clipboard().setText(self.text.toPlainText())
+        self._session.log("Copied the text.")
+
+    def _save_text(self) -> None:
+        save_as(
+            self, self._session, "Save text", self._titles[3].text(), [".txt"], partial(_write, self.text.toPlainText())
+        )
+
+
+def _write(text: str, path: Path) -> None:
+    with atomic_write(path) as stream:
+        stream.write(text.encode())

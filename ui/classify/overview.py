@@ -1,0 +1,153 @@
+"""The whole study at a glance: the verdict and the comparison table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from imbexplorer.evaluation.measure import AVERAGES, Measure
+from imbexplorer.evaluation.metrics import METRICS
+from imbexplorer.evaluation.results import Results
+from imbexplorer.evaluation.study import Study
+from imbexplorer.evaluation.verdict import Verdict, verdict
+from imbexplorer.reports import tables
+from imbexplorer.reports.table import Field, Table
+
+from ..jobs import Job
+from ..session import Session
+from ..widgets.basics import Refresher, column, combo, fill_combo, tip
+from ..widgets.fitted_text import FittedText
+from ..widgets.table_pane import TablePane
+from .runner import StudyRunner
+
+GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
+DATA_SETS, LEAK = "Data set × remedy", "Leak check"
+
+
+class Overview(QWidget):
+    def __init__(self, session: Session, runner: StudyRunner) -> None:
+        super().__init__()
+        self._session, self._runner = session, runner
+        self._study: Study | None = None
+        self._judged: tuple[Results, str] | None = None
+        self._behind = False
+        self._judging = Job(self)
+        self.verdict = FittedText("Verdict", 5, "info")
+        self.pane = TablePane(session, "Comparison table")
+        self.view, self.metric, self.whose = combo("Table", 16), combo("Metric", 13), combo("Class of the metric")
+        self.remedy, self.dataset = combo("Remedy", 16), combo("Data set", 10)
+        self._refresher = Refresher(self, self._refresh, session.results_changed)
+        for chooser in (self.view, self.metric, self.whose, self.remedy, self.dataset):
+            self.pane.tools.addWidget(chooser)
+            chooser.currentIndexChanged.connect(self._refresher.request)
+        self.pane.tools.addStretch()
+        self.pane.picked.connect(self._on_picked)
+        self.pane.shown.connect(self._on_shown)
+        self.setLayout(column(self.verdict, self.pane, stretch=self.pane))
+        Refresher(self, self._follow_selection, session.selection_changed)
+        runner.changed.connect(self._on_runner_changed)
+
+    def _on_runner_changed(self) -> None:
+        if not self._runner.running:
+            self._refresher.request()
+
+    def _refresh(self) -> None:
+        results = self._session.results
+        if results is None:
+            return
+        if results.study is not self._study:
+            self._offer_choices(results.study)
+            self.pane.show_message("", "Working…")
+        self._offer_classes(results)
+        view, metric = self.view.currentData(), METRICS[self.metric.currentData()]
+        self.metric.setToolTip(tip(metric.help))
+        self.metric.setVisible(view in (GRID, DATA_SETS))
+        self.whose.setVisible(view in (GRID, DATA_SETS) and metric.per_class)
+        self.remedy.setVisible(view == BY_CLASSIFIER)
+        self.dataset.setVisible(view in (GRID, BY_CLASSIFIER) and self.dataset.count() > 1)
+        self._judge(results)
+        # Cells can finish faster than the table is made; replacing each request would show nothing until the end.
+        self._behind = self.pane.busy and self._runner.running
+        if not self._behind:
+            self.pane.compute(self._table_maker(results))
+
+    def _offer_choices(self, study: Study) -> None:
+        before, self._study = self._study, study
+        several, costs = len(study.datasets) > 1, bool(study.user_costs)
+        views = [GRID, BY_CLASSIFIER, SUMMARY, *[DATA_SETS] * several, *[LEAK] * study.leak_check]
+        new_leak_check = study.leak_check and not (before and before.leak_check)
+        view = LEAK if new_leak_check else self.view.currentData() or (DATA_SETS if several else GRID)
+        metric = "cost" if costs and not (before and before.user_costs) else self.metric.currentData()
+        fill_combo(self.view, zip(views, views, strict=True), view)
+        fill_combo(
+            self.metric, [(each.title, name) for name, each in METRICS.items() if costs or name != "cost"], metric
+        )
+        fill_combo(self.remedy, zip(study.remedies, study.remedies, strict=True), self.remedy.currentData())
+        fill_combo(self.dataset, zip(study.by_name, study.by_name, strict=True), self.dataset.currentData())
+
+    def _offer_classes(self, results: Results) -> None:
+        cell = next((cell for cell in results.succeeded if cell.dataset == self.dataset.currentData()), None)
+        items = [("class of interest", ""), *((f"{average} average", average) for average in AVERAGES)]
+        if cell is not None and self.view.currentData() != DATA_SETS:
+            others = (label for label in cell.holdout.labels if label != cell.holdout.minority)
+            items[:1] = [(cell.holdout.minority, ""), *((label, f"={label}") for label in others)]
+        if [text for text, _ in items] != [self.whose.itemText(place) for place in range(self.whose.count())]:
+            fill_combo(self.whose, items, self.whose.currentData())
+
+    def _table_maker(self, results: Results) -> Callable[[], Table]:
+        whose, dataset = self.whose.currentData(), self.dataset.currentData()
+        measure = Measure(
+            self.metric.currentData(),
+            whose[1:] if whose.startswith("=") else None,
+            whose if whose in AVERAGES else None,
+        )
+        return {
+            GRID: partial(tables.comparison_table, results, measure, dataset),
+            BY_CLASSIFIER: partial(tables.classifier_table, results, self.remedy.currentData(), dataset),
+            SUMMARY: partial(tables.summary_table, results),
+            DATA_SETS: partial(tables.datasets_table, results, measure),
+            LEAK: partial(tables.leak_table, results),
+        }[self.view.currentData()]
+
+    def _judge(self, results: Results) -> None:
+        work, dataset = self._session.work, self.dataset.currentData()
+        if self._runner.running and work is not None and results is work.runs[-1].results:
+            self._say("info", "The verdict follows when the study has finished.", "Running.")
+            self._judged = None
+            self._judging.cancel()
+        elif self._judged != (results, dataset):
+            self._judged = (results, dataset)
+            self._say("info", "Testing the differences…")
+            self._judging.run(partial(verdict, results, dataset), partial(self._on_judged, results.study))
+
+    def _on_judged(self, study: Study, found: Verdict | None) -> None:
+        if found is None:
+            advice = "Tick a remedy beside “No remedy”" if study.baseline else "Tick “No remedy” too"
+            complete = study.baseline and len(study.remedies) > 1
+            why = "A remedy and its baseline must both finish." if complete else f"{advice} to see whether one helps."
+            self._say("info", why, "No verdict.")
+        else:
+            kind = "warning" if found.best.holdout.optimistic else "good" if found.gain else "info"
+            where = f"{found.dataset}: " if len(study.datasets) > 1 else ""
+            self._say(kind, " ".join(found.sentences), where + found.headline)
+            self._session.suggest(found.best.key)
+
+    def _say(self, kind: str, text: str, lead: str = "") -> None:
+        self.verdict.set_kind(kind)
+        self.verdict.say(text, lead)
+
+    def _on_shown(self) -> None:
+        self._follow_selection()
+        if self._behind:
+            self._refresher.request()
+
+    def _follow_selection(self) -> None:
+        if (cell := self._session.cell) is not None:
+            self.pane.mark(lambda field: field.key == cell.key)
+
+    def _on_picked(self, down: int, across: int) -> None:
+        line: list[Field] = list(self.pane.model.table.rows[down])
+        if key := next((field.key for field in (line[across], *line) if field.key), None):
+            self._session.select(key)

@@ -1,0 +1,91 @@
+"""Predict: train the selected result on all rows, and label a new file."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from imbexplorer.data.formats import READABLE
+from imbexplorer.data.writing import write
+from imbexplorer.errors import ImbexplorerError
+from imbexplorer.evaluation.results import Cell
+from imbexplorer.evaluation.study import Study
+from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.reports.table import Table
+from imbexplorer.workspace.labelling import Labelled, label_file
+
+from ..dialogs.messages import Notice
+from ..jobs import Job, WorkerJob
+from ..session import Session
+from ..widgets.asking import choose_files, save_as
+from ..widgets.basics import ElidedLabel, column, tip
+from ..widgets.table_pane import TablePane
+
+_SUFFIXES = (".csv", ".xlsx", ".arff", ".parquet")
+
+
+def predict_file(parent: QWidget, session: Session, study: Study, cell: Cell) -> None:
+    for path in choose_files(parent, session, "Choose the file to label", READABLE):
+        PredictionsDialog(parent, session, study, cell, path).show()
+
+
+class _PredictionsPane(TablePane):
+    """It saves the data itself, in the order on view, and not the rounded table."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Predictions")
+        self._labelled: Labelled | None = None
+        self._arranging = Job(self)
+        self.save_button.setToolTip(tip("Save your columns with the label and scores, in this order"))
+        header = self.view.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.sortIndicatorChanged.connect(self._on_sorted)
+
+    def show_labelled(self, labelled: Labelled, column: int = -1, descending: bool = False) -> None:
+        self._arranging.run(partial(_arranged, labelled, column, descending), self._on_arranged)
+
+    def save(self) -> None:
+        if self._labelled is not None:
+            dataset = self._labelled.dataset
+            save_as(
+                self, self._session, "Save predictions", f"{dataset.name}-predicted", _SUFFIXES, partial(write, dataset)
+            )
+
+    def _on_sorted(self, column: int, order: Qt.SortOrder) -> None:
+        if self._labelled is not None:
+            self.show_labelled(self._labelled, column, order == Qt.SortOrder.DescendingOrder)
+
+    def _on_arranged(self, outcome: tuple[Labelled, Table]) -> None:
+        self._labelled, table = outcome
+        self.show_table(table)
+
+
+class PredictionsDialog(Notice):
+    def __init__(self, parent: QWidget, session: Session, study: Study, cell: Cell, path: Path) -> None:
+        self._session = session
+        self.pane = _PredictionsPane(session)
+        super().__init__(parent, f"Predictions for {path.name}", column(self.pane))
+        how = f"{cell_name(cell)}, trained on all of {cell.dataset}."
+        self.pane.tools.addWidget(ElidedLabel(f"{how} Highest risk first; click a heading to sort otherwise.", "muted"))
+        self.pane.show_message("Training on all rows…", "Close this window to stop.")
+        self._job = WorkerJob(self)
+        self._job.call(partial(label_file, study, cell.key, path), self._on_labelled, self._on_failed, "Predicting…")
+        self.finished.connect(self._job.release)
+        self.resize(900, 560)
+
+    def _on_labelled(self, labelled: Labelled) -> None:
+        self._job.release()
+        self.pane.show_labelled(labelled)
+
+    def _on_failed(self, error: Exception) -> None:
+        self._job.release()
+        self.pane.show_message("This file cannot be labelled", str(error))
+        if not isinstance(error, ImbexplorerError):
+            self._session.report_error(error)
+
+
+def _arranged(labelled: Labelled, column: int, descending: bool) -> tuple[Labelled, Table]:
+    arranged = labelled if column < 0 else labelled.sorted_by(column, descending)
+    return arranged, arranged.table()

@@ -1,0 +1,81 @@
+"""The options of one remedy or classifier: a form and, as in WEKA, a line of text that says the same."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
+
+from imbexplorer.errors import SpecError
+from imbexplorer.specs import Catalogue, Entry, step_text
+
+from ..widgets.asking import FormDialog
+from ..widgets.basics import button, column, disable_because, label, panel, set_kind
+from ..widgets.options_form import OptionsForm
+
+_ADVICE = "To compare several values, list them in a field: 100, 200, 400."
+
+
+class SpecDialog(FormDialog):
+    def __init__(self, parent: QWidget, catalogue: Catalogue[Any], spec: str, labels: Sequence[str]) -> None:
+        self._catalogue, self._labels = catalogue, labels
+        self._entries: list[Entry] = []
+        self.forms: list[OptionsForm] = []
+        self.keep_both = False
+        self.line = QLineEdit(spec, accessibleName="Options line")
+        self._steps = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._outcome = label(wrap=True)
+        line = QFormLayout()
+        line.addRow("Options &line", self.line)
+        content = column(self._steps, line, self._outcome, stretch=self._steps)
+        super().__init__(parent, f"{catalogue.noun.capitalize()} options", content)
+        self._add = button("Add as another", self._keep_both, "Keep the present settings in the list too")
+        self.buttons.addButton(self._add, self.buttons.ButtonRole.ActionRole)
+        self.line.textEdited.connect(self._on_line_edited)
+        self._on_line_edited(spec)
+        steps = self._steps.widget()
+        self.resize(480, min(steps.heightForWidth(440) if steps else 0, 460) + 135)
+        next((control for form in self.forms for control in form.controls.values()), self.line).setFocus()
+
+    @property
+    def spec(self) -> str:
+        return self.line.text().strip()
+
+    def _keep_both(self) -> None:
+        self.keep_both = True
+        self.accept()
+
+    def _on_line_edited(self, text: str) -> None:
+        try:
+            steps = self._catalogue.fields(text)
+        except SpecError:
+            steps = []
+        if steps and [entry for entry, _ in steps] != self._entries:
+            self._entries, self.forms = [entry for entry, _ in steps], []
+            self._steps.setWidget(panel(column(*map(self._step_layout, self._entries), None)))
+        for form, (_, given) in zip(self.forms, steps, strict=False):
+            form.set_fields(given)
+        self._check()
+
+    def _step_layout(self, entry: Entry) -> QLayout:
+        self.forms.append(form := OptionsForm(entry.options, entry.exclusive, self._labels))
+        form.changed.connect(self._on_form_changed)
+        layout = column(label(entry.title, "heading", scale=1.1), label(entry.use_when, "muted", wrap=True), form)
+        layout.setContentsMargins(0, 0, 0, 8)
+        return layout
+
+    def _on_form_changed(self) -> None:
+        steps = zip(self._entries, self.forms, strict=True)
+        self.line.setText("+".join(step_text(entry, form.fields()) for entry, form in steps))
+        self._check()
+
+    def _check(self) -> None:
+        problem, settings = "", 0
+        try:
+            settings = len(self._catalogue.expand(self.spec))
+        except SpecError as error:
+            problem = str(error)
+        self._outcome.setText(problem or (f"This compares {settings} settings." if settings > 1 else _ADVICE))
+        set_kind(self._outcome, "error" if problem else "muted")
+        disable_because(self.ok, problem)
+        disable_because(self._add, problem)

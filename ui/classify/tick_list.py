@@ -1,0 +1,110 @@
+"""The list of classifiers, or of remedies, to tick."""
+
+from typing import Literal
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QPushButton
+
+from imbexplorer.workspace.choices import Choices
+
+from ..session import Session
+from ..widgets.actions import action
+from ..widgets.asking import accepted
+from ..widgets.basics import Refresher, button, column, disable_because, row, tip
+from .spec_dialog import SpecDialog
+
+_SPEC = Qt.ItemDataRole.UserRole
+
+
+class _List(QListWidget):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Opens the options on every platform, also where a single click activates."""
+        if (index := self.indexAt(event.position().toPoint())).isValid():
+            self.doubleClicked.emit(index)
+
+
+class TickList(QGroupBox):
+    def __init__(
+        self, session: Session, kind: Literal["remedies", "classifiers"], extra: QPushButton | None = None
+    ) -> None:
+        super().__init__()
+        self._session, self._kind = session, kind
+        self._listed: tuple[str, ...] = ()
+        self.list = _List(accessibleName=kind.capitalize(), uniformItemSizes=True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        remove = action(self, "Remove", self._remove, "Del")
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.addActions([action(self, "Options…", self._edit), remove, action(self, "Untick all", self._clear)])
+        self.list.itemChanged.connect(self._on_ticked)
+        self.list.doubleClicked.connect(self._on_double_clicked)
+        self.list.currentRowChanged.connect(self._enable)
+        self._options = button("Options…", self._edit, "Set the selected entry's options; a double click does too")
+        self._options.setAccessibleName(f"Options of {kind}")
+        layout = column(self.list, row(self._options, extra, stretch=extra))
+        layout.setContentsMargins(8, 6, 8, 8)
+        self.setLayout(layout)
+        Refresher(self, self._refresh, session.settings_changed)
+
+    @property
+    def _choices(self) -> Choices:
+        choices: Choices = getattr(self._session.settings, self._kind)
+        return choices
+
+    @property
+    def _current(self) -> str:
+        return self._listed[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
+
+    def _change(self, choices: Choices) -> None:
+        self._session.change(**{self._kind: choices})
+
+    def _refresh(self) -> None:
+        choices = self._choices
+        self.setTitle(f"{self._kind.capitalize()} ({len(choices.chosen)})")
+        self.list.blockSignals(True)
+        if choices.listed != self._listed:
+            place, self._listed = self.list.currentRow(), choices.listed
+            self.list.clear()
+            for spec in choices.listed:
+                item = QListWidgetItem(choices.title(spec), self.list)
+                item.setData(_SPEC, spec)
+                item.setToolTip(
+                    tip(
+                        "\n".join(
+                            [f"{item.text()}: {spec}", *(entry.use_when for entry, _ in choices.catalogue.fields(spec))]
+                        )
+                    )
+                )
+            self.list.setCurrentRow(place)
+        for place, spec in enumerate(choices.listed):
+            self.list.item(place).setCheckState(
+                Qt.CheckState.Checked if spec in choices.ticked else Qt.CheckState.Unchecked
+            )
+        self.list.blockSignals(False)
+        self._enable()
+
+    def _enable(self) -> None:
+        disable_because(self._options, "" if self._current else "Select an entry in the list first.")
+
+    def _on_ticked(self, item: QListWidgetItem) -> None:
+        self._change(self._choices.ticking(item.data(_SPEC), item.checkState() == Qt.CheckState.Checked))
+
+    def _on_double_clicked(self, index: QModelIndex) -> None:
+        self.list.setCurrentIndex(index)
+        self._edit()
+
+    def _edit(self) -> None:
+        if not (spec := self._current):
+            return
+        dialog = SpecDialog(self, self._choices.catalogue, spec, self._session.labels)
+        if accepted(dialog):
+            choices = self._choices
+            self._change(choices.adding(dialog.spec) if dialog.keep_both else choices.replacing(spec, dialog.spec))
+
+    def _remove(self) -> None:
+        if self._current:
+            self._change(self._choices.removing(self._current))
+
+    def _clear(self) -> None:
+        self._change(self._choices.only([]))
