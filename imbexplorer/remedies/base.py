@@ -30,8 +30,10 @@ class Remedy(Entry):
     reweigh: Sampler | None = None
     wrap: Callable[[Learner, Rows, Values, Context], Model] | None = None
     learn: Callable[[Rows, Values, Context], Model] | None = None
+    member_sample: Sampler | None = None  # Of an ensemble: rows such as one member sees, for previews.
     layer: Layer = Layer.TRAINING
     method: str = ""  # How it works, for the manual.
+    conflict: Callable[[Values], str] = lambda values: ""  # Why these values do not go together, if they do not.
     resized: Callable[[Shape, Values], Shape] = lambda shape, values: shape  # What the next step gets, roughly.
     fits: Callable[[Values], float] = lambda values: 1  # How often it runs what it wraps.
 

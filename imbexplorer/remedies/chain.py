@@ -27,6 +27,14 @@ def split_samplers(spec: Spec[Remedy]) -> tuple[Steps, Steps]:
     return tuple(s for s in steps if s.entry.sample), tuple(s for s in steps if not s.entry.sample)
 
 
+def saved_steps(spec: Spec[Remedy]) -> Steps:
+    """The steps whose effect a data file can hold. Raises a SpecError if the remedy acts on models alone."""
+    steps = tuple(step for step in spec.steps if step.entry.changes_rows)
+    if not steps and _outermost_first(spec.steps):
+        raise SpecError(f"{spec.text} changes how a model learns or decides, so there are no rows to save.")
+    return steps
+
+
 def sample(steps: Sequence[Step[Remedy]], rows: Rows, context: Context) -> Rows:
     """Apply the steps that change rows or their weights."""
     for step in steps:

@@ -45,16 +45,18 @@ def rose(rows: Rows, values: Values, context: Context) -> Rows:
 
 
 def smote(rows: Rows, values: Values, context: Context) -> Rows:
-    broods = []
-    for label, total in additions(rows, values, context).items():
-        members = members_of(rows, label)
-        neighbours = class_neighbours(rows, members, values["k"], context)
-        shares = evenly(members, total, context)
-        brood = between(members, neighbours, shares, context)
-        if values.get("nominal") == "vote":
-            brood = replace(brood, codes=np.repeat(_vote(rows, members, neighbours), shares, axis=0))
-        broods.append(brood)
+    added = additions(rows, values, context).items()
+    broods = [smote_brood(rows, members_of(rows, label), total, values, context) for label, total in added]
     return extended(rows, broods, context)
+
+
+def smote_brood(rows: Rows, members: Array, total: int, values: Values, context: Context) -> Brood:
+    neighbours = class_neighbours(rows, members, values["k"], context)
+    shares = evenly(members, total, context)
+    brood = between(members, neighbours, shares, context)
+    if values.get("nominal") == "vote":
+        return replace(brood, codes=np.repeat(_vote(rows, members, neighbours), shares, axis=0))
+    return brood
 
 
 def adasyn(rows: Rows, values: Values, context: Context) -> Rows:
@@ -152,6 +154,9 @@ SMOTE = Remedy(
         ),
     ),
     exclusive=AMOUNTS,
+    conflict=lambda values: (
+        "" if None in (values["class"], values["class-number"]) else "give only one of class and class-number."
+    ),
     sample=smote,
     resized=grown,
     seconds=smote_seconds,

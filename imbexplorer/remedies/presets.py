@@ -4,7 +4,17 @@ from ..specs import Shape
 from .catalogue import REMEDIES
 from .chain import estimate
 
-COMPARE = ("none", "random-under", "smote", "adasyn")
+COMPARE = (
+    "none",
+    "class-weight",
+    "threshold",
+    "random-under",
+    "smote",
+    "adasyn",
+    "enn",
+    "smote-enn",
+    "balanced-forest",
+)
 _PATIENCE_SECONDS = 5  # For one fold.
 
 

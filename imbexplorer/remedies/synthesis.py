@@ -62,6 +62,7 @@ def class_spread(rows: Rows, members: Array) -> Array:
 
 def extended(rows: Rows, broods: Sequence[Brood], context: Context) -> Rows:
     """`rows`, followed by the broods."""
+    broods = [brood for brood in broods if len(brood.seeds)]
     if not broods:
         return rows
     seeds = np.concatenate([brood.seeds for brood in broods])

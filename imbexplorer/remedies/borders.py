@@ -1,0 +1,201 @@
+"""Variants of SMOTE that choose where new rows go: at the class border, or in safe clusters."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..learning.arrays import Array
+from ..learning.contracts import Context
+from ..learning.neighbours import nearest_others
+from ..learning.rows import Rows
+from ..options import Option
+from ..specs import Shape
+from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
+from .base import Remedy, Values, named, neighbours_option
+from .clusters import cluster, clustering_seconds
+from .oversampling import FAMILY, PARTNERS, border_seconds, foreign_share, smote_brood, smote_seconds
+from .synthesis import Brood, between, class_neighbours, evenly, extended, members_of
+
+_JUDGES = neighbours_option(
+    10, "The nearest rows of any class that decide whether a row is safe, at the border or noise.", "m", "Border test"
+)
+_MOST_CLUSTERS = 100
+_SPARSITY_SAMPLE = 500
+
+
+def borderline_smote(rows: Rows, values: Values, context: Context) -> Rows:
+    broods = []
+    for label, total in additions(rows, values, context).items():
+        members = members_of(rows, label)
+        foreign = foreign_share(rows, members, values["m"])
+        border = members[(foreign >= 0.5) & (foreign < 1)]
+        if not len(border):
+            broods.append(_plain(rows, members, total, values, "no border rows", context))
+        elif values["version"] == 1:
+            neighbours = class_neighbours(rows, members, values["k"], context, of=border)
+            broods.append(between(border, neighbours, evenly(border, total, context), context))
+        else:
+            neighbours = nearest_others(rows.view, border, values["k"])[1]
+            brood = between(border, neighbours, evenly(border, total, context), context)
+            broods.append(_scaled_gaps(brood, np.where(rows.y[brood.partners] == label, 1, 0.5)))
+    return extended(rows, broods, context)
+
+
+def svm_smote(rows: Rows, values: Values, context: Context) -> Rows:
+    added = additions(rows, values, context)
+    support = _support_vectors(rows) if added else np.empty(0, np.intp)
+    broods = []
+    for label, total in added.items():
+        members, seeds = members_of(rows, label), support[rows.y[support] == label]
+        foreign = foreign_share(rows, seeds, values["m"])
+        seeds, foreign = seeds[foreign < 1], foreign[foreign < 1]
+        if not len(seeds):
+            broods.append(_plain(rows, members, total, values, "no support vectors but noise", context))
+            continue
+        shares = evenly(seeds, total, context)
+        brood = between(seeds, class_neighbours(rows, members, values["k"], context, of=seeds), shares, context)
+        broods.append(_scaled_gaps(brood, np.repeat(np.where(foreign >= 0.5, 1, -values["step"]), shares)))
+    return extended(rows, broods, context)
+
+
+def kmeans_smote(rows: Rows, values: Values, context: Context) -> Rows:
+    added = additions(rows, values, context)
+    if not added:
+        return rows
+    assigned = cluster(rows.view, _cluster_count(len(rows), values), context)
+    broods = []
+    for label, total in added.items():
+        members = members_of(rows, label)
+        homes = [members[assigned[members] == home] for home in _safe_clusters(rows, assigned, label, values, context)]
+        if not homes:
+            broods.append(_plain(rows, members, total, values, "no cluster of its own", context))
+            continue
+        shares = apportion(_sparsity(rows, homes, context), total, context.rng)
+        for home, share in zip(homes, shares, strict=True):
+            neighbours = class_neighbours(rows, home, min(values["k"], len(home) - 1), context)
+            broods.append(between(home, neighbours, evenly(home, share, context), context))
+    return extended(rows, broods, context)
+
+
+def _plain(rows: Rows, members: Array, total: int, values: Values, lack: str, context: Context) -> Brood:
+    context.note(f"Class {named(rows, rows.y[members[0]])} has {lack}, so all its rows seeded, as in plain SMOTE.")
+    return smote_brood(rows, members, total, values, context)
+
+
+def _scaled_gaps(brood: Brood, factors: Array) -> Brood:
+    return brood if brood.gaps is None else replace(brood, gaps=brood.gaps * factors)
+
+
+def _support_vectors(rows: Rows) -> Array:
+    from sklearn.svm import SVC
+
+    if np.count_nonzero(rows.counts) < 2:
+        return np.empty(0, np.intp)
+    return np.sort(SVC().fit(rows.view, rows.y).support_)
+
+
+def _cluster_count(rows: int, values: Values) -> int:
+    return int(values["clusters"] or min(_MOST_CLUSTERS, max(2, round(math.sqrt(rows)))))
+
+
+def _safe_clusters(rows: Rows, assigned: Array, label: int, values: Values, context: Context) -> Array:
+    sizes = np.bincount(assigned)
+    own = np.bincount(assigned[rows.y == label], minlength=len(sizes))
+    share = np.where(own > 1, own / np.maximum(sizes, 1), -1)
+    if (share >= values["share"]).any():
+        return np.flatnonzero(share >= values["share"])
+    richer = np.flatnonzero(share > rows.counts[label] / len(rows))
+    if len(richer):
+        context.note(
+            f"Class {named(rows, label)} makes up {values['share']:.0%} of no cluster; "
+            "the clusters where it is commoner than overall were used."
+        )
+    return richer
+
+
+def _sparsity(rows: Rows, homes: list[Array], context: Context) -> Array:
+    """Each cluster's volume per row, up to a common factor."""
+    from scipy.spatial.distance import pdist
+
+    samples = (rows.view[context.rng.permutation(home)[:_SPARSITY_SAMPLE]] for home in homes)
+    distances = np.array([max(pdist(sample).mean(), 1e-12) for sample in samples])
+    # The paper's exponent, the column count, gives one cluster nearly everything; this one is imbalanced-learn's.
+    exponent = math.ceil(0.16 * math.log(rows.encoding.width, 1.6) ** 1.8)
+    sparsity: Array = (distances / distances.max()) ** exponent / [len(home) for home in homes]
+    return sparsity
+
+
+def _svm_seconds(shape: Shape, values: Values) -> float:
+    support = min(shape.rows, 3 * shape.minority_rows * (shape.classes - 1) + shape.rows / 100)
+    return 1.5e-9 * shape.rows * support * (shape.columns + 20) + border_seconds(shape, values)
+
+
+BORDERLINE_SMOTE = Remedy(
+    name="borderline-smote",
+    title="Borderline-SMOTE",
+    family=FAMILY,
+    use_when="Errors lie along a clear class border, and lone rows of the small class are probably noise.",
+    paper="Han, Wang and Mao (2005), Borderline-SMOTE: a new over-sampling method in imbalanced data sets learning",
+    method="Only rows with at least half, but not all, of their neighbours in other classes seed new rows.",
+    options=(
+        *GROWTH,
+        PARTNERS,
+        _JUDGES,
+        Option(
+            "version",
+            "int",
+            1,
+            "Version",
+            "1 stays between rows of the class; 2 also goes up to halfway towards neighbours of other classes.",
+            minimum=1,
+            maximum=2,
+        ),
+    ),
+    exclusive=AMOUNTS,
+    sample=borderline_smote,
+    resized=grown,
+    seconds=border_seconds,
+    faster="smote",
+)
+SVM_SMOTE = Remedy(
+    name="svm-smote",
+    title="SVM-SMOTE",
+    family=FAMILY,
+    use_when="The small class should grow outwards where there is room, and the data is not large.",
+    paper="Nguyen, Cooper and Kamei (2011), Borderline over-sampling for imbalanced data classification",
+    method="The support vectors of an RBF SVM seed new rows: inwards where other classes crowd them, else outwards.",
+    options=(
+        *GROWTH,
+        PARTNERS,
+        _JUDGES,
+        Option("step", "float", 0.5, "Outward step", "At most this share of the way to a neighbour.", 0, 10),
+    ),
+    exclusive=AMOUNTS,
+    sample=svm_smote,
+    resized=grown,
+    seconds=_svm_seconds,
+    faster="borderline-smote",
+)
+KMEANS_SMOTE = Remedy(
+    name="kmeans-smote",
+    title="k-means SMOTE",
+    family=FAMILY,
+    use_when="The small class falls into separate groups, and rows between the groups would be wrong.",
+    paper="Douzas, Bacao and Last (2018), Improving imbalanced learning through a heuristic oversampling method "
+    "based on k-means and SMOTE",
+    method="Clusters all rows, and runs SMOTE inside the clusters that the class dominates; sparse ones get more rows.",
+    options=(
+        *GROWTH,
+        PARTNERS,
+        Option("clusters", "int", None, "Clusters", "If not set, the square root of the rows, at most 100.", 1, 10_000),
+        Option("share", "float", 0.5, "Least share", "The part of a cluster that the class must make up.", 0, 1),
+    ),
+    exclusive=AMOUNTS,
+    sample=kmeans_smote,
+    resized=grown,
+    seconds=lambda shape, values: (
+        clustering_seconds(shape, _cluster_count(shape.rows, values)) + smote_seconds(shape, values)
+    ),
+    faster="smote",
+)

@@ -1,0 +1,298 @@
+"""Removing rows that their neighbours contradict, or that add nothing. The data sets the amount."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..learning.arrays import Array, blocks
+from ..learning.contracts import Context
+from ..learning.neighbours import distance_floor, nearest, nearest_others, search_seconds
+from ..learning.rows import Origin, Rows
+from ..options import Option
+from ..specs import Shape
+from .base import Remedy, Values, named, neighbours_option
+from .synthesis import members_of
+
+FAMILY = "Cleaning"
+VOTERS = neighbours_option(3, "The nearest rows that judge a row.")
+AGREE = Option(
+    "agree",
+    "choice",
+    "all",
+    "Neighbours that must agree",
+    "all removes a row if any neighbour is of another class; most removes it only if they outvote its class.",
+    choices=("all", "most"),
+)
+_CLEAN = Option(
+    "clean",
+    "choice",
+    "larger",
+    "Classes to clean",
+    "larger spares the class of interest and any smaller class; all removes rows from every class.",
+    choices=("larger", "all"),
+)
+_SCREENING_SAMPLE = 1024
+_CONDENSING_BLOCK = 512
+
+
+def tomek(rows: Rows, values: Values, context: Context) -> Rows:
+    kept = _without(rows, _linked(rows) & _cleanable(rows, values, context)[rows.y], context)
+    return _noting_idle(rows, kept, "Tomek links", context)
+
+
+def enn(rows: Rows, values: Values, context: Context) -> Rows:
+    return _edited(rows, [values["k"]], values, context)
+
+
+def repeated_enn(rows: Rows, values: Values, context: Context) -> Rows:
+    return _edited(rows, [values["k"]] * values["passes"], values, context)
+
+
+def all_knn(rows: Rows, values: Values, context: Context) -> Rows:
+    return _edited(rows, range(1, values["k"] + 1), values, context)
+
+
+def condensed(rows: Rows, values: Values, context: Context) -> Rows:
+    removed = np.zeros(len(rows), bool)
+    for label in np.flatnonzero(_cleanable(rows, values, context)):
+        members = context.rng.permutation(members_of(rows, label))
+        removed[members] = ~_consistent_subset(rows.view[members], _foreign_distance(rows, label)[members])
+    return _noting_idle(rows, _without(rows, removed, context), "redundant rows", context)
+
+
+def one_sided(rows: Rows, values: Values, context: Context) -> Rows:
+    cleanable = _cleanable(rows, values, context)
+    redundant = np.zeros(len(rows), bool)
+    for label in np.flatnonzero(cleanable):
+        members = context.rng.permutation(members_of(rows, label))
+        seeds, rest = members[: values["seeds"]], members[values["seeds"] :]
+        redundant[rest] = nearest(rows.view[rest], rows.view[seeds], 1)[0][:, 0] <= _foreign_distance(rows, label)[rest]
+    kept = _without(rows, redundant, context)
+    kept = _without(kept, _linked(kept) & cleanable[kept.y], context)
+    return _noting_idle(rows, kept, "redundant rows or Tomek links", context)
+
+
+def neighbourhood_cleaning(rows: Rows, values: Values, context: Context) -> Rows:
+    cleanable = _cleanable(rows, values, context)
+    removed = _contradicted(rows, cleanable, values["k"], "most")
+    spared = np.flatnonzero(~cleanable[rows.y])
+    neighbours = nearest_others(rows.view, spared, values["k"])[1]
+    removed[neighbours[_outvoted(rows.y[spared], rows.y[neighbours])]] = True
+    kept = _without(rows, removed & cleanable[rows.y], context)
+    return _noting_idle(rows, kept, "rows that neighbours contradict", context)
+
+
+def _cleanable(rows: Rows, values: Values, context: Context) -> Array:
+    """For each class, whether it may lose rows. Sizes count real rows, so an earlier oversampler changes nothing."""
+    real = np.bincount(rows.y[rows.origin == Origin.ORIGINAL.value], minlength=len(rows.labels))
+    cleanable: Array = rows.counts > 0
+    cleanable[list(context.tiny)] = False
+    if values.get("clean") == "all" or not cleanable.any():
+        return cleanable
+    anchor = context.positive
+    if (real[cleanable] < real[anchor]).sum() == cleanable.sum() - 1 and cleanable[anchor]:
+        anchor = np.flatnonzero(cleanable)[real[cleanable].argmin()]  # The class of interest is the largest.
+    cleanable &= real >= real[anchor]
+    cleanable[anchor] = False
+    return cleanable
+
+
+def _without(rows: Rows, removed: Array, context: Context) -> Rows:
+    erased = (np.bincount(rows.y[~removed], minlength=len(rows.labels)) == 0) & (rows.counts > 0)
+    for label in np.flatnonzero(erased):
+        context.note(f"Cleaning would have erased class {named(rows, label)}, so it was left as it was.")
+    removed = removed & ~erased[rows.y]
+    return rows.take(np.flatnonzero(~removed)) if removed.any() else rows
+
+
+def _noting_idle(rows: Rows, kept: Rows, sought: str, context: Context) -> Rows:
+    if len(kept) == len(rows):
+        context.note(f"There were no {sought} to remove.")
+    return kept
+
+
+def _edited(rows: Rows, sizes: Iterable[int], values: Values, context: Context) -> Rows:
+    """One pass of ENN for each neighbourhood size. Later passes stop short of making a new smallest class."""
+    cleanable = _cleanable(rows, values, context)
+    least = rows.counts[~cleanable].max(initial=0)
+    kept, settled = rows, None
+    for turn, k in enumerate(sizes):
+        if k == settled:
+            break
+        edited = _without(kept, _contradicted(kept, cleanable, k, values["agree"]), context)
+        if turn and ((edited.counts < least) & (edited.counts < kept.counts)).any():
+            context.note("Cleaning stopped early: another pass would have left a large class below the small one.")
+            break
+        kept, settled = edited, k if edited is kept else None
+    return _noting_idle(rows, kept, "rows that neighbours contradict", context)
+
+
+def _contradicted(rows: Rows, cleanable: Array, k: int, agree: str) -> Array:
+    contradicted = np.zeros(len(rows), bool)
+    for label in np.flatnonzero(cleanable):
+        suspects = _suspects(rows, label, k)
+        votes = rows.y[nearest_others(rows.view, suspects, k)[1]]
+        contradicted[suspects] = (votes != label).any(axis=1) if agree == "all" else _outvoted(rows.y[suspects], votes)
+    return contradicted
+
+
+def _suspects(rows: Rows, label: int, k: int) -> Array:
+    """The rows of a class that may have another class among their `k` nearest.
+
+    Most rows of a dominant class already find `k` fellows nearer than any stranger in a small sample of the class,
+    which spares them the search through all rows.
+    """
+    suspects = members = members_of(rows, label)
+    strangers = np.flatnonzero(rows.y != label)
+    size = max(_SCREENING_SAMPLE, k * len(strangers))
+    if not len(strangers) or 4 * size > len(members):
+        return suspects
+    reach = distance_floor(rows.view, rows.view[strangers])
+    while 4 * size <= len(members):
+        fellows = rows.view[members[:: len(members) // size]]
+        parts = blocks(len(suspects), fellows.shape[1], 1 << 22)
+        # One more than k, as a row may meet itself in the sample.
+        radii = [nearest(rows.view[suspects[part]], fellows, k + 1)[0][:, -1] for part in parts]
+        suspects = suspects[np.concatenate(radii) >= reach[suspects]] if radii else suspects
+        size *= 6
+    return suspects
+
+
+def _outvoted(own: Array, votes: Array) -> Array:
+    """Whether some other class has more votes than the row's own."""
+    support = (votes == own[:, None]).sum(axis=1)
+    outvoted = np.zeros(len(own), bool)
+    for label in np.unique(votes):
+        outvoted |= (votes == label).sum(axis=1) > support
+    return outvoted
+
+
+def _linked(rows: Rows) -> Array:
+    """Rows whose nearest neighbour is of another class and has them as its nearest in turn."""
+    linked = np.zeros(len(rows), bool)
+    if len(rows) > 1:
+        near = np.flatnonzero(rows.y != rows.counts.argmax())  # Every link has an end outside the largest class.
+        far = nearest_others(rows.view, near, 1)[1][:, 0]
+        crossing = rows.y[near] != rows.y[far]
+        near, far = near[crossing], far[crossing]
+        mutual = nearest_others(rows.view, far, 1)[1][:, 0] == near
+        linked[near[mutual]] = linked[far[mutual]] = True
+    return linked
+
+
+def _foreign_distance(rows: Rows, label: int) -> Array:
+    """Each row's distance to the nearest row outside the class."""
+    distances: Array = nearest(rows.view, rows.view[rows.y != label], 1)[0].min(axis=1, initial=np.inf)
+    return distances
+
+
+def _consistent_subset(points: Array, reach: Array) -> Array:
+    """Hart's rule: in turn, keep each point that has no kept point within its reach."""
+    kept = np.zeros(len(points), bool)
+    for block in blocks(len(points), 1, _CONDENSING_BLOCK):
+        near = nearest(points[block], points[kept], 1)[0].min(axis=1, initial=np.finfo(np.float32).max)
+        waiting = block.start + np.flatnonzero(near > np.minimum(reach[block], 1e38))
+        while len(waiting):
+            kept[waiting[0]] = True
+            distances = np.linalg.norm(points[waiting[1:]] - points[waiting[0]], axis=1)
+            waiting = waiting[1:][distances > reach[waiting[1:]]]
+    return kept
+
+
+def link_seconds(shape: Shape, values: Values) -> float:
+    outside = shape.minority_rows if shape.classes <= 2 else shape.rows / 2
+    return search_seconds(min(shape.rows, 1.5 * outside), shape.rows, shape.columns)
+
+
+def enn_seconds(shape: Shape, values: Values) -> float:
+    references = min(shape.rows, 3 * _SCREENING_SAMPLE + 25 * shape.minority_rows) if shape.classes <= 2 else shape.rows
+    return search_seconds(shape.rows, references, shape.columns)
+
+
+TOMEK = Remedy(
+    name="tomek",
+    title="Tomek links",
+    family=FAMILY,
+    use_when="The border needs only a light tidying; it removes few rows.",
+    paper="Tomek (1976), Two modifications of CNN",
+    method="Where two rows of different classes are each other's nearest, removes that of the larger class.",
+    options=(_CLEAN,),
+    sample=tomek,
+    seconds=link_seconds,
+    faster="random-under",
+)
+ENN = Remedy(
+    name="enn",
+    title="Edited nearest neighbours",
+    family=FAMILY,
+    use_when="Stray rows of the large class sit among the small class.",
+    paper="Wilson (1972), Asymptotic properties of nearest neighbor rules using edited data",
+    method="Removes the rows whose nearest neighbours disagree with their class.",
+    options=(VOTERS, AGREE, _CLEAN),
+    sample=enn,
+    seconds=enn_seconds,
+    faster="random-under",
+)
+_EDITING_PAPER = "Tomek (1976), An experiment with the edited nearest-neighbor rule"
+REPEATED_ENN = Remedy(
+    name="repeated-enn",
+    title="Repeated ENN",
+    family=FAMILY,
+    use_when="One pass of ENN leaves too much overlap.",
+    paper=_EDITING_PAPER,
+    method="Repeats ENN until it removes nothing, or would make a large class smaller than the class of interest.",
+    options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
+    sample=repeated_enn,
+    seconds=lambda shape, values: min(10, values["passes"]) * enn_seconds(shape, values),
+    faster="enn",
+)
+ALL_KNN = Remedy(
+    name="all-knn",
+    title="AllKNN",
+    family=FAMILY,
+    use_when="You want more cleaning than ENN gives, but less than repeated ENN.",
+    paper=_EDITING_PAPER,
+    method="Runs ENN with one neighbour, then two, and so on up to k.",
+    options=(VOTERS, AGREE),
+    sample=all_knn,
+    seconds=lambda shape, values: values["k"] * enn_seconds(shape, values),
+    faster="enn",
+)
+CONDENSED = Remedy(
+    name="condensed-nn",
+    title="Condensed nearest neighbour",
+    family=FAMILY,
+    use_when="Most of the large class lies far from the border, and labels are clean.",
+    paper="Hart (1968), The condensed nearest neighbor rule",
+    method="Keeps a small part of each larger class from which the nearest neighbour still labels all of it correctly.",
+    sample=condensed,
+    resized=lambda shape, values: shape._replace(rows=min(shape.rows, 4 * shape.minority_rows * shape.classes)),
+    seconds=lambda shape, values: 4 * link_seconds(shape, values),
+    faster="random-under",
+)
+ONE_SIDED = Remedy(
+    name="one-sided",
+    title="One-sided selection",
+    family=FAMILY,
+    use_when="The large class has both redundant rows and noise at the border.",
+    paper="Kubat and Matwin (1997), Addressing the curse of imbalanced training sets: one-sided selection",
+    method="Drops the rows that a few random rows of their class already account for, then removes Tomek links.",
+    options=(
+        Option("seeds", "int", 1, "Starting rows", "The random rows that each larger class starts from.", 1, 1e6),
+    ),
+    sample=one_sided,
+    seconds=lambda shape, values: 2 * link_seconds(shape, values),
+    faster="random-under",
+)
+NEIGHBOURHOOD_CLEANING = Remedy(
+    name="neighbourhood-cleaning",
+    title="Neighbourhood cleaning",
+    family=FAMILY,
+    use_when="Rows of the large class crowd the small class's rows and get them misclassified.",
+    paper="Laurikkala (2001), Improving identification of difficult small classes by balancing class distribution",
+    method="Removes larger-class rows that their neighbours outvote, and those that help to outvote a small-class row.",
+    options=(VOTERS,),
+    sample=neighbourhood_cleaning,
+    seconds=lambda shape, values: enn_seconds(shape, values) + link_seconds(shape, values),
+    faster="random-under",
+)

@@ -1,0 +1,105 @@
+"""Remedies that both add and remove rows."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ..learning.contracts import Context
+from ..learning.rows import Rows
+from ..options import Option
+from ..specs import Shape
+from .amounts import AMOUNTS, GROWTH, at_least_one, check_size, exact, grown, note_shortfall
+from .base import Remedy, Values, neighbours_option
+from .cleaning import AGREE, enn, enn_seconds, link_seconds, tomek
+from .oversampling import PARTNERS, smote, smote_seconds
+from .undersampling import drawing_seconds, drawn
+
+FAMILY = "Combined"
+_PAPER = (
+    "Batista, Prati and Monard (2004), A study of the behavior of several methods for balancing machine learning "
+    "training data"
+)
+
+
+def smote_tomek(rows: Rows, values: Values, context: Context) -> Rows:
+    return tomek(smote(rows, values, context), {"clean": "all"}, context)
+
+
+def smote_enn(rows: Rows, values: Values, context: Context) -> Rows:
+    return enn(smote(rows, values, context), {"clean": "all", "k": values["voters"], "agree": values["agree"]}, context)
+
+
+def resample(rows: Rows, values: Values, context: Context) -> Rows:
+    present = np.flatnonzero(rows.counts)
+    bias, share = exact(values["bias"]), exact(values["size"]) / 100
+    target = np.zeros_like(rows.counts)
+    for label in present:
+        count = int(rows.counts[label])
+        target[label] = math.floor(share * ((1 - bias) * count + bias * len(rows) / len(present)))
+        if not values["replace"]:
+            note_shortfall(rows, label, target[label], count, "no row may be drawn twice", context)
+    if not values["replace"]:
+        target = np.minimum(target, rows.counts)
+        target = rows.counts - target if values["invert"] else target  # The rest of a random sample is one too.
+    target = at_least_one(rows, target, context)
+    check_size(rows, target.sum())
+    return drawn(rows, {label: target[label] for label in present}, context, repeats=values["replace"])
+
+
+def _after_smote(cleaning_seconds: Callable[[Shape, Values], float]) -> Callable[[Shape, Values], float]:
+    return lambda shape, values: smote_seconds(shape, values) + cleaning_seconds(grown(shape, values), values)
+
+
+SMOTE_TOMEK = Remedy(
+    name="smote-tomek",
+    title="SMOTE with Tomek links",
+    family=FAMILY,
+    use_when="SMOTE blurs the border a little.",
+    paper=_PAPER,
+    method="SMOTE, then removes both rows of every Tomek link. The chain smote+tomek removes only the larger class's.",
+    options=(*GROWTH, PARTNERS),
+    exclusive=AMOUNTS,
+    sample=smote_tomek,
+    resized=grown,
+    seconds=_after_smote(link_seconds),
+    faster="smote",
+)
+SMOTE_ENN = Remedy(
+    name="smote-enn",
+    title="SMOTE with ENN",
+    family=FAMILY,
+    use_when="The classes overlap, so that SMOTE puts new rows among the large class.",
+    paper=_PAPER,
+    method="SMOTE, then ENN on every class. The chain smote+enn cleans only the larger classes.",
+    options=(*GROWTH, PARTNERS, neighbours_option(3, "The nearest rows that judge a row.", "voters", "Voters"), AGREE),
+    exclusive=AMOUNTS,
+    sample=smote_enn,
+    resized=grown,
+    seconds=_after_smote(enn_seconds),
+    faster="smote",
+)
+RESAMPLE = Remedy(
+    name="resample",
+    title="Resample towards uniform",
+    family=FAMILY,
+    use_when="You want even classes at the same total size, as with WEKA's Resample.",
+    paper="Hall et al. (2009), The WEKA data mining software: an update",
+    method="Draws a new random sample whose class shares lie between the real ones and equal ones.",
+    options=(
+        Option("bias", "float", 1, "Bias to uniform", "0 keeps the class shares; 1 makes them equal.", 0, 1),
+        Option("size", "float", 100, "Size in percent", "The sample's size, as a percentage of the rows.", 0, 1e7),
+        Option("replace", "bool", True, "With replacement", "If off, no class can grow."),
+        Option("invert", "bool", False, "Invert", "Keep the rows that were not drawn; only without replacement."),
+    ),
+    sample=resample,
+    resized=lambda shape, values: shape._replace(rows=max(1, int(shape.rows * values["size"] / 100))),
+    seconds=lambda shape, values: 10 * drawing_seconds(shape, values),
+    conflict=lambda values: (
+        "invert needs replace=false."
+        if values["invert"] and values["replace"]
+        else "a size above 100 needs replacement."
+        if values["size"] > 100 and not values["replace"]
+        else ""
+    ),
+)

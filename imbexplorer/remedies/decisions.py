@@ -1,0 +1,148 @@
+"""Remedies that leave the scores alone and change which class is predicted from them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..evaluation.metrics import decision_metrics
+from ..learning.arrays import Array
+from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.rows import Rows
+from ..options import Option
+from .base import Layer, Remedy, Values
+from .calibration import FAMILY as THRESHOLDS
+from .calibration import calibrated
+from .inner import INNER_FOLDS, held_out, weights_at
+from .weighting import COST_PAPER, COSTS, costs_of
+from .weighting import FAMILY as WEIGHTS
+
+_DEFAULT_RECALL = 0.8
+_MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholded:
+    """Predicts the class of interest from `threshold` up, and otherwise the likeliest of the other classes."""
+
+    inner: Model
+    positive: int
+    threshold: float
+
+    def predict(self, rows: Rows) -> Prediction:
+        prediction = self.inner.predict(rows)
+        found = prediction.scores[:, self.positive] >= self.threshold
+        return replace(prediction, predicted=np.where(found, self.positive, _best_other(prediction, self.positive)))
+
+
+@dataclass(frozen=True, eq=False)
+class LeastCost:
+    inner: Model
+    costs: Array
+
+    def predict(self, rows: Rows) -> Prediction:
+        prediction = self.inner.predict(rows)
+        return replace(prediction, predicted=(prediction.scores @ self.costs).argmin(axis=1))
+
+
+def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+    judged = held_out(learn, rows, values["folds"], context)
+    model = learn(rows, context)
+    if judged is None:
+        context.note("There were too few rows for inner folds, so the threshold was not tuned.")
+        return model
+    actual, weights = rows.y[judged.index], weights_at(rows, judged.index)
+    scores, hit = judged.prediction.scores[:, context.positive], actual == context.positive
+    cuts = np.unique(scores[hit])  # Lowering the threshold pays only where it finds another row.
+    if (goal := goal_of(values)) == "recall":
+        found = np.cumsum(np.bincount(cuts.searchsorted(scores[hit]), weights[hit])[::-1])
+        cut = cuts[::-1][found.searchsorted((values["recall"] or _DEFAULT_RECALL) * found[-1] * (1 - 1e-12))]
+    else:
+        cuts = np.append(cuts[:: 1 + len(cuts) * len(rows.labels) ** 2 // _MOST_CELLS], np.inf)
+        confusions = _confusions(judged.prediction, actual, weights, cuts, context.positive)
+        cut = cuts[_best(decision_metrics(confusions, costs_of(rows, values)), goal, context.positive)]
+    below = scores[scores < cut].max(initial=-np.inf)
+    halfway = cut if np.isinf(cut) else (cut + below) / 2
+    return Thresholded(model, context.positive, float(halfway if halfway > below or np.isinf(below) else cut))
+
+
+def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+    model = learn(rows, context)
+    if not model.predict(rows.take(slice(1))).probabilities:
+        context.note("This classifier gives only scores, so they were calibrated within the training rows.")
+        model = calibrated(model, learn, rows, values, context)
+    return LeastCost(model, costs_of(rows, values))
+
+
+def goal_of(values: Values) -> str:
+    """A required recall or a cost matrix names the goal by itself."""
+    return str("recall" if values["recall"] else "cost" if values["costs"] is not None else values["goal"])
+
+
+def _goal_conflict(values: Values) -> str:
+    if values["goal"] in ("g-mean", goal_of(values)):
+        return ""
+    return f"goal={values['goal']} does not go with {'recall' if values['recall'] else 'costs'}."
+
+
+def _best_other(prediction: Prediction, positive: int) -> Array:
+    others = np.delete(np.arange(prediction.scores.shape[1]), positive)
+    best: Array = others[prediction.scores[:, others].argmax(axis=1)]
+    return best
+
+
+def _confusions(prediction: Prediction, actual: Array, weights: Array, cuts: Array, positive: int) -> Array:
+    """The confusion matrix at each of the ascending `cuts`."""
+    classes = prediction.scores.shape[1]
+    passed = cuts.searchsorted(prediction.scores[:, positive], side="right")
+    cells = (passed * classes + actual) * classes + _best_other(prediction, positive)
+    by_passed = np.bincount(cells, weights, (len(cuts) + 1) * classes**2).reshape(-1, classes, classes)
+    confusions: Array = by_passed.cumsum(axis=0)[:-1]
+    confusions[:, :, positive] = by_passed.sum(axis=2)[::-1].cumsum(axis=0)[::-1][1:]
+    return confusions
+
+
+def _best(metrics: dict[str, Array], goal: str, positive: int) -> int:
+    merit = {"g-mean": metrics["g_mean"], "f1": metrics["f1"][:, positive], "cost": -metrics["cost"]}[goal]
+    # G-mean is 0 at every threshold once a third class is never found; balanced accuracy then decides.
+    return int(np.lexsort((np.nan_to_num(metrics["balanced_accuracy"]), np.nan_to_num(merit)))[-1])
+
+
+THRESHOLD = Remedy(
+    name="threshold",
+    title="Tuned threshold",
+    family=THRESHOLDS,
+    use_when="The classifier ranks well but rarely predicts the small class; often as good as any resampling.",
+    paper="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive",
+    method="Reruns the rest of the chain in inner folds, and finds on real held-out rows the score from which the "
+    "class of interest is best predicted. Scores, and so ROC AUC, do not change.",
+    options=(
+        Option(
+            "goal",
+            "choice",
+            "g-mean",
+            "Tune for",
+            "f1 is the F-measure of the class of interest. Setting a required recall or costs makes that the goal.",
+            choices=("g-mean", "f1", "cost", "recall"),
+        ),
+        Option("recall", "float", None, "Required recall", "The share of the class to find; 0.8 if not set.", 0.001, 1),
+        COSTS,
+        INNER_FOLDS,
+    ),
+    exclusive=("recall", "costs"),
+    conflict=_goal_conflict,
+    wrap=threshold,
+    layer=Layer.DECISION,
+    fits=lambda values: values["folds"],
+)
+MIN_COST = Remedy(
+    name="min-cost",
+    title="Costs, by minimum expected cost",
+    family=WEIGHTS,
+    use_when="You know what each error costs, and the classifier's probabilities are sound.",
+    paper=COST_PAPER,
+    method="Predicts the class with the least expected cost. Scores that are not probabilities are calibrated in "
+    "inner folds first. After resampling, add calibrate, or the small class is favoured twice.",
+    options=(COSTS, INNER_FOLDS),
+    wrap=min_cost,
+    layer=Layer.DECISION,
+)

@@ -1,0 +1,189 @@
+"""Ensembles whose members each see a balanced sample, so that together they lose little of the large class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..classifiers.base import class_totals, learner
+from ..classifiers.catalogue import CLASSIFIERS
+from ..classifiers.forest import FOREST, fit_forest
+from ..classifiers.tree import DEPTH, Tree, grow_tree, leaf_option, tree_inputs
+from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.rows import Rows
+from ..options import Option
+from ..specs import Shape
+from .amounts import RATIO, ceiling, shrunk
+from .base import Remedy, Values
+from .inner import weights_at
+from .undersampling import drawn
+
+FAMILY = "Ensembles"
+_RATIO = replace(RATIO, help="Largest class to smallest in each member's sample. If not set, they are balanced.")
+
+
+@dataclass(frozen=True, eq=False)
+class Committee:
+    """The weighted mean of its members' scores."""
+
+    members: Sequence[Model]
+    says: Sequence[float]
+
+    def predict(self, rows: Rows) -> Prediction:
+        scores, probabilities = np.zeros((len(rows), len(rows.labels))), True
+        for member, say in zip(self.members, self.says, strict=True):
+            prediction = member.predict(rows)
+            scores += prediction.scores * say
+            probabilities &= prediction.probabilities
+        return Prediction.highest(
+            np.clip(scores / sum(self.says), 0, 1) if probabilities else scores / sum(self.says), probabilities
+        )
+
+
+def member_sample(rows: Rows, values: Values, context: Context) -> Rows:
+    return drawn(rows, _sample_sizes(rows, values, context), context, repeats=values.get("replace", False))
+
+
+def bootstrap_sample(rows: Rows, values: Values, context: Context) -> Rows:
+    """As a tree of the balanced forest draws it: even a tiny class is brought to the common size."""
+    size = ceiling(rows, 1, replace(context, notes=[]))
+    return drawn(rows, dict.fromkeys(np.flatnonzero(rows.counts).tolist(), size), context, repeats=True)
+
+
+def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+    members = []
+    for turn in range(values["members"]):
+        sample, inner = member_sample(rows, values, context), context.inner(turn)
+        members.append(learn(sample, inner))
+        context.facts["trained_on"] = inner.facts.get("trained_on", sample.counts)
+    return Committee(members, [1] * len(members))
+
+
+def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
+    return balanced_bagging(learner(CLASSIFIERS.parse(f"adaboost:rounds={values['rounds']}")), rows, values, context)
+
+
+def rusboost(rows: Rows, values: Values, context: Context) -> Model:
+    """AdaBoost.M2, which weights each pair of a row and a wrong class."""
+    sizes = _sample_sizes(rows, values, context)
+    context.facts["trained_on"] = counts = np.array([sizes.get(label, 0) for label in range(len(rows.labels))])
+    everyone, inputs = np.arange(len(rows)), tree_inputs(rows)
+    members = {label: np.flatnonzero(rows.y == label) for label in sizes}
+    # Start balanced: under the real shares the loss would reward the very bias that the samples remove.
+    start = weights_at(rows, everyone) * (counts / np.maximum(class_totals(rows), 1e-300))[rows.y]
+    pairs = np.outer(start, rows.counts > 0)
+    pairs[everyone, rows.y] = 0
+    trees, says = [], []
+    for _ in range(values["rounds"]):
+        pairs /= pairs.sum() or 1
+        blame = pairs @ np.ones(pairs.shape[1]) + 1e-300
+        samples = [context.rng.choice(members[label], size, replace=False) for label, size in sizes.items()]
+        weights = np.concatenate([blame[sample] / blame[sample].mean() for sample in samples])
+        index = np.concatenate(samples)
+        tree = grow_tree(inputs[index], rows.y[index], weights, context.random_state(), max_depth=values["depth"])
+        chances = np.zeros(pairs.shape)
+        chances[:, tree.classes_] = tree.tree_.value[:, 0].take(tree.tree_.apply(inputs), axis=0)
+        slips = (1 - chances[everyone, rows.y, None] + chances) / 2
+        loss = np.clip(np.vdot(pairs, slips), 1e-6, 0.5 - 1e-6)  # A tree no better than chance gets almost no say.
+        trees.append(Tree(tree, laplace=False))
+        says.append(values["rate"] * float(np.log((1 - loss) / loss)))
+        pairs *= np.exp(says[-1] * (slips - 1))
+    return Committee(trees, says)
+
+
+def balanced_forest(rows: Rows, values: Values, context: Context) -> Model:
+    context.facts["trained_on"] = bootstrap_sample(rows, values, context.inner(0)).counts
+    shape = {name: values[name] for name in ("trees", "depth", "leaf", "features")}
+    return fit_forest(rows, context, **shape, balanced=True)
+
+
+def _sample_sizes(rows: Rows, values: Values, context: Context) -> dict[int, int]:
+    most = ceiling(rows, values.get("ratio") or 1, context)
+    return {int(label): min(most, int(rows.counts[label])) for label in np.flatnonzero(rows.counts)}
+
+
+def _members(default: int) -> Option:
+    return Option("members", "int", default, "Members", "Models, each on its own sample.", 1, 1000)
+
+
+def _rounds(default: int) -> Option:
+    return Option("rounds", "int", default, "Boosting rounds", "Trees, each correcting those before it.", 1, 10_000)
+
+
+def _trees_seconds(shape: Shape, values: Values, depth: float, columns: float) -> float:
+    return 7e-4 + 6e-8 * shrunk(shape, values).rows * depth * columns
+
+
+EASY_ENSEMBLE = Remedy(
+    name="easy-ensemble",
+    title="EasyEnsemble",
+    family=FAMILY,
+    use_when="The imbalance is extreme and simple rules separate the classes.",
+    paper="Liu, Wu and Zhou (2009), Exploratory undersampling for class-imbalance learning",
+    method="Averages AdaBoost models, each trained on the small class and its own sample of the larger ones.",
+    options=(_members(10), _rounds(30), _RATIO),
+    learn=easy_ensemble,
+    member_sample=member_sample,
+    seconds=lambda shape, values: (
+        values["members"] * values["rounds"] * _trees_seconds(shape, values, 1, shape.columns)
+    ),
+    faster="random-under",
+)
+BALANCED_BAGGING = Remedy(
+    name="balanced-bagging",
+    title="Balanced bagging",
+    family=FAMILY,
+    use_when="Undersampling helps, but its results vary or it wastes too many rows.",
+    paper="Wallace, Small, Brodley and Trikalinos (2011), Class imbalance, redux",
+    method="Trains the chosen classifier on several balanced samples and averages the scores.",
+    options=(
+        _members(10),
+        _RATIO,
+        Option("replace", "bool", True, "With replacement", "If off, every member sees the whole small class."),
+    ),
+    wrap=balanced_bagging,
+    member_sample=member_sample,
+    resized=shrunk,
+    fits=lambda values: values["members"],
+    faster="random-under",
+)
+RUSBOOST = Remedy(
+    name="rusboost",
+    title="RUSBoost",
+    family=FAMILY,
+    use_when="You want boosting, but it ignores the small class.",
+    paper="Seiffert, Khoshgoftaar, Van Hulse and Napolitano (2010), RUSBoost: a hybrid approach to alleviating "
+    "class imbalance",
+    method="Boosts small trees by AdaBoost.M2. Each grows on a new balanced sample and is judged on all rows.",
+    options=(
+        _rounds(50),
+        Option("depth", "int", 3, "Tree depth", "Levels of tests in each tree.", 1, 100),
+        Option("rate", "float", 0.5, "Learning rate", "Lower values move the weights more gently.", 0.001, 2),
+        _RATIO,
+    ),
+    learn=rusboost,
+    member_sample=member_sample,
+    seconds=lambda shape, values: (
+        values["rounds"]
+        * (_trees_seconds(shape, values, values["depth"], shape.columns) + 4e-8 * shape.rows * shape.classes)
+    ),
+    faster="balanced-forest",
+)
+BALANCED_FOREST = Remedy(
+    name="balanced-forest",
+    title="Balanced random forest",
+    family=FAMILY,
+    use_when="You want a strong model with no tuning; it is also fast on large data.",
+    paper="Chen, Liaw and Breiman (2004), Using random forest to learn imbalanced data",
+    method="A random forest in which each tree grows on a balanced bootstrap sample.",
+    options=(
+        Option("trees", "int", 100, "Trees", "More trees give steadier scores.", 1, 10_000),
+        DEPTH,
+        leaf_option(1),
+        FOREST.option("features"),
+    ),
+    learn=balanced_forest,
+    member_sample=bootstrap_sample,
+    seconds=lambda shape, values: values["trees"] * _trees_seconds(shape, values, 12, shape.columns**0.5),
+    faster="random-under",
+)

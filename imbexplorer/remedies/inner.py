@@ -1,0 +1,60 @@
+"""Cross-validation inside a training fold, for remedies that tune themselves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..evaluation.folds import assign_folds
+from ..learning.arrays import Array
+from ..learning.contracts import Context, Learner, Prediction
+from ..learning.rows import Origin, Rows
+from ..options import Option
+
+INNER_FOLDS = Option("folds", "int", 5, "Inner folds", "Folds of the cross-validation within the training rows.", 2, 50)
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Predictions for the rows at `index`, each by a model that never saw the row or its group."""
+
+    index: Array
+    prediction: Prediction
+
+
+def inner_folds(rows: Rows, folds: int, context: Context) -> list[tuple[Array, Array]]:
+    """Training and judging indices, of real rows only. Empty if the class of interest cannot be on both sides."""
+    real = np.flatnonzero(rows.origin == Origin.ORIGINAL.value)
+    units = real if rows.groups is None else rows.groups[real]
+    positive = rows.y[real] == context.positive
+    if min(len(np.unique(units[side])) for side in (positive, ~positive)) < 2:
+        return []
+    groups = None if rows.groups is None else units
+    assigned = assign_folds(rows.y[real], min(folds, len(np.unique(units))), context.random_state(), groups)
+    splits = [assigned == fold for fold in np.unique(assigned)]
+    usable = [held for held in splits if positive[~held].any() and not positive[~held].all()]
+    if not any(positive[held].any() for held in usable):
+        return []
+    return [(real[~held], real[held]) for held in usable]
+
+
+def held_out(learn: Learner, rows: Rows, folds: int, context: Context) -> HeldOut | None:
+    """Rerun `learn` in each inner fold. Its notes are left out: they would speak of rows that the user never sees."""
+    splits = inner_folds(rows, folds, context)
+    if not splits:
+        return None
+    parts = [
+        learn(rows.take(train), replace(context.inner(turn), notes=[])).predict(rows.take(judged))
+        for turn, (train, judged) in enumerate(splits)
+    ]
+    return HeldOut(
+        np.concatenate([judged for _, judged in splits]),
+        Prediction(
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.predicted for part in parts]),
+            all(part.probabilities for part in parts),
+        ),
+    )
+
+
+def weights_at(rows: Rows, index: Array) -> Array:
+    return np.ones(len(index)) if rows.weights is None else rows.weights[index].astype(float)

@@ -1,0 +1,81 @@
+"""Remedies that change what an error costs in training, and leave the rows alone."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..classifiers.base import class_totals
+from ..errors import SpecError
+from ..learning.arrays import Array
+from ..learning.contracts import Context
+from ..learning.costs import cost_matrix
+from ..learning.rows import Rows
+from ..options import Option
+from .amounts import RATIO
+from .base import Remedy, Values, named
+
+FAMILY = "Weights and costs"
+COST_PAPER = "Elkan (2001), The foundations of cost-sensitive learning"
+COSTS = Option(
+    "costs",
+    "costs",
+    None,
+    "Costs",
+    "The cost of each error, by actual and then predicted class; one not named costs 1. "
+    "If not set, missing a class costs the inverse of its share.",
+)
+_LEAST_WEIGHT = 1e-6
+
+
+def costs_of(rows: Rows, values: Values) -> Array:
+    """The user's cost matrix, or inverse class shares."""
+    if values["costs"] is not None:
+        return cost_matrix(values["costs"], rows.labels)
+    totals = class_totals(rows)
+    costs: Array = (1 - np.eye(len(totals))) * (totals.sum() / np.where(totals > 0, totals, np.inf))[:, None]
+    return costs
+
+
+def class_weight(rows: Rows, values: Values, context: Context) -> Rows:
+    totals = class_totals(rows)
+    wanted = np.maximum(totals, totals.max() / (values["ratio"] or 1))
+    return _scaled(rows, wanted / np.where(totals > 0, totals, np.inf))
+
+
+def cost_weight(rows: Rows, values: Values, context: Context) -> Rows:
+    costs = costs_of(rows, values)
+    regret = (costs - costs.diagonal()[:, None]).sum(axis=1)
+    if regret[rows.counts > 0].max() <= 0:
+        raise SpecError("With these costs no error costs more than the right answer, so there is nothing to learn.")
+    for label in np.flatnonzero((regret <= 0) & (class_totals(rows) > 0)):
+        context.note(f"Errors on class {named(rows, label)} cost nothing, so its rows have almost no weight.")
+    return _scaled(rows, np.where(regret > 0, regret, _LEAST_WEIGHT * regret.max()))
+
+
+def _scaled(rows: Rows, factors: Array) -> Rows:
+    """Weighted by class, with the same total weight, so that regularisation keeps its strength."""
+    totals = class_totals(rows)
+    weighted = totals @ factors
+    return rows.reweighted((factors * (totals.sum() / weighted))[rows.y]) if weighted > 0 else rows
+
+
+CLASS_WEIGHT = Remedy(
+    name="class-weight",
+    title="Class weights",
+    family=FAMILY,
+    use_when="You want balance without adding or losing a row; it costs no extra time.",
+    paper="King and Zeng (2001), Logistic regression in rare events data",
+    method="Weights the rows so that every class has the same total weight, as WEKA's ClassBalancer does.",
+    options=(replace(RATIO, help="Heaviest class to lightest, in total weight. If not set, all weigh the same."),),
+    reweigh=class_weight,
+)
+COST_WEIGHT = Remedy(
+    name="cost-weight",
+    title="Costs, by reweighting",
+    family=FAMILY,
+    use_when="You know what each error costs, and the model should learn with that in mind.",
+    paper="Ting (2002), An instance-weighting method to induce cost-sensitive trees",
+    method="Weights each row by the summed cost of misclassifying its class.",
+    options=(COSTS,),
+    reweigh=cost_weight,
+)
