@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import io
 import json
-import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -32,8 +31,6 @@ TABLE_SUFFIXES = (".xlsx", ".csv", ".tex", ".md")
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 EXPORT_SUFFIXES = (".html", ".pdf", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
 
-_SAVING_FIGURE = threading.Lock()
-
 
 def save_table(table: Table, path: str | Path) -> None:
     suffix = _suffix(path, TABLE_SUFFIXES, "a table")
@@ -57,19 +54,11 @@ def clipboard(table: Table) -> tuple[str, str]:
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
+    from .figures.style import figure_bytes
+
     suffix = _suffix(path, FIGURE_SUFFIXES, "a figure")
     with atomic_write(path) as stream:
         stream.write(figure_bytes(figure, suffix))
-
-
-def figure_bytes(figure: Figure, suffix: str, dpi: int = 300) -> bytes:
-    from matplotlib import rc_context
-
-    stream = io.BytesIO()
-    # Journals refuse Type 3 fonts, and only a global setting picks the type. Drawing on screen never reads it.
-    with _SAVING_FIGURE, rc_context({"pdf.fonttype": 42}):
-        figure.savefig(stream, format=suffix[1:], dpi=dpi, facecolor=figure.get_facecolor())
-    return stream.getvalue()
 
 
 def save_predictions(results: Results, path: str | Path) -> None:

@@ -15,10 +15,28 @@ if TYPE_CHECKING:
 
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}"},
-    **{'"': r"\texttt{\char34}", "±": r"$\pm$", "×": r"$\times$", "≤": r"$\leq$", "≥": r"$\geq$", "…": r"\dots{}"},
-    **{"▲": r"$\bigtriangleup$", "▼": r"$\bigtriangledown$", "–": "--", "—": "---", "’": "'", "€": r"\texteuro{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "`": r"\`{}",
+    '"': r"\texttt{\char34}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "…": r"\dots{}",
+    "▲": r"$\bigtriangleup$",
+    "▼": r"$\bigtriangledown$",
+    "–": "--",
+    "—": "---",
+    "’": "'",
+    "€": r"\texteuro{}",
 }
 _LATEX_LETTERS = "ßæÆøØœŒłŁı°µ£§"  # Beyond ASCII and accents, these work in every LaTeX set-up.
 _LATEX_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
@@ -62,14 +80,14 @@ def _latex_letter(letter: str) -> str:
     return rf"\ifdefined\Umathcode {letter}\else{{[}}U+{ord(letter):04X}{{]}}\fi{{}}"
 
 
-def latex_table(table: Table) -> str:
+def latex_table(table: Table, placement: str = "htbp") -> str:
     """A booktabs float, scaled down only if it is wider than the text. A long table is split into several."""
     most = 18 if any(field.detail for row in table.rows for field in row) else 36
     starts = range(0, max(len(table.rows), 1), most)
-    return "\n".join(_latex_float(table, table.rows[start : start + most], start > 0) for start in starts)
+    return "\n".join(_latex_float(table, table.rows[start : start + most], start > 0, placement) for start in starts)
 
 
-def _latex_float(table: Table, rows: Sequence[Sequence[Field]], continued: bool) -> str:
+def _latex_float(table: Table, rows: Sequence[Sequence[Field]], continued: bool, placement: str) -> str:
     sides = ["r" if table.is_numeric(j) else "l" for j in range(len(table.columns))]
 
     def stacked(lines: Sequence[str], side: str, anchor: str) -> str:
@@ -89,7 +107,7 @@ def _latex_float(table: Table, rows: Sequence[Sequence[Field]], continued: bool)
 
     notes = " ".join(map(latex_text, table.notes))
     lines = [
-        r"\begin{table}[htbp]",
+        rf"\begin{{table}}[{placement}]",
         r"\centering",
         rf"\caption{{{latex_text(table.title)}{' (continued)' if continued else ''}}}",
         r"\smallskip",

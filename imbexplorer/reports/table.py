@@ -74,6 +74,10 @@ class Table:
         """Whether the column is set flush right."""
         return column >= self.label_columns and any(not isinstance(row[column].value, str) for row in self.rows)
 
+    @property
+    def numeric_columns(self) -> list[bool]:
+        return [self.is_numeric(column) for column in range(len(self.columns))]
+
     def frame(self) -> pd.DataFrame:
         """The values at full precision, followed by the fields' extras and the caution."""
         import pandas as pd

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import textwrap
+import threading
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -21,6 +23,7 @@ from matplotlib.text import Text
 from ..palette import WARNING
 
 SMALL, NORMAL, LARGE = 8.5, 9.5, 11.0
+_SAVING_FIGURE = threading.Lock()
 _WIDER_FONTS = (  # For scripts that matplotlib's own font lacks.
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "PingFang SC"),
     *("Arial Unicode MS", "Droid Sans Fallback", "Noto Sans Devanagari", "Noto Sans Thai"),
@@ -39,7 +42,7 @@ class Theme:
 
 
 LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA")
-DARK = Theme("#1E2125", "#E6E8EB", "#A0A7B0", "#363B42")
+DARK = Theme("#22262D", "#E6E9EE", "#A1AAB8", "#343A44")
 
 
 class ThemedFigure(Figure):
@@ -95,17 +98,18 @@ def short(text: str, width: int = 24, lines: int = 2) -> str:
 
 def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str = "") -> None:
     """A title above the figure and a small note below it. A caution colours the note and leads it."""
-    letters = figure.get_figwidth() * 11
-    figure.suptitle(short(title, int(letters), 3), fontsize=LARGE, fontweight="bold")
+    figure.suptitle(short(title, 160, 1), fontsize=LARGE, fontweight="bold", wrap=True)
     figure.set_label(title)
     if footer := " ".join(filter(None, [caution and f"{caution[0].upper()}{caution[1:]}.", note])):
         colour = WARNING if caution else figure.theme.muted
-        figure.supxlabel(textwrap.fill(footer, int(letters * 1.4)), fontsize=SMALL, color=colour)
+        figure.supxlabel(short(footer, 600, 1), fontsize=SMALL, color=colour, wrap=True)
 
 
-def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], title: str = "") -> None:
+def add_legend(
+    figure: Figure, handles: Sequence[Artist], labels: Sequence[str], title: str = "", *, width: int = 28
+) -> None:
     """A legend to the right of the axes, where it hides nothing."""
-    names = [short(label, 28) for label in labels]
+    names = [short(label, width) for label in labels]
     figure.legend(
         handles, names, loc="outside right center", fontsize=SMALL, title=short(title), title_fontsize=SMALL
     ).set_alignment("left")
@@ -116,6 +120,14 @@ def message_figure(text: str, theme: Theme = LIGHT) -> ThemedFigure:
     figure = new_figure(theme, (7.2, 2))
     figure.text(0.5, 0.5, textwrap.fill(text, 70), ha="center", va="center", color=theme.muted, fontsize=LARGE)
     return figure
+
+
+def figure_bytes(figure: Figure, suffix: str, dpi: int = 300) -> bytes:
+    stream = io.BytesIO()
+    # Journals refuse Type 3 fonts, and only a global setting picks the type. Drawing on screen never reads it.
+    with _SAVING_FIGURE, rc_context({"pdf.fonttype": 42}):
+        figure.savefig(stream, format=suffix[1:], dpi=dpi, facecolor=figure.get_facecolor())
+    return stream.getvalue()
 
 
 def _style_axes(axes: Axes, theme: Theme) -> None:

@@ -1,0 +1,118 @@
+"""How much was resampled, and what that did."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.ticker import StrMethodFormatter
+
+from ...errors import StudyError
+from ...evaluation.measure import Measure
+from ...evaluation.results import Cell, Results
+from ...evaluation.study import OWN_LEARNER
+from ...evaluation.wording import count_text
+from ...learning.arrays import Array
+from ...remedies.amounts import AMOUNTS
+from ...remedies.catalogue import REMEDIES
+from ...specs import step_text
+from ..comparison_tables import caution_of
+from ..palette import class_colour, series_colour
+from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
+
+_AMOUNTS = (*AMOUNTS, "max", "bias")
+_MOST_CLASSES = 40
+_MARKERS = "osD^vP"
+
+
+def class_distribution_figure(counts: Mapping[str, int], theme: Theme = LIGHT) -> ThemedFigure:
+    """Of a data set."""
+    present = {label: rows for label, rows in counts.items() if rows}
+    return _distribution(list(present), {"": np.array(list(present.values()))}, "Rows in each class", "", "", theme)
+
+
+def training_counts_figure(results: Results, dataset: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    """Before and after each remedy that changes the training rows."""
+    grid = Grid(results, dataset)
+    first = grid.cells[0]
+    stages = {"before any remedy": first.counts_before.mean(axis=(0, 1))}
+    stages |= {cell.remedy: cell.counts_after.mean(axis=(0, 1)) for cell in grid.cells if _resamples(cell)}
+    note = "Means over folds. " * (first.holdout.train_sizes.size > 1) + "Remedies that change no rows are left out."
+    title = "Training rows before and after resampling"
+    return _distribution(list(first.holdout.labels), stages, title, note, caution_of(grid.cells), theme)
+
+
+def _distribution(
+    labels: list[str], stages: Mapping[str, Array], title: str, note: str, caution: str, theme: Theme
+) -> ThemedFigure:
+    sizes = next(iter(stages.values()))
+    by_size = np.argsort(-sizes, kind="stable")
+    shown = np.sort(np.unique([*by_size[: _MOST_CLASSES // 2], *by_size[-_MOST_CLASSES // 2 :]]))
+    if len(shown) < len(labels):
+        note = f"{note} The {len(shown)} largest and smallest of {len(labels):,} classes.".strip()
+    names = [labels[j] for j in shown]
+    figure, panels = panel_figure(theme, list(stages), 1.2 * row_height(names))
+    for axes, counts in zip(panels, stages.values(), strict=True):
+        bars = axes.barh(range(len(shown)), counts[shown], 0.66, color=[class_colour(j) for j in shown])
+        texts = [f"{count_text(n, 0)} ({count_text(100 * n / counts.sum())}%)" for n in counts[shown]]
+        axes.bar_label(bars, texts, padding=3, fontsize=SMALL - 0.5, in_layout=False)
+        name_rows(axes, names)
+        axes.margins(x=0.6 if len(stages) > 1 else 0.22)
+        axes.locator_params(axis="x", nbins=4, integer=True)
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    set_heading(figure, title, note, caution)
+    return figure
+
+
+def amount_figure(results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    """A panel for each method, with its amounts in the order of the share that they give the class of interest."""
+    grid = Grid(results, dataset)
+    methods = resampling_methods(grid)
+    if not methods:
+        advice = "Run a sampler at several amounts, such as smote:percent=[100,200,400], to see this."
+        raise StudyError(advice)
+    minority = grid.cells[0].holdout.minority
+    width = max(2.6, 0.85 * (1 + max(map(len, methods.values()))))
+    figure, panels = panel_figure(
+        theme, list(methods), 2.4, across=max(1, int(8 // width)), width=min(width, 9), share_x=False
+    )
+    classifiers = [name for name in grid.classifiers if name != OWN_LEARNER]
+    for axes, amounts in zip(panels, methods.values(), strict=True):
+        amounts = {cell.remedy: ("none", cell) for cell in grid.cells if cell.remedy == grid.baseline} | amounts
+        order = sorted(amounts, key=lambda remedy: _share(amounts[remedy][1]))
+        lines = []
+        for j, classifier in enumerate(classifiers):
+            values = [measure.pooled(cell) if (cell := grid.cell(r, classifier)) else math.nan for r in order]
+            lines += axes.plot(values, marker=_MARKERS[j % len(_MARKERS)], markersize=4.5, color=series_colour(j))
+        ticks = [f"{count_text(100 * _share(amounts[r][1]), 0)}%\n{short(amounts[r][0], 13)}" for r in order]
+        step = 1 + len(order) // 12
+        axes.set_xticks(range(0, len(order), step), ticks[::step])
+        axes.set_xlim(-0.4, len(order) - 0.6)
+        axes.grid(axis="y")
+        axes.set_ylabel(short(measure.title(minority), 30) if is_leftmost(axes) else "")
+    add_legend(figure, lines, classifiers)
+    note = f"Across: the share of '{minority}' in the training rows, and the setting that gave it."
+    set_heading(figure, f"{measure.title(minority)} against the amount of resampling", note, caution_of(grid.cells))
+    return figure
+
+
+def resampling_methods(grid: Grid) -> dict[str, dict[str, tuple[str, Cell]]]:
+    """For each method, its remedies with their amount and one of their cells. Those tried at several amounts, if any."""
+    methods: dict[str, dict[str, tuple[str, Cell]]] = {}
+    for cell in grid.cells:
+        if _resamples(cell) and cell.classifier != OWN_LEARNER:
+            steps = REMEDIES.fields(cell.remedy)
+            method = "+".join(step_text(e, {k: v for k, v in given.items() if k not in _AMOUNTS}) for e, given in steps)
+            amount = ", ".join(f"{k}={v}" for _, given in steps for k, v in given.items() if k in _AMOUNTS)
+            methods.setdefault(method, {})[cell.remedy] = amount or "default", cell
+    return {method: amounts for method, amounts in methods.items() if len(amounts) > 1} or methods
+
+
+def _resamples(cell: Cell) -> bool:
+    return not np.array_equal(cell.counts_before, cell.counts_after)
+
+
+def _share(cell: Cell) -> float:
+    return float(cell.counts_after[..., cell.holdout.positive].sum() / cell.counts_after.sum())

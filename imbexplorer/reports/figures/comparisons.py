@@ -1,0 +1,197 @@
+"""Figures that set the cells of one data set side by side."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.lines import Line2D
+
+from ...errors import StudyError
+from ...evaluation.comparison import against_baseline, has_folds
+from ...evaluation.measure import Measure
+from ...evaluation.results import Cell, Results
+from ...evaluation.wording import LEAKY, number_text
+from ..comparison_tables import caution_of, comparison_table, leaky_twin
+from ..palette import NEUTRAL, WARNING, class_colour, series_colour
+from .heat import draw_heat_map
+from .panels import Bars, Grid, bars_legend, draw_bars, name_rows, panel_figure, row_height
+from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short
+
+NEEDS_BASELINE = "Run the study with 'none' and at least one remedy to see this."
+
+
+def metric_bars_figure(
+    results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    grid = Grid(results, dataset)
+    holdout = grid.cells[0].holdout
+    tests = against_baseline(results, [measure], dataset)
+    marks = {test.cell: "▲" if test.better else "▼" if test.worse else "" for test in tests}
+    title = measure.title(holdout.minority)
+
+    def bars(name: str, colour: str, cells: Sequence[Cell | None]) -> Bars:
+        signs = [marks.get(cell, "") if cell else "" for cell in cells]
+        return Bars(name, colour, _each(cells, measure.pooled), _each(cells, measure.spread), signs)
+
+    def leaky(name: str, cells: Sequence[Cell | None]) -> list[Bars]:
+        twins = [leaky_twin(cell) if cell else None for cell in cells]
+        return [Bars(name, WARNING, _each(twins, measure.pooled))] if any(twins) else []
+
+    with_leaks = any(map(leaky_twin, grid.cells))
+    if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks:
+        figure = new_figure(theme, (8.4, 4.4))
+        panels = [figure.subplots()]
+        series = [bars(r, grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies]
+        draw_bars(panels[0], grid.classifiers, series, theme, upright=True)
+        panels[0].set_ylabel(short(title, 40))
+        legend, line = series, panels[0].axhline
+    else:
+        figure, panels = panel_figure(
+            theme, grid.classifiers, row_height(grid.remedies, 1 + with_leaks), across=6, width=1.9
+        )
+        for axes, classifier in zip(panels, grid.classifiers, strict=True):
+            cells = [grid.cell(remedy, classifier) for remedy in grid.remedies]
+            series = [bars("honest", grid.colour(grid.remedies[-1]), cells), *leaky(LEAKY, cells)]
+            draw_bars(axes, grid.remedies, series, theme, upright=False)
+        legend = [Bars("honest", series[0].colour, []), Bars(LEAKY, WARNING, [])] if with_leaks else []
+        line = None
+    more = []
+    if measure.metric == "accuracy":
+        more = [_majority_line(line or axes.axvline, holdout.majority_accuracy, theme) for axes in panels][:1]
+    if legend or more:
+        bars_legend(figure, legend, *more)
+    note = "Lines: ± SD over folds. " * has_folds(holdout) + "▲ better, ▼ worse than no remedy, beyond noise." * any(
+        marks.values()
+    )
+    set_heading(figure, f"{title} on {grid.cells[0].dataset}", note, caution_of(grid.cells))
+    return figure
+
+
+def heat_map_figure(
+    results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    table = comparison_table(results, measure, dataset)
+    names = [str(row[0].value) for row in table.rows]
+    fields = [row[1:] for row in table.rows]
+    values = np.array(
+        [[math.nan if f.tone == "leaky" else measure.sign * float(f.value) for f in row] for row in fields]
+    )
+    marks = {"better": " ▲", "worse": " ▼", "leaky": " leaky"}
+    texts = [
+        [f.text if math.isnan(float(f.value)) else number_text(float(f.value)) + marks.get(f.tone, "") for f in row]
+        for row in fields
+    ]
+    known = values[~np.isnan(values)]
+    shades = (values - known.min()) / (np.ptp(known) or 1) if len(known) else values
+    figure = new_figure(theme, (max(7.2, 2.6 + 1.05 * values.shape[1]), max(3.2, 1.5 + row_height(names))))
+    draw_heat_map(figure.subplots(), shades, texts, names, table.columns[1:], theme)
+    note = "The stronger the colour, the better. ▲ better, ▼ worse than no remedy, beyond noise."
+    note += " Leaky: resampled before the split." * any(f.tone == "leaky" for row in fields for f in row)
+    set_heading(figure, table.title.removesuffix(f" ({table.caution})"), note, table.caution)
+    return figure
+
+
+def before_after_figure(
+    results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    grid, tests = Grid(results, dataset), against_baseline(results, [measure], dataset)
+    if not tests:
+        raise StudyError(NEEDS_BASELINE)
+    by_names = {(test.cell.remedy, test.cell.classifier): test for test in tests}
+    remedies = list(dict.fromkeys(remedy for remedy, _ in by_names))
+    figure, panels = panel_figure(theme, remedies, row_height(grid.classifiers, 2))
+    for axes, remedy in zip(panels, remedies, strict=True):
+        pairs = [by_names.get((remedy, classifier)) for classifier in grid.classifiers]
+        marks = ["" if test is None else "▲" if test.better else "▼" if test.worse else "" for test in pairs]
+        before = _each((test.reference if test else None for test in pairs), measure.pooled)
+        after = _each((test.cell if test else None for test in pairs), measure.pooled)
+        series = [Bars("before", NEUTRAL, before), Bars("after", grid.colour(remedies[0]), after, marks=marks)]
+        draw_bars(axes, grid.classifiers, series, theme, upright=False)
+    bars_legend(figure, series)
+    title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
+    set_heading(figure, title, "▲ better, ▼ worse than no remedy, beyond noise.", caution_of(grid.cells))
+    return figure
+
+
+def accuracy_and_f_figure(results: Results, dataset: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    grid = Grid(results, dataset)
+    holdout = grid.cells[0].holdout
+    shown = [(Measure("accuracy"), NEUTRAL)]
+    shown += [
+        (Measure("f1", holdout.labels[j]), class_colour(j)) for j in dict.fromkeys((holdout.positive, holdout.majority))
+    ]
+    figure, panels = panel_figure(theme, grid.remedies, row_height(grid.classifiers, 3), width=2.3)
+    for axes, remedy in zip(panels, grid.remedies, strict=True):
+        cells = [grid.cell(remedy, classifier) for classifier in grid.classifiers]
+        series = [Bars(measure.title(), colour, _each(cells, measure.pooled)) for measure, colour in shown]
+        draw_bars(axes, grid.classifiers, series, theme, upright=False)
+        line = _majority_line(axes.axvline, holdout.majority_accuracy, theme)
+        axes.set(xlim=(0, 1.18), xticks=[0, 0.25, 0.5, 0.75, 1])
+    bars_legend(figure, series, line)
+    set_heading(figure, "Accuracy beside minority and majority F-measure", caution=caution_of(grid.cells))
+    return figure
+
+
+def trade_figure(
+    results: Results, label: str | None = None, dataset: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    grid = Grid(results, dataset)
+    measures = Measure("recall", label), Measure("precision", label)
+    plain = {c: cell for c in grid.classifiers if (cell := grid.cell(grid.baseline or "", c))}
+    remedies = [r for r in grid.remedies if r != grid.baseline and any(grid.cell(r, c) for c in plain)]
+    if not remedies:
+        raise StudyError(NEEDS_BASELINE)
+    figure, panels = panel_figure(
+        theme, list(plain), row_height(remedies, 2), across=3 if len(remedies) < 6 else 6, width=2
+    )
+    for axes, (classifier, reference) in zip(panels, plain.items(), strict=True):
+        cells = [grid.cell(remedy, classifier) for remedy in remedies]
+        series = [
+            Bars(m.metric, colour, [value - m.pooled(reference) for value in _each(cells, m.pooled)])
+            for m, colour in zip(measures, (series_colour(0), series_colour(1)), strict=True)
+        ]
+        draw_bars(axes, remedies, series, theme, upright=False)
+        axes.axvline(0, color=theme.muted, linewidth=0.8)
+        axes.use_sticky_edges = False
+    bars_legend(figure, series)
+    note = "Against the same classifier without a remedy. Precision has no bar where the class was never predicted."
+    title = f"Change in recall and precision ({label or grid.cells[0].holdout.minority})"
+    set_heading(figure, title, note, caution_of(grid.cells))
+    return figure
+
+
+def fold_spread_figure(
+    results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    grid = Grid(results, dataset)
+    holdout = grid.cells[0].holdout
+    if not has_folds(holdout):
+        raise StudyError("A split or a test file has no folds. Use cross-validation to see their spread.")
+    across = 3 if len(grid.remedies) < 6 else 6
+    figure, panels = panel_figure(theme, grid.classifiers, 1.2 * row_height(grid.remedies), across=across, width=2)
+    jitter = np.random.default_rng(0).uniform(-0.22, 0.22, holdout.train_sizes.size)
+    for axes, classifier in zip(panels, grid.classifiers, strict=True):
+        for place, remedy in enumerate(grid.remedies):
+            if cell := grid.cell(remedy, classifier):
+                values = measure.by_fold(cell)
+                if not np.isnan(values).all():
+                    low, high = np.nanpercentile(values, [25, 75])
+                    axes.barh(place, high - low, 0.66, low, color=grid.colour(remedy), alpha=0.22, linewidth=0)
+                axes.plot(values, place + jitter, "o", markersize=3.2, markeredgewidth=0, color=grid.colour(remedy))
+                axes.vlines(measure.pooled(cell), place - 0.38, place + 0.38, color=theme.text, linewidth=1.4)
+        axes.use_sticky_edges = False
+        name_rows(axes, grid.remedies)
+    note = "A dot for each fold, a band for their middle half, and a line for the pooled value."
+    set_heading(figure, f"{measure.title(holdout.minority)} in each fold", note, caution_of(grid.cells))
+    return figure
+
+
+def _each(cells: Iterable[Cell | None], value: Callable[[Cell], float]) -> list[float]:
+    return [math.nan if cell is None else value(cell) for cell in cells]
+
+
+def _majority_line(draw: Callable[..., Line2D], accuracy: float, theme: Theme) -> tuple[Artist, str]:
+    return draw(accuracy, color=theme.muted, linestyle="--", linewidth=0.9, zorder=0.8), "always the majority"

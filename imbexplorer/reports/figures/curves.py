@@ -1,0 +1,144 @@
+"""ROC, precision-recall and calibration curves of several cells, and the threshold explorer's picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...errors import StudyError
+from ...evaluation.curves import Curve
+from ...evaluation.measure import Measure
+from ...evaluation.results import Cell
+from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
+from ...evaluation.wording import cell_name, counted, number_text
+from ...learning.arrays import Array
+from ..comparison_tables import caution_of
+from ..palette import WARNING, series_colour
+from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
+
+_RESOLUTION = 1500  # Steps along a curve that the eye can tell apart.
+_DASHES = ("-", "--", ":", "-.")
+
+
+def roc_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    measure, lines = Measure("roc_auc", label), []
+    for cell in cells:
+        curve = _curve(cell, measure)
+        with np.errstate(invalid="ignore"):
+            x, y = curve.false_positives / curve.negatives, curve.true_positives / curve.positives
+        lines.append(thinned(np.append(0, x), np.append(0, y)))
+    figure, axes = _overlay(cells, lines, measure, "AUC", ((0, 1), (0, 1), "chance"), "ROC curves", theme)
+    axes.set(xlabel="False positive rate", ylabel="Recall (true positive rate)")
+    return figure
+
+
+def precision_recall_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    measure, lines = Measure("average_precision", label), []
+    for cell in cells:
+        curve = _curve(cell, measure)
+        with np.errstate(invalid="ignore"):
+            recall = np.append(0, curve.true_positives / curve.positives)
+        lines.append(thinned(recall, np.append(curve.precision[:1], curve.precision)))
+    share = curve.positives / (curve.positives + curve.negatives)
+    guide = (0, 1), (share, share), f"prevalence ({number_text(share)})"
+    figure, axes = _overlay(cells, lines, measure, "AP", guide, "Precision-recall curves", theme, drawstyle="steps-pre")
+    axes.set(xlabel="Recall", ylabel="Precision")
+    return figure
+
+
+def calibration_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    measure, scored = Measure("brier", label), [cell for cell in cells if cell.probabilities]
+    if not scored:
+        raise StudyError("These runs give ranking scores, not probabilities. Add +calibrate to the remedy.")
+    lines = [reliability(cell, measure.classes(cell.holdout)[0]) for cell in scored]
+    note = "Below the diagonal, risk is overstated. A lower Brier score is better."
+    if len(scored) < len(cells):
+        note += f" Left out: {counted(len(cells) - len(scored), 'run')} without probabilities."
+    guide = (0, 1), (0, 1), "perfectly calibrated"
+    figure, axes = _overlay(scored, lines, measure, "Brier", guide, "Calibration", theme, note, marker="o")
+    axes.set(xlabel="Predicted probability", ylabel="Observed share")
+    return figure
+
+
+def reliability(cell: Cell, label: int) -> tuple[Array, Array]:
+    """Mean probability and observed share in tenths of the range. Thin tenths join the next, so no point is a fluke."""
+    holdout = cell.holdout
+    scores, truth = cell.scores[0, :, label], holdout.actual == label
+    tenth = np.minimum(scores * 10, 9).astype(np.intp)
+    joined, waiting = np.zeros(10, np.intp), 0
+    for place, rows in enumerate(np.bincount(tenth, minlength=10)[:-1]):
+        waiting += rows
+        full = min(waiting, np.count_nonzero(tenth > place)) >= 10
+        joined[place + 1], waiting = joined[place] + full, 0 if full else waiting
+    weights = np.ones(len(scores)) if holdout.weights is None else holdout.weights
+    total, predicted, observed = (np.bincount(joined[tenth], weights * each) for each in (1, scores, truth))
+    return predicted[total > 0] / total[total > 0], observed[total > 0] / total[total > 0]
+
+
+def thinned(x: Array, y: Array) -> tuple[Array, Array]:
+    """For drawing only: both ends of every stretch of the line that is too short to see."""
+    if len(x) <= _RESOLUTION or np.isnan(x[-1] + y[-1]):
+        return x, y
+    travelled = np.cumsum(np.abs(np.diff(x, prepend=x[0])) + np.abs(np.diff(y, prepend=y[0])))
+    moves = np.diff((travelled * _RESOLUTION).astype(np.intp)) > 0
+    kept = np.append(True, moves) | np.append(moves, True)
+    return x[kept], y[kept]
+
+
+def threshold_figure(sweep: ThresholdSweep, threshold: float | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    """Recall and precision above, cost below; both share the threshold axis."""
+    threshold = sweep.start if threshold is None else threshold
+    figure = new_figure(theme, (7.2, 4.8))
+    rates, costs = figure.subplots(2, 1, sharex=True, height_ratios=(3, 2))
+    steps = sweep.thresholds_to_draw()
+    values = sweep.metrics(steps)
+    names = {"recall": "Recall", "precision": "Precision", "f1": "F-measure", "balanced_accuracy": "Balanced accuracy"}
+    lines = [
+        rates.plot(steps, values[name], color=series_colour(j), drawstyle="steps-pre", linestyle=_DASHES[j // 2])[0]
+        for j, name in enumerate(names)
+    ]
+    costs.plot(steps, values["cost"], color=theme.text, linewidth=1.2, drawstyle="steps-pre")
+    for axes in (rates, costs):
+        marker = axes.axvline(threshold, color=WARNING, linewidth=1.6)
+        axes.grid()
+    rates.set(ylim=(-0.02, 1.02), xlim=sweep.span)
+    costs.set(xlabel="Threshold on the probability" if sweep.cell.probabilities else "Threshold on the score")
+    costs.set(ylabel="Cost per row", ylim=(0, None))
+    add_legend(figure, [*lines, marker], [*names.values(), f"Threshold {threshold:.4g}"])
+    set_heading(figure, f"Thresholds for {sweep.name}: {cell_name(sweep.cell)}", EXPLORATORY, caution_of([sweep.cell]))
+    return figure
+
+
+def _curve(cell: Cell, measure: Measure) -> Curve:
+    label = measure.classes(cell.holdout)[0]
+    return Curve.of(cell.holdout.actual == label, cell.scores[0, :, label], cell.holdout.weights)
+
+
+def _overlay(
+    cells: Sequence[Cell],
+    lines: Sequence[tuple[Array, Array]],
+    measure: Measure,
+    abbreviation: str,
+    guide: tuple[tuple[float, float], tuple[float, float], str],
+    title: str,
+    theme: Theme,
+    note: str = "",
+    **style: str,
+) -> tuple[ThemedFigure, Axes]:
+    figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))))
+    axes = figure.subplots()
+    handles = []
+    for j, line in enumerate(lines):
+        dashes = _DASHES[j // 9 % len(_DASHES)]
+        handles += axes.plot(*line, color=series_colour(j), linestyle=dashes, linewidth=1.5, markersize=4, **style)
+    handles += axes.plot(*guide[:2], color=theme.muted, linestyle="--", linewidth=0.9, zorder=1)
+    names = [f"{abbreviation} {number_text(measure.pooled(cell))}  {cell_name(cell)}" for cell in cells]
+    add_legend(figure, handles, [*names, guide[2]], width=38)
+    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
+    axes.grid()
+    holdout = cells[0].holdout
+    note += " Lines show the first repeat; the numbers are means over all." * (len(holdout.fold) > 1)
+    set_heading(figure, f"{title} for {measure.label or holdout.minority}", note.strip(), caution_of(cells))
+    return figure, axes

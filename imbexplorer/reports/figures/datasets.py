@@ -1,0 +1,84 @@
+"""Figures of a study with several data sets."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...errors import StudyError
+from ...evaluation.measure import Measure
+from ...evaluation.ranks import rank_remedies, remedy_scores
+from ...evaluation.results import Results
+from ...evaluation.wording import OPTIMISTIC, number_text
+from ..comparison_tables import caution_of, dataset_label, minority_of, whose_scores
+from ..palette import series_colour
+from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height
+from .style import LIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
+
+
+def datasets_figure(
+    results: Results, measure: Measure, classifier: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    study, scores = results.study, remedy_scores(results, measure, classifier)
+    names = [dataset_label(results, name) for name in study.by_name]
+    title = measure.title(minority_of(results.succeeded))
+    if len(study.remedies) <= 6 and len(names) <= 7:
+        figure, grid = new_figure(theme, (8.4, 4.4)), Grid(results, None)
+        series = [
+            Bars(remedy, grid.colour(remedy), column) for remedy, column in zip(study.remedies, scores.T, strict=True)
+        ]
+        axes = figure.subplots()
+        draw_bars(axes, names, series, theme, upright=True)
+        axes.set_ylabel(short(title, 40))
+        bars_legend(figure, series)
+    else:
+        figure, panels = panel_figure(theme, names, row_height(study.remedies), across=4, width=2)
+        for axes, row in zip(panels, scores, strict=True):
+            draw_bars(axes, study.remedies, [Bars("", series_colour(0), row)], theme, upright=False)
+    note = f"Each bar is {whose_scores(results, classifier)}."
+    set_heading(figure, f"{title} by data set", note, caution_of(results.succeeded))
+    return figure
+
+
+def critical_difference_figure(
+    results: Results, measure: Measure, classifier: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
+    ranking = rank_remedies(results, measure, classifier)
+    if ranking is None:
+        raise StudyError("Ranks need at least two remedies with results on at least two data sets.")
+    means, count, cliques = ranking.mean_ranks, len(ranking.remedies), ranking.cliques
+    half, first_name = (count + 1) // 2, 0.9 + 0.4 * len(cliques)
+    depth = first_name + half - 0.4
+    figure = new_figure(theme, (8.4, 2.4 + 0.32 * depth))
+    axes = figure.subplots()
+    left, right = 1 - 0.04 * count, count + 0.04 * count
+    for place, j in enumerate(np.argsort(means, kind="stable")):
+        on_left = place < half
+        edge, level = (left, first_name + place) if on_left else (right, first_name + count - 1 - place)
+        axes.plot([means[j], means[j], edge], [0, level, level], color=theme.muted, linewidth=0.9, clip_on=False)
+        name = f"{short(ranking.remedies[j], 26)} ({number_text(means[j], 2)})"
+        offset, side = (-4, "right") if on_left else (4, "left")
+        axes.annotate(
+            name, (edge, level), (offset, 0), textcoords="offset points", ha=side, va="center", fontsize=SMALL
+        )
+    for place, span in enumerate(cliques):
+        axes.plot(span, [0.6 + 0.4 * place] * 2, color=series_colour(0), linewidth=4, solid_capstyle="round")
+    gap = ranking.critical_difference
+    ruler = axes.plot([1, min(1 + gap, right)], [depth + 0.5] * 2, color=theme.text, linewidth=1.2, marker="|")[0]
+    ruler.set_markevery([0] if 1 + gap > right else [0, 1])
+    axes.annotate(
+        f"critical difference {number_text(gap, 2)}",
+        (1, depth + 0.5),
+        (5, 4),
+        textcoords="offset points",
+        fontsize=SMALL,
+    )
+    axes.set(xlim=(left, right), ylim=(depth + 0.8, 0), yticks=[], xticks=range(1, count + 1, 1 + count // 20))
+    axes.set_xlabel("Mean rank (1 is best)")
+    axes.xaxis.set(ticks_position="top", label_position="top")
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.spines["top"].set(visible=True, bounds=(1, count))
+    note = f"A bar joins remedies that do not differ beyond noise. {ranking.text(results.study.baseline)}"
+    caution = OPTIMISTIC if any(cell.holdout.optimistic for cell in results.succeeded) else ""
+    title = f"Ranks by {measure.title(minority_of(results.succeeded))}, {whose_scores(results, classifier)}"
+    set_heading(figure, title, note, caution)
+    return figure

@@ -1,0 +1,137 @@
+"""Layouts that several figures share: a grid of panels, and groups of bars."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from ...evaluation.comparison import cells_of
+from ...evaluation.results import Cell, Results
+from ...evaluation.study import OWN_LEARNER
+from ...evaluation.wording import number_text
+from ..palette import NEUTRAL, series_colour
+from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
+
+
+@dataclass(frozen=True)
+class Bars:
+    """One bar in each group."""
+
+    name: str
+    colour: str
+    values: Sequence[float]  # NaN draws no bar.
+    errors: Sequence[float] | None = None
+    marks: Sequence[str] | None = None
+
+    @property
+    def patch(self) -> Patch:
+        return Patch(color=self.colour, linewidth=0)
+
+
+class Grid:
+    """The cells that succeeded on one data set, by remedy and classifier."""
+
+    def __init__(self, results: Results, dataset: str | None) -> None:
+        self.cells = cells_of(results, dataset)
+        self.baseline = results.study.baseline
+        self.remedies = list(dict.fromkeys(cell.remedy for cell in self.cells))
+        names = dict.fromkeys(cell.classifier for cell in self.cells)
+        self.classifiers = sorted(names, key=lambda name: name == OWN_LEARNER)
+        self._by_names = {(cell.remedy, cell.classifier): cell for cell in self.cells}
+        self._coloured = [remedy for remedy in results.study.remedies if remedy != self.baseline]
+
+    def cell(self, remedy: str, classifier: str) -> Cell | None:
+        return self._by_names.get((remedy, classifier))
+
+    def colour(self, remedy: str) -> str:
+        return NEUTRAL if remedy == self.baseline else series_colour(self._coloured.index(remedy))
+
+
+def panel_figure(
+    theme: Theme, titles: Sequence[str], height: float, *, across: int = 3, width: float = 2.6, share_x: bool = True
+) -> tuple[ThemedFigure, list[Axes]]:
+    """A titled panel for each title, each `height` inches tall. They share their y axis."""
+    rows = math.ceil(len(titles) / across)
+    columns = math.ceil(len(titles) / rows)
+    figure = new_figure(theme, (max(7.2, 2.2 + width * columns), max(3.6, 1.2 + rows * (height + 0.5))))
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+    panels = list(grid.ravel())
+    for spare in panels[len(titles) :]:
+        spare.remove()
+    for axes, title in zip(panels, titles, strict=False):
+        axes.set_title(short(title, int(width * 11) if columns > 1 else 60), fontsize=NORMAL)
+        if share_x and axes is not panels[0]:
+            axes.sharex(panels[0])
+    return figure, panels[: len(titles)]
+
+
+def is_leftmost(axes: Axes) -> bool:
+    place = axes.get_subplotspec()
+    return place is None or bool(place.is_first_col())
+
+
+def name_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Name the places 0, 1, … from the top down."""
+    axes.set_yticks(range(len(names)), [short(name, 30) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def row_height(names: Sequence[str], bars: int = 1) -> float:
+    """Inches that a panel with these rows needs."""
+    lines = max(short(name, 30).count("\n") + 1 for name in names)
+    return len(names) * max(0.1 + 0.14 * lines, 0.08 + 0.14 * bars) + 0.3
+
+
+def draw_bars(axes: Axes, groups: Sequence[str], series: Sequence[Bars], theme: Theme, *, upright: bool) -> None:
+    """Bars in groups, each with its value where there is room for it."""
+    thickness = min(0.8 / len(series), 0.6)
+    crowded = upright and len(groups) * len(series) > 18
+    for number, bars in enumerate(series):
+        places = np.arange(len(groups)) + (number - (len(series) - 1) / 2) * thickness
+        values = np.array(bars.values, dtype=float)
+        errors = np.zeros(len(groups)) if bars.errors is None else np.nan_to_num(bars.errors)
+        shown = ~np.isnan(values)
+        (axes.bar if upright else axes.barh)(places[shown], values[shown], thickness * 0.92, color=bars.colour)
+        if errors.any():
+            whiskers = axes.vlines if upright else axes.hlines
+            whiskers(places[shown], (values - errors)[shown], (values + errors)[shown], color=theme.text, linewidth=0.7)
+        for j in np.flatnonzero(shown):
+            text = " ".join(filter(None, [number_text(values[j], 2), bars.marks[j] if bars.marks else ""]))
+            end = values[j] + math.copysign(errors[j], values[j])
+            _label_bar(axes, text, places[j], end, upright, crowded)
+    if upright:
+        axes.set_xticks(range(len(groups)), [short(name, max(9, 70 // len(groups)), 3) for name in groups])
+        axes.set_xlim(-0.6, len(groups) - 0.4)
+        axes.tick_params(axis="x", length=0)
+        axes.grid(axis="y")
+        axes.margins(y=0.18 if crowded else 0.12)
+    else:
+        name_rows(axes, groups)
+        axes.margins(x=0.3)
+
+
+def _label_bar(axes: Axes, text: str, place: float, end: float, upright: bool, turned: bool) -> None:
+    outward = 2 if end >= 0 else -2
+    axes.annotate(
+        text.replace(" ", "\n") if upright and not turned else text,
+        (place, end) if upright else (end, place),
+        xytext=(0, outward) if upright else (outward, 0),
+        textcoords="offset points",
+        ha="center" if upright else "left" if end >= 0 else "right",
+        va="center" if not upright else "bottom" if end >= 0 else "top",
+        rotation=90 if turned else 0,
+        fontsize=SMALL - 1.5,
+    ).set_in_layout(False)
+
+
+def bars_legend(figure: ThemedFigure, series: Sequence[Bars], *more: tuple[Artist, str]) -> None:
+    entries = [*((bars.patch, bars.name) for bars in series), *more]
+    add_legend(figure, [handle for handle, _ in entries], [name for _, name in entries])

@@ -1,0 +1,142 @@
+"""Rows as points: two attributes, a matrix of several, or a projection of all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from ...evaluation.results import Cell
+from ...evaluation.wording import cell_name, count_text
+from ...learning.arrays import Array
+from ...learning.selection import best_attributes
+from ..cloud import Cloud
+from ..comparison_tables import caution_of
+from ..palette import class_colour
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
+
+_MOST_IN_LEGEND = 12
+
+
+def scatter_figure(cloud: Cloud, x: str, y: str, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    figure = new_figure(theme, (7.6, 5))
+    axes = figure.subplots()
+    _draw_points(axes, cloud, cloud.values(x), cloud.values(y), theme)
+    _name_axis(axes.xaxis, cloud, x, 8)
+    _name_axis(axes.yaxis, cloud, y, 12)
+    return _finished(figure, cloud, cell, f"{y} against {x}")
+
+
+def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    """Of the attributes that, each alone, tell most about the class."""
+    real = cloud.real
+    numeric, nominal = best_attributes(real, np.arange(len(real)), size)
+    names = [*(real.schema.numeric[j] for j in numeric), *(real.schema.nominal[j] for j in nominal)]
+    figure = new_figure(theme, (max(7.2, 2.6 + 1.4 * len(names)), max(4.5, 1.2 + 1.15 * len(names))))
+    grid = figure.subplots(len(names), len(names), sharex="col", squeeze=False)
+    values = [cloud.values(name) for name in names]
+    for i, j in np.ndindex(grid.shape):
+        axes = grid[i, j]
+        if i == j:
+            _draw_histograms(axes, cloud, values[j][: len(real)], cloud.levels(names[j]))
+        else:
+            _draw_points(axes, cloud, values[j], values[i], theme, scale=0.4)
+            _name_axis(axes.yaxis, cloud, names[i], 3, 14)
+        _name_axis(axes.xaxis, cloud, names[j], 3, 14)
+        axes.set_ylabel(short(names[i], 14), fontsize=SMALL)
+        axes.xaxis.label.set_fontsize(SMALL)
+        axes.tick_params(labelsize=SMALL - 1.5)
+        axes.label_outer()
+    title = f"The {len(names)} attributes that tell most about the class"
+    return _finished(figure, cloud, cell, title, "On the diagonal, each class's own distribution.")
+
+
+def projection_figure(cloud: Cloud, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    points, shares = cloud.projected()
+    figure = new_figure(theme, (7.6, 5))
+    axes = figure.subplots()
+    _draw_points(axes, cloud, points[:, 0], points[:, 1], theme)
+    for axis, order, share in zip((axes.xaxis, axes.yaxis), ("First", "Second"), shares, strict=True):
+        axis.set_label_text(f"{order} principal component ({count_text(100 * share, 0)}% of variance)")
+    return _finished(figure, cloud, cell, "All attributes in two dimensions")
+
+
+def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, scale: float = 1) -> None:
+    real, size = cloud.real, scale * float(np.clip(6000 / len(x), 7, 22))
+    many = len(x) > 1500  # As an image within a vector file, which stays small and quick to open.
+    rarest_last = np.argsort(-real.counts[real.y], kind="stable")
+    colours = np.array([class_colour(label) for label in range(len(real.schema.labels))])
+    made = np.arange(len(real), len(x))
+
+    def draw(rows: Array, label: int, **style: object) -> None:
+        axes.plot(x[rows], y[rows], linestyle="none", color=colours[label], rasterized=many, **style)  # type: ignore[arg-type]
+
+    for label in dict.fromkeys(real.y[rarest_last].tolist()):
+        if cloud.synthetic is not None:
+            draw(
+                made[cloud.synthetic.y == label],
+                label,
+                marker="+",
+                markersize=size**0.5,
+                markeredgewidth=0.6,
+                alpha=0.7,
+            )
+        draw(np.flatnonzero(real.y == label), label, marker="o", markersize=size**0.5, markeredgewidth=0, alpha=0.75)
+    if cloud.wrong is not None:
+        ring = {"markerfacecolor": "none", "markeredgecolor": theme.text, "markeredgewidth": 0.7 * scale**0.5}
+        draw(np.flatnonzero(cloud.wrong), 0, marker="o", markersize=1.6 * size**0.5, **ring)
+
+
+def _draw_histograms(axes: Axes, cloud: Cloud, values: Array, levels: Sequence[str] | None) -> None:
+    known = ~np.isnan(values)
+    span = (values[known].min(), values[known].max()) if known.any() else (0, 1)
+    pad = max(abs(span[0]), abs(span[1]), 1) * 1e-6
+    edges = np.arange(len(levels) + 1) - 0.5 if levels else np.linspace(span[0] - pad, span[1] + pad, 17)
+    for label in np.unique(cloud.real.y[known])[: 3 * _MOST_IN_LEGEND]:
+        counts = np.histogram(values[known & (cloud.real.y == label)], edges)[0]
+        axes.stairs(counts / counts.sum(), edges, color=class_colour(label), linewidth=1.1)
+    axes.set_yticks([])
+
+
+def _name_axis(axis: Axis, cloud: Cloud, name: str, ticks: int, width: int = 50) -> None:
+    axis.set_label_text(short(name, width))
+    if levels := cloud.levels(name):
+        step = 1 + (len(levels) - 1) // ticks
+        room = (
+            max(7, min(width // 2, 4 * width // 3 // min(len(levels), ticks))) if axis.axis_name == "x" else width // 2
+        )  # type: ignore[attr-defined]
+        axis.set_ticks(range(0, len(levels), step), [short(level, room) for level in levels[::step]])
+    elif name in cloud.real.schema.dates:
+        epoch = datetime.fromtimestamp(0, UTC)
+        axis.set_major_locator(MaxNLocator(min(ticks - 1, 4)))
+        axis.set_major_formatter(
+            FuncFormatter(lambda at, _: f"{epoch + timedelta(seconds=np.clip(at, -6e10, 2.5e11)):%Y-%m-%d}")
+        )
+    else:
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+
+
+def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str, note: str = "") -> ThemedFigure:
+    labels, theme = cloud.real.schema.labels, figure.theme
+    entries = [({"marker": "o", "color": class_colour(j)}, label) for j, label in enumerate(labels[:_MOST_IN_LEGEND])]
+    notes = [note, f"The legend names {_MOST_IN_LEGEND} of {len(labels)} classes." * (len(labels) > _MOST_IN_LEGEND)]
+    if len(cloud.real) < cloud.rows:
+        notes.append(f"{len(cloud.real):,} of {cloud.rows:,} rows are drawn; small classes lose rows last.")
+    if cloud.synthetic is not None and cell is not None:
+        made = len(cloud.synthetic) > 0
+        entries += [({"marker": "+", "color": theme.muted}, "synthetic")] * made
+        notes.append(
+            f"Synthetic: by {cell.remedy} from all rows." if made else f"'{cell.remedy}' makes no synthetic rows."
+        )
+    if cloud.wrong is not None and cell is not None:
+        entries.append(({"marker": "o", "color": theme.text, "markerfacecolor": "none"}, "misclassified"))
+        notes.append(f"Misclassified: by {cell_name(cell)}, when the row was tested.")
+    handles = [Line2D([], [], linestyle="none", **style) for style, _ in entries]  # type: ignore[arg-type]
+    add_legend(figure, handles, [name for _, name in entries])
+    set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else []))
+    return figure
