@@ -1,1 +1,43 @@
-"""The imbx command."""
+"""The imbx command. Exit status: 0 done; 1 some cell failed; 2 bad input or usage."""
+
+import importlib
+import io
+import multiprocessing
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import ImbexplorerError
+from ..execution.tasks import Failure
+
+INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    multiprocessing.freeze_support()
+    from .arguments import parser
+    from .terminal import say
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is otherwise in a legacy code page.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        options = parser().parse_args(arguments)
+        command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
+        status: int = command.execute(options)
+        sys.stdout.flush()
+    except ImbexplorerError as error:
+        say(f"imbx: {error}")
+        return 2
+    except KeyboardInterrupt:
+        say("imbx: stopped.")
+        return INTERRUPTED
+    except BrokenPipeError:  # As when piped into head.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if os.environ.get("IMBX_DEBUG"):
+            raise
+        say(f"imbx: unexpected error. {Failure.of(error).reason} (Set IMBX_DEBUG=1 for the details.)")
+        return 2
+    return status

@@ -47,6 +47,7 @@ def schema_of(dataset: Dataset) -> Schema:
         levels=tuple(tuple(dataset.frame[name].cat.categories) for name in nominal),
         labels=labels,
         dates=frozenset(attribute.name for attribute in used if attribute.kind == "date"),
+        declared=tuple(dataset.class_counts),
     )
 
 

@@ -25,7 +25,7 @@ from .study import Study
 def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
     matrix = to_matrix(dataset)
     protocol = study.protocol
-    _check_labels(study, matrix.schema.labels)
+    check_study_labels(study, matrix.schema.labels)
     context = study_context(matrix, study.positive, protocol.folds, study.seed)
     notes = list(_data_notes(dataset, matrix))
     if protocol.test is None:
@@ -40,7 +40,7 @@ def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
     return plan, plan.holdout(costs, tuple(notes), optimistic)
 
 
-def _check_labels(study: Study, labels: tuple[str, ...]) -> None:
+def check_study_labels(study: Study, labels: tuple[str, ...]) -> None:
     for remedy in study.remedies:
         check_labels(REMEDIES.parse(remedy), labels)
     for classifier in study.classifiers:

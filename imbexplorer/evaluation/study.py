@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
 from ..learning.preparation import Preparation
+from ..options import COSTS
 from ..remedies.catalogue import REMEDIES
 
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ class Study:
         for name, catalogue in (("remedies", REMEDIES), ("classifiers", CLASSIFIERS)):
             texts = tuple(dict.fromkeys(spec.text for text in getattr(self, name) for spec in catalogue.expand(text)))
             object.__setattr__(self, name, texts)
+        if self.costs is not None:
+            object.__setattr__(self, "costs", COSTS.parse(COSTS.format(self.costs)))
         if not self.datasets:
             raise StudyError("Open a data set first.")
         if not self.remedies:

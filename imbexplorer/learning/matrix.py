@@ -17,6 +17,7 @@ class Schema:
     levels: tuple[tuple[str, ...], ...]  # The labels of each nominal attribute.
     labels: tuple[str, ...]  # The classes that have rows, in declared order.
     dates: frozenset[str] = frozenset()  # Numeric attributes that hold seconds since 1970.
+    declared: tuple[str, ...] = ()  # All class labels, with or without rows, as WEKA numbers them.
 
 
 @dataclass(frozen=True, eq=False)

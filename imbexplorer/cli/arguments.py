@@ -1,0 +1,152 @@
+"""What imbx accepts. Settings that are not given are absent, so their defaults live in the model alone."""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .. import __version__
+from ..data.formats import READ_OPTIONS
+from ..errors import ImbexplorerError
+from ..learning.preparation import PREPARATION_OPTIONS
+from ..options import COSTS, Option
+
+EDIT_FLAGS = {
+    "drop": ("A,B", "remove attributes"),
+    "retype": ("A,B=TYPE", "make them numeric, nominal, string or date"),
+    "cut": ("NAME=VALUE", "make NAME the class: 'low' below VALUE, otherwise 'high'"),
+    "merge": ("NAME:A,B=NEW", "merge labels A and B of attribute NAME"),
+    "edit": ("SPEC", "any edit; see imbx list edits"),
+}
+_SPECS = "A SPEC is name or name:key=value,key=value; + chains remedies and [1,2] lists values. See imbx list."
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings | {"argument_default": argparse.SUPPRESS, "allow_abbrev": False})
+
+    def error(self, message: str) -> NoReturn:
+        raise ImbexplorerError(f"{message}. See {self.prog} --help.")
+
+
+class _Edit(argparse.Action):
+    """Collects all kinds of edit in the order typed."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        namespace.edits = [*getattr(namespace, "edits", ()), (self.const, values)]
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="imbx", description="Find out which remedy for class imbalance really helps on your data.")
+    top.add_argument("--version", action="version", version=f"imbx {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", epilog=epilog)
+
+    listing = command("list", "show the remedies and classifiers, or one's options")
+    listing.add_argument("name", nargs="?", metavar="NAME", help="a remedy, classifier or edit; 'edits' lists those")
+    _add_json(listing)
+
+    info = command("info", "describe a data file and check its health")
+    info.add_argument("file", type=Path, metavar="FILE")
+    _add_json(info)
+    _add_data(info)
+
+    resample = command("resample", "save a resampled copy of a data file", _SPECS)
+    resample.add_argument("file", type=Path, metavar="FILE")
+    resample.add_argument("-r", "--remedy", required=True, metavar="SPEC")
+    _add_output(resample)
+    resample.add_argument("--shuffle", action="store_true", help="save the rows in random order")
+    resample.add_argument("--provenance", action="store_true", help="add each row's origin and parent rows")
+    _add_seed_and_positive(resample)
+    _add_data(resample)
+
+    _add_run(command("run", "evaluate remedies with classifiers, or rerun a project", _SPECS))
+
+    predict = command("predict", "train on one file and label the rows of another", _SPECS)
+    predict.add_argument("train", type=Path, metavar="TRAIN")
+    predict.add_argument("new", type=Path, metavar="NEW")
+    predict.add_argument("-r", "--remedy", default="none", metavar="SPEC", help="default: none")
+    predict.add_argument("-c", "--classifier", metavar="SPEC", help="needed unless the remedy brings its own")
+    _add_output(predict)
+    predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
+    _add_seed_and_positive(predict)
+    _add_options(predict, PREPARATION_OPTIONS)
+    _add_data(predict)
+
+    menu = command("menu-entry", "add imbexplorer to the desktop's application menu")
+    menu.add_argument("--remove", action="store_true", help="take it out again")
+    return top
+
+
+def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in names if name in options}
+
+
+def _add_run(run: argparse.ArgumentParser) -> None:
+    run.add_argument("files", nargs="+", type=Path, metavar="FILE", help="data files, folders of them, or a project")
+    run.add_argument("-r", "--remedy", dest="remedies", action="append", metavar="SPEC", help="default: none")
+    defaults = "default: knn, mlp, naive-bayes, svm and tree"
+    run.add_argument("-c", "--classifier", dest="classifiers", action="append", metavar="SPEC", help=defaults)
+    run.add_argument("--compare", action="store_true", help="add a preset of remedies from every family")
+    _add_seed_and_positive(run)
+    test = run.add_argument_group("test options")
+    test.add_argument("--folds", type=int, metavar="N", help="folds of cross-validation (default: 10)")
+    test.add_argument("--repeats", type=int, metavar="N", help="times to repeat it (default: 1)")
+    test.add_argument("--split", type=float, metavar="TRAIN_PERCENT", help="test on one stratified split instead")
+    test.add_argument("--keep-order", action="store_true", help="with --split: train on the first rows")
+    test.add_argument("--test", type=Path, metavar="FILE", help="test on this file instead")
+    test.add_argument("--group", metavar="NAME", help="keep rows with the same value of NAME on one side")
+    test.add_argument("--leak-check", action="store_true", help="also show what resampling before the split claims")
+    _add_options(test, (COSTS,))
+    _add_options(run.add_argument_group("steps fitted in each training fold"), PREPARATION_OPTIONS)
+    output = run.add_argument_group("output")
+    _add_json(output)
+    output.add_argument("--details", action="store_true", help="also print each cell's WEKA-style text")
+    output.add_argument("--metric", metavar="NAME", help="also print the comparison table of this metric")
+    output.add_argument("--predictions", type=Path, metavar="OUT.csv", help="save every tested row's prediction")
+    formats = "the extension picks the format: .html .pdf .xlsx .csv .tex .md .json .txt .png .svg .imbx"
+    output.add_argument("-o", "--output", dest="outputs", action="append", type=Path, metavar="OUT", help=formats)
+    _add_overwrite(output)
+    where = run.add_argument_group("where to run").add_mutually_exclusive_group()
+    where.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: by cores and free memory)")
+    where.add_argument("--cluster", metavar="ADDRESS", help="a trusted dask.distributed scheduler")
+    _add_data(run)
+
+
+def _add_data(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--class", dest="class_name", metavar="NAME", help="the class attribute")
+    _add_options(command.add_argument_group("corrections to what the reader guesses"), READ_OPTIONS)
+    edits = command.add_argument_group("edits, applied in the order given")
+    for name, (form, summary) in EDIT_FLAGS.items():
+        edits.add_argument(f"--{name}", dest="edits", action=_Edit, const=name, metavar=form, help=summary)
+
+
+def _add_options(group: argparse._ActionsContainer, options: Iterable[Option]) -> None:
+    for option in options:
+        flag, summary = f"--{option.name.replace('_', '-')}", option.help.replace("%", "%%")
+        if option.kind == "bool":
+            group.add_argument(flag, action="store_true", help=summary)
+        else:
+            form = "|".join(option.choices) or {"int": "N", "costs": "JSON"}.get(option.kind, "TEXT")
+            group.add_argument(flag, type=option.parse, metavar=form, help=summary)
+
+
+def _add_seed_and_positive(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--positive", metavar="LABEL", help="the class of interest (default: the smallest)")
+    command.add_argument("--seed", type=int, metavar="N", help="default: 1")
+
+
+def _add_output(command: argparse.ArgumentParser) -> None:
+    formats = "the extension picks the format: .arff .csv .xlsx .parquet"
+    command.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=formats)
+    _add_overwrite(command)
+
+
+def _add_overwrite(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--overwrite", action="store_true", help="allow an output to replace an input file")
+
+
+def _add_json(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--json", action="store_true", help="print JSON instead of tables")

@@ -1,0 +1,56 @@
+"""imbx list"""
+
+from argparse import Namespace
+from dataclasses import asdict
+from typing import Any
+
+from ..classifiers.catalogue import CLASSIFIERS
+from ..errors import SpecError
+from ..options import suggestion
+from ..remedies.catalogue import REMEDIES
+from ..specs import Entry
+from .terminal import print_json, print_rows, print_text
+
+
+def execute(options: Namespace) -> int:
+    lists: dict[str, list[Entry]] = {"remedies": list(REMEDIES), "classifiers": list(CLASSIFIERS)}
+    if "name" in options:
+        from ..data.edits import EDITS
+
+        lists["edits"] = list(EDITS)
+        if options.name not in lists:
+            return _describe(options, [entry for entries in lists.values() for entry in entries])
+        lists = {options.name: lists[options.name]}
+    if "json" in options:
+        print_json({kind: list(map(_as_json, entries)) for kind, entries in lists.items()})
+        return 0
+    for kind, entries in lists.items():
+        rows = [(entry.name, entry.family, entry.use_when) for entry in entries]
+        print_rows(kind.capitalize(), ("Name", "Family", "Use it when"), rows, prose=True)
+    print_text("\nimbx list NAME shows one's options.", "dim")
+    return 0
+
+
+def _describe(options: Namespace, entries: list[Entry]) -> int:
+    named = [entry for entry in entries if entry.name == options.name.lower()]
+    if not named:
+        raise SpecError(
+            f"There is nothing called '{options.name}'. {suggestion(options.name, (e.name for e in entries))}"
+        )
+    for entry in named:
+        if "json" in options:
+            print_json(_as_json(entry))
+            break
+        print_text(f"{entry.name}: {entry.title}", "bold")
+        print_text("\n".join(filter(None, (entry.use_when, entry.paper))))
+        rows = [
+            (o.name, "unset" if o.default is None else o.format(o.default), o.accepts, o.help) for o in entry.options
+        ]
+        if rows:
+            print_rows("Options", ("Name", "Default", "Takes", "Meaning"), rows, prose=True)
+    return 0
+
+
+def _as_json(entry: Entry) -> dict[str, Any]:
+    texts = {name: getattr(entry, name) for name in ("name", "title", "family", "use_when", "paper")}
+    return texts | {"options": [asdict(option) for option in entry.options]}

@@ -1,0 +1,24 @@
+"""imbx resample"""
+
+from argparse import Namespace
+
+from .. import api
+from ..data.formats import WRITABLE
+from .arguments import given
+from .files import check_output, load_input, sources
+from .terminal import print_rows, say
+
+
+def execute(options: Namespace) -> int:
+    dataset = load_input(options.file, options)
+    check_output(options.output, WRITABLE, [options.file, *sources(dataset)], options)
+    resampled = api.resample(dataset, options.remedy, **given(options, "positive", "seed", "shuffle", "provenance"))
+    api.save(resampled.dataset, options.output)
+    counts = [(label, f"{rows:,}", f"{resampled.after.get(label, 0):,}") for label, rows in resampled.before.items()]
+    print_rows(options.remedy, ("Class", "Before", "After"), counts, (False, True, True))
+    for note in resampled.notes:
+        say(note)
+    say(f"Saved {len(resampled.dataset):,} rows to {options.output}.")
+    if resampled.dataset.already_resampled:
+        say("Scores from cross-validating that file would be optimistic; imbx run -r resamples inside each fold.")
+    return 0

@@ -1,0 +1,148 @@
+"""imbx run. Imports wait until the workers have been started, so that both happen at once."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import DataError, ImbexplorerError, StudyError
+from ..execution.choice import open_executor
+from ..execution.local import CORE_MODULES, LocalPool
+from ..execution.tasks import Executor
+from .arguments import given
+from .terminal import plain, print_json, print_table, print_text, say
+
+if TYPE_CHECKING:
+    from ..evaluation.results import Results
+    from ..evaluation.study import Study
+
+_STUDY_SETTINGS = (
+    *("remedies", "classifiers", "positive", "seed", "folds", "repeats", "split", "keep_order", "test", "group"),
+    *("leak_check", "costs", "impute", "scale", "select"),
+)
+
+
+def execute(options: Namespace) -> int:
+    with closing(open_executor(**given(options, "jobs", "cluster"))) as executor:
+        if isinstance(executor, LocalPool):
+            executor.warm(CORE_MODULES)
+        study = _study(options)
+        _check_outputs(study, options)
+        results = _run(study, executor)
+    failed = [cell for cell in results.cells if cell.error is not None]
+    try:
+        _save(results, options)
+    finally:  # A file that cannot be saved must not cost the user the results.
+        _print(results, options)
+    for cell in failed:
+        say(f"{cell.dataset}: {cell.remedy} with {cell.classifier} failed. {cell.error}")
+    return 1 if failed else 0
+
+
+def _study(options: Namespace) -> Study:
+    from dataclasses import replace
+
+    from .. import api
+    from .files import DATA_SETTINGS, load_input
+
+    settings = given(options, *_STUDY_SETTINGS)
+    if any(map(api.is_project, options.files)) and not {"remedies", "classifiers"} & settings.keys():
+        if len(options.files) > 1 or settings or given(options, "edits", *DATA_SETTINGS):
+            raise StudyError("A project reruns alone and as it was saved. Add -r or -c for a new study on its data.")
+        study = api.saved_study(options.files[0])
+    else:
+        study = api.make_study([load_input(path, options) for path in api.each_data_set(options.files)], **settings)
+    if "compare" in options:
+        from ..evaluation.inputs import shape_of
+        from ..remedies.presets import preset_for
+
+        study = replace(study, remedies=(*study.remedies, *preset_for(max(map(shape_of, study.datasets)))))
+    return study
+
+
+def _check_outputs(study: Study, options: Namespace) -> None:
+    from ..api import PROJECT_SUFFIX
+    from ..evaluation.metrics import metric_named
+    from .files import check_output, sources
+
+    inputs = [*options.files, *sources(*study.datasets, study.protocol.test)]
+    outputs: list[Path] = getattr(options, "outputs", [])
+    for path in outputs:
+        from ..reports.export import EXPORT_SUFFIXES
+
+        check_output(path, (*EXPORT_SUFFIXES, PROJECT_SUFFIX), inputs, options)
+    if "predictions" in options:
+        check_output(options.predictions, (".csv",), inputs, options)
+        if options.predictions.resolve() in [path.resolve() for path in outputs]:
+            raise DataError(f"{options.predictions} is named for both the predictions and the results.")
+    if "metric" in options:
+        metric_named(options.metric)
+
+
+def _run(study: Study, executor: Executor) -> Results:
+    from ..evaluation.estimates import duration_text, slow_parts
+    from ..evaluation.runner import stream_study
+
+    for slow in slow_parts(study):
+        say(slow.text)
+    with closing(stream_study(study, executor)) as stream:
+        if not sys.stderr.isatty():
+            finished = 0
+            for progress in stream:
+                if len(progress.results.cells) > finished:
+                    finished = len(progress.results.cells)
+                    say(f"{finished} of {len(study.cells)} cells done")
+            return progress.results
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+        columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+        with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("Starting", total=1)
+            for progress in stream:
+                left = f"about {duration_text(progress.seconds_left)} left  " if progress.seconds_left else ""
+                bar.update(task, completed=progress.done, description=plain(left + progress.message))
+        return progress.results
+
+
+def _save(results: Results, options: Namespace) -> None:
+    from .. import api
+
+    problems = []
+    saves = [(api.export, path) for path in getattr(options, "outputs", ())]
+    if "predictions" in options:
+        from ..reports.export import save_predictions
+
+        saves.append((save_predictions, options.predictions))
+    for save, path in saves:
+        try:
+            save(results, path)
+            say(f"Saved {path}.")
+        except ImbexplorerError as error:
+            problems.append(str(error))
+    if problems:
+        raise DataError(" ".join(problems))
+
+
+def _print(results: Results, options: Namespace) -> None:
+    if "json" in options:
+        from ..reports.as_json import results_json
+
+        print_json(results_json(results))
+        return
+    from .. import api
+    from ..reports.tables import comparison_table, run_tables
+    from ..reports.weka_text import weka_text
+
+    for cell in results.cells if "details" in options else ():
+        print(plain(weka_text(results, cell)))
+    for table in run_tables(results):
+        print_table(table)
+    for name in results.study.by_name if "metric" in options else ():
+        print_table(comparison_table(results, options.metric, name))
+    if verdict := api.verdict(results):
+        print_text("\nVerdict", "bold")
+        print_text(verdict)

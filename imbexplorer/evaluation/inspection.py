@@ -1,0 +1,121 @@
+"""Looking inside a cell's model: its tree, and the attributes it relies on."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from ..classifiers.tree import MAGNIFY, Tree
+from ..errors import StudyError
+from ..execution.inline import one_thread
+from ..learning.arrays import Array
+from ..learning.contracts import Model
+from ..learning.encoding import Encoding
+from ..learning.matrix import Matrix
+from ..learning.rows import Rows
+from ..learning.selection import best_attributes
+from ..learning.thinning import thinned
+from .curves import Curve
+from .fitting import Treated, checked_prediction, train_on_all
+from .inputs import study_context, to_matrix
+from .planning import plan_study
+from .study import CellKey, Study
+
+_DEEPEST_SHOWN = 100
+_IMPORTANCE_ROWS = 2000  # Per class and fold.
+_LARGE_DATA = 50000  # Larger data is judged on fewer folds.
+_MOST_JUDGED = 100
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    """`test` is None at a leaf. `counts` are the training rows of each class, after the remedy."""
+
+    test: str | None
+    counts: tuple[float, ...]
+    yes: TreeNode | None = None
+    no: TreeNode | None = None
+
+
+def fitted_tree(study: Study, key: CellKey) -> TreeNode:
+    """The cell's tree, trained on all rows, with tests in the data's own units."""
+    matrix = to_matrix(study.by_name[key.dataset])
+    context = study_context(matrix, study.positive, study.protocol.folds, study.seed)
+    with one_thread(), warnings.catch_warnings(action="ignore"):
+        treated = train_on_all(matrix, study.preparation, key.remedy, context)
+        model: object = treated.fit(key.classifier)[0]
+    while hasattr(model, "inner"):
+        model = model.inner
+    if not isinstance(model, Tree):
+        raise StudyError(f"{key.classifier} with {key.remedy} is not a single tree. Choose a run of tree.")
+    nodes, trained = model.estimator.tree_, model.estimator.classes_
+
+    def describe(node: int, depth: int) -> TreeNode:
+        counts = np.zeros(len(matrix.schema.labels))
+        counts[trained] = np.round(nodes.value[node, 0] * nodes.weighted_n_node_samples[node], 6)
+        below, above = nodes.children_left[node], nodes.children_right[node]
+        if below < 0 or depth == _DEEPEST_SHOWN:
+            return TreeNode(None, tuple(counts.tolist()))
+        name, label = treated.rows.encoding.view_columns[nodes.feature[node]]
+        if label is None:
+            test = f"{name} ≤ {_limit(treated.rows.encoding, nodes.feature[node], nodes.threshold[node])}"
+        else:
+            test, below, above = f"{name} = {label}", above, below
+        return TreeNode(test, tuple(counts.tolist()), describe(below, depth + 1), describe(above, depth + 1))
+
+    return describe(0, 0)
+
+
+def _limit(encoding: Encoding, column: int, threshold: float) -> str:
+    value = threshold / float(MAGNIFY) * encoding.scale[column] + encoding.centre[column]
+    if encoding.schema.numeric[column] in encoding.schema.dates:
+        return f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=value):%Y-%m-%d %H:%M}"
+    return f"{value:.5g}" if abs(value) < 1e4 else f"{value:.1f}"
+
+
+def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, float]]:
+    """How far the class of interest's ROC AUC on test rows falls when an attribute is shuffled: mean and SD.
+
+    Wide data is judged on the attributes that, taken alone, tell most in each training fold.
+    """
+    plan, _ = plan_study(study, study.by_name[key.dataset])
+    turns = [turn for turn in plan.turns if turn[0] == 0][: 10 if len(plan.matrix) < _LARGE_DATA else 3]
+    drops: dict[str, list[float]] = {}
+    with one_thread(), warnings.catch_warnings(action="ignore"):
+        for turn in turns:
+            train, test, context = plan.split(*turn)
+            model = Treated(key.remedy, train, context).fit(key.classifier)[0]
+            test = thinned(test, _IMPORTANCE_ROWS, context.rng)
+            if np.isnan(intact := _roc_auc(model, test, context.positive)):
+                continue
+            judged = _most_telling(plan.matrix, plan.fold[0] != turn[1])
+            for _ in range(1 if len(turns) > 1 else 3):
+                for name, shuffled in _each_shuffled(test, judged, context.rng):
+                    drops.setdefault(name, []).append(intact - _roc_auc(model, shuffled, context.positive))
+    if not drops:
+        raise StudyError("No test fold has both the class of interest and another class.")
+    summary = [(name, float(np.mean(d)), float(np.std(d, ddof=int(len(d) > 1)))) for name, d in drops.items()]
+    return sorted(summary, key=lambda item: -item[1])
+
+
+def _most_telling(matrix: Matrix, train: Array) -> set[str]:
+    numeric, nominal = best_attributes(matrix, np.flatnonzero(train), _MOST_JUDGED)
+    return {matrix.schema.numeric[j] for j in numeric} | {matrix.schema.nominal[j] for j in nominal}
+
+
+def _each_shuffled(rows: Rows, names: set[str], rng: np.random.Generator) -> Iterator[tuple[str, Rows]]:
+    schema = rows.encoding.schema
+    for field, attributes in (("numbers", schema.numeric), ("codes", schema.nominal)):
+        for column, name in enumerate(attributes):
+            if name in names:
+                values = getattr(rows, field).copy()
+                values[:, column] = rng.permutation(values[:, column])
+                yield name, replace(rows, **{field: values})
+
+
+def _roc_auc(model: Model, rows: Rows, positive: int) -> float:
+    return Curve.of(rows.y == positive, checked_prediction(model, rows).scores[:, positive], rows.weights).roc_auc

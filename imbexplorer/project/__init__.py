@@ -1,0 +1,79 @@
+"""Project files: data, edits, study and results in one archive. The format is in docs/projects.md."""
+
+from __future__ import annotations
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow
+
+from .. import __version__
+from ..data.dataset import Dataset
+from ..errors import DataError, ImbexplorerError
+from ..evaluation.results import Results
+from ..evaluation.study import Study
+from ..files import atomic_write
+from .archive import read_member
+from .datasets import load_dataset, store_dataset
+from .studies import load_results, load_study, store_results, store_study
+
+FORMAT = "imbexplorer-project"
+VERSION = 1
+_MANIFEST = "project.json"
+_SIGNS_OF_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, pyarrow.ArrowException),
+    *(ImbexplorerError, LookupError, ValueError, TypeError, AttributeError, OverflowError),
+)
+
+
+@dataclass(frozen=True)
+class Project:
+    dataset: Dataset  # The data as it stands now. Results may belong to an earlier state, kept in their study.
+    study: Study | None = None
+    results: Results | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)  # JSON values: the window's choices.
+
+
+def save_project(project: Project, path: str | Path) -> None:
+    studies = [study for study in (project.study, project.results and project.results.study) if study]
+    named = [dataset for study in studies for dataset in (*study.datasets, study.protocol.test) if dataset is not None]
+    datasets = list(dict.fromkeys([project.dataset, *named]))
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "written_by": __version__,
+            "datasets": [store_dataset(archive, f"data/{n}", dataset) for n, dataset in enumerate(datasets)],
+            "study": project.study and store_study(project.study, datasets),
+            "results": project.results and store_results(archive, project.results, datasets),
+            "extra": dict(project.extra),
+        }
+        archive.writestr(_MANIFEST, json.dumps(manifest, allow_nan=False), zipfile.ZIP_DEFLATED)
+
+
+def open_project(path: str | Path) -> Project:
+    try:
+        stream = open(path, "rb")  # noqa: SIM115  An error here is about the path; a later one, about the content.
+    except OSError as error:
+        raise DataError(f"Cannot open {path}: {error.strerror}.") from error
+    try:
+        with stream, zipfile.ZipFile(stream) as archive:
+            manifest = json.loads(read_member(archive, _MANIFEST))
+            if manifest["format"] != FORMAT:
+                raise ValueError("it is another kind of archive")
+            if manifest["version"] <= VERSION:
+                datasets = [load_dataset(archive, entry) for entry in manifest["datasets"]]
+                study = manifest["study"] and load_study(manifest["study"], datasets)
+                results = manifest["results"] and load_results(archive, manifest["results"], datasets)
+                return Project(datasets[0], study, results, dict(manifest["extra"]))
+    except _SIGNS_OF_DAMAGE as error:
+        raise DataError(f"{path} is damaged, or is not an imbexplorer project ({error}).") from error
+    raise DataError(
+        f"{path} was saved by a newer imbexplorer (project format {manifest['version']}; this one reads up to "
+        f"{VERSION}). Upgrade to open it."
+    )

@@ -1,0 +1,149 @@
+"""A study and its results in a project file."""
+
+import zipfile
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from ..data.dataset import Dataset
+from ..evaluation.assembly import failed_cell
+from ..evaluation.results import Cell, Holdout, Results
+from ..evaluation.study import CellKey, Protocol, Study
+from ..learning.arrays import Array
+from ..learning.preparation import Preparation
+from .archive import read_table, write_table
+
+
+def store_study(study: Study, datasets: list[Dataset]) -> dict[str, Any]:
+    protocol, preparation = study.protocol, study.preparation
+    return {
+        "datasets": [datasets.index(dataset) for dataset in study.datasets],
+        "remedies": study.remedies,
+        "classifiers": study.classifiers,
+        "folds": protocol.folds,
+        "repeats": protocol.repeats,
+        "split": protocol.split,
+        "keep_order": protocol.keep_order,
+        "test": None if protocol.test is None else datasets.index(protocol.test),
+        "seed": study.seed,
+        "positive": study.positive,
+        "impute": preparation.impute,
+        "scale": preparation.scale,
+        "select": preparation.select,
+        "leak_check": study.leak_check,
+        "costs": study.costs,
+    }
+
+
+def load_study(entry: dict[str, Any], datasets: list[Dataset]) -> Study:
+    test = None if entry["test"] is None else datasets[entry["test"]]
+    return Study(
+        tuple(datasets[number] for number in entry["datasets"]),
+        tuple(entry["remedies"]),
+        tuple(entry["classifiers"]),
+        Protocol(entry["folds"], entry["repeats"], entry["split"], entry["keep_order"], test),
+        entry["seed"],
+        entry["positive"],
+        Preparation(entry["impute"], entry["scale"], entry["select"]),
+        entry["leak_check"],
+        entry["costs"],
+    )
+
+
+def store_results(archive: zipfile.ZipFile, results: Results, datasets: list[Dataset]) -> dict[str, Any]:
+    every_cell = [*results.cells, *(cell.leaky for cell in results.cells if cell.leaky)]
+    holdouts = list(dict.fromkeys(cell.holdout for cell in every_cell))
+
+    def store_cell(name: str, cell: Cell) -> dict[str, Any]:
+        entry = cell.key._asdict() | {"holdout": holdouts.index(cell.holdout), "error": cell.error}
+        if cell.error is not None:
+            return entry
+        scores = {f"score:{label}": cell.scores[..., label].ravel() for label in range(cell.scores.shape[-1])}
+        return entry | {
+            "table": write_table(archive, name, {"predicted": cell.predicted.ravel(), **scores}),
+            "probabilities": cell.probabilities,
+            "counts_before": cell.counts_before.tolist(),
+            "counts_after": cell.counts_after.tolist(),
+            "notes": cell.notes,
+            "seconds": cell.seconds,
+            "leaky": cell.leaky and store_cell(f"{name}-leaky", cell.leaky),
+        }
+
+    return {
+        "study": store_study(results.study, datasets),
+        "versions": results.versions,
+        "holdouts": [_store_holdout(archive, f"holdouts/{n}", holdout) for n, holdout in enumerate(holdouts)],
+        "cells": [store_cell(f"cells/{n}", cell) for n, cell in enumerate(results.cells)],
+    }
+
+
+def load_results(archive: zipfile.ZipFile, entry: dict[str, Any], datasets: list[Dataset]) -> Results:
+    holdouts = [_load_holdout(archive, holdout) for holdout in entry["holdouts"]]
+
+    def load_cell(cell: dict[str, Any]) -> Cell:
+        key, holdout = CellKey(cell["dataset"], cell["remedy"], cell["classifier"]), holdouts[cell["holdout"]]
+        if cell["error"] is not None:
+            return failed_cell(key, holdout, cell["error"])
+        table, classes = read_table(archive, cell["table"]), len(holdout.labels)
+        scores = np.column_stack([table[f"score:{label}"].to_numpy() for label in range(classes)])
+        return Cell(
+            *key,
+            holdout,
+            _codes(table, "predicted", classes).reshape(holdout.fold.shape),
+            scores.reshape(*holdout.fold.shape, classes),
+            cell["probabilities"],
+            np.reshape(cell["counts_before"], (*holdout.train_sizes.shape, classes)),
+            np.reshape(cell["counts_after"], (*holdout.train_sizes.shape, classes)),
+            tuple(cell["notes"]),
+            cell["seconds"],
+            leaky=cell["leaky"] and load_cell(cell["leaky"]),
+        )
+
+    results = Results(load_study(entry["study"], datasets), versions=entry["versions"])
+    results = results.adding(map(load_cell, entry["cells"]))
+    if len(results.cells) != len(entry["cells"]):
+        raise ValueError("its results do not belong to its study")
+    return results
+
+
+def _store_holdout(archive: zipfile.ZipFile, name: str, holdout: Holdout) -> dict[str, Any]:
+    columns = {"row": holdout.positions, "actual": holdout.actual, "weight": holdout.weights, "group": holdout.groups}
+    columns |= {f"fold:{repeat}": fold for repeat, fold in enumerate(holdout.fold)}
+    return {
+        "table": write_table(archive, name, {key: values for key, values in columns.items() if values is not None}),
+        "labels": holdout.labels,
+        "positive": holdout.positive,
+        "majority": holdout.majority,
+        "train_sizes": holdout.train_sizes.tolist(),
+        "costs": None if holdout.costs is None else holdout.costs.tolist(),
+        "notes": holdout.notes,
+        "optimistic": holdout.optimistic,
+    }
+
+
+def _load_holdout(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Holdout:
+    table, train_sizes = read_table(archive, entry["table"]), np.array(entry["train_sizes"])
+    repeats, folds = train_sizes.shape
+    classes = range(len(entry["labels"]))
+    return Holdout(
+        labels=tuple(entry["labels"]),
+        positive=classes.index(entry["positive"]),
+        majority=classes.index(entry["majority"]),
+        positions=table["row"].to_numpy(),
+        actual=_codes(table, "actual", len(classes)),
+        fold=np.array([_codes(table, f"fold:{repeat}", folds) for repeat in range(repeats)]),
+        train_sizes=train_sizes,
+        weights=table["weight"].to_numpy() if "weight" in table.column_names else None,
+        groups=table["group"].to_numpy() if "group" in table.column_names else None,
+        costs=None if entry["costs"] is None else np.array(entry["costs"], float),
+        notes=tuple(entry["notes"]),
+        optimistic=entry["optimistic"],
+    )
+
+
+def _codes(table: pa.Table, column: str, limit: int) -> Array:
+    codes: Array = table[column].to_numpy()
+    if codes.dtype.kind != "i" or codes.min() < 0 or codes.max() >= limit:
+        raise ValueError(f"column {column} is out of range")
+    return codes
