@@ -12,7 +12,7 @@ from ..data.matching import read_like
 from ..evaluation.study import CellKey, Study
 from ..evaluation.wording import counted
 from ..prediction import by_risk, predict
-from ..reports.cell_tables import _data_field as data_field
+from ..reports.cell_tables import data_field as data_field
 from ..reports.table import Field, Table
 
 
