@@ -37,6 +37,10 @@ class Comparison:
     def worse(self) -> bool:
         return self.adjusted_p <= ALPHA and self.measure.sign * self.difference < 0
 
+    @property
+    def mark(self) -> str:
+        return "▲" if self.better else "▼" if self.worse else ""
+
 
 def dataset_name(results: Results, dataset: str | None) -> str:
     return next(iter(results.study.by_name)) if dataset is None else dataset

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from .curves import Curve
 from .measure import Measure
 from .metrics import decision_metrics
 from .results import Cell
+
+Counts = TypeVar("Counts", float, Array)
 
 EXPLORATORY = (
     "Exploratory: a threshold picked on the tested rows looks better than it will be. "
@@ -91,9 +94,12 @@ class ThresholdSweep:
         values = decision_metrics(self.confusions(thresholds), costs)
         return {name: each[:, 0] if each.ndim > 1 else each for name, each in values.items()}
 
+    def cost(self, misses: Counts, alarms: Counts) -> Counts:
+        return misses * self.miss_cost + alarms * self.alarm_cost
+
     def cheapest(self) -> float:
         curve = self.curve
-        costs = (curve.positives - curve.true_positives) * self.miss_cost + curve.false_positives * self.alarm_cost
+        costs = self.cost(curve.positives - curve.true_positives, curve.false_positives)
         if costs.min() > curve.positives * self.miss_cost:
             return float(np.nextafter(max(curve.thresholds[0], self.span[1]), np.inf))
         return float(curve.thresholds[costs.argmin()])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
 from .measure import Measure, confusion
 from .results import Cell, Results
+from .significance import ALPHA
 from .wording import cell_name, count_text, counted, listed, number_text, p_text
 
 RANKING = Measure("average_precision")
@@ -77,10 +78,14 @@ def _headline(lead: Comparison, catches_up: bool, family: Sequence[Comparison]) 
     if all(comparison.untested for comparison in family):
         return "No gain can be shown."
     if not lead.better:
-        return "Nothing helped beyond noise."
+        return "No remedy clearly helped." if any(map(_passes_alone, family)) else "Nothing helped beyond noise."
     if catches_up:
         return f"A remedy helped {lead.reference.classifier}, but does not clearly beat the best plain classifier."
     return "A remedy helped the ranking." if lead.measure == RANKING else "A remedy helped."
+
+
+def _passes_alone(comparison: Comparison) -> bool:
+    return comparison.p <= ALPHA and comparison.measure.sign * comparison.difference > 0
 
 
 def _noun(measure: Measure) -> str:
@@ -105,10 +110,15 @@ def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
     if lead.untested:
         return f"{subject} cannot be tested against {reference}: {lead.untested}."
     tests = sum(not comparison.untested for comparison in family)
-    evidence = f"({p_text(lead.adjusted_p)}, allowing for {counted(tests, 'test')})"
     if lead.better or lead.worse:
+        evidence = f"({p_text(lead.adjusted_p)}, allowing for {counted(tests, 'test')})"
         return f"{subject} {'beats' if lead.better else 'is worse than'} {reference} beyond noise {evidence}."
-    return f"{subject} is within noise of {reference} {evidence}.".replace(") (p", "; p")
+    if _passes_alone(lead):
+        return (
+            f"{subject} leads {reference}, but one of {tests} tests can do that by luck "
+            f"({p_text(lead.p)} alone, {p_text(lead.adjusted_p)} allowing for all)."
+        )
+    return f"{subject} is within noise of {reference}."
 
 
 def _table_differs(decisions: Sequence[Comparison]) -> str:

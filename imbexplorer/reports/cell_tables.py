@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +10,9 @@ import numpy as np
 from ..evaluation.measure import AVERAGES, confusion
 from ..evaluation.metrics import METRICS
 from ..evaluation.results import Cell, Holdout, Results
+from ..evaluation.threshold import ThresholdSweep
 from ..evaluation.wording import LEAKY, cell_name, count_text, counted, number_text
+from ..learning.arrays import Array
 from .table import Field, Table
 
 if TYPE_CHECKING:
@@ -58,16 +61,18 @@ def per_class_table(cell: Cell) -> Table:
 
 def confusion_table(cell: Cell) -> Table:
     """Row i, column j + 1 holds the rows of label i that were predicted as label j."""
-    labels = cell.holdout.labels
-    columns = ("Actual", *(f"Predicted {label}" for label in labels))
     if cell.error is not None:
-        return _failed(cell, "Confusion matrix", columns)
+        return _failed(cell, "Confusion matrix", ("Actual",))
+    title, notes = f"Confusion matrix: {cell_name(cell)}", counting_notes(cell.holdout)
+    return Table(title, *_matrix(cell.holdout.labels, confusion(cell)), notes, caution=caution_for(cell))
+
+
+def _matrix(labels: Sequence[str], matrix: Array) -> tuple[list[str], list[list[Field]]]:
     rows = [
         [Field.label(label), *(_confusion_field(count, counts.sum(), i == j) for j, count in enumerate(counts))]
-        for i, (label, counts) in enumerate(zip(labels, confusion(cell), strict=True))
+        for i, (label, counts) in enumerate(zip(labels, matrix, strict=True))
     ]
-    title = f"Confusion matrix: {cell_name(cell)}"
-    return Table(title, columns, rows, counting_notes(cell.holdout), caution=caution_for(cell))
+    return ["Actual", *(f"Predicted {label}" for label in labels)], rows
 
 
 def _confusion_field(count: float, total: float, correct: bool) -> Field:
@@ -119,9 +124,9 @@ def confusion_rows_table(results: Results, cell: Cell, actual: int, predicted: i
             Field.count(holdout.positions[row] + 1),
             Field.count(holdout.fold[0, row] + 1),
             Field.number(cell.scores[0, row, predicted]),
-            *map(_data_field, values),
+            *map(data_field, values),
         ]
-        for row, values in zip(shown, picked.to_numpy(dtype=object, na_value=np.nan), strict=True)
+        for row, values in zip(shown, picked.astype(object).to_numpy(), strict=True)
     ]
     notes = [counted(len(found), "row") + (" in the first repeat." if len(holdout.fold) > 1 else ".")]
     if len(shown) < len(found):
@@ -129,10 +134,28 @@ def confusion_rows_table(results: Results, cell: Cell, actual: int, predicted: i
     return Table(title, (*columns, *frame.columns), rows, notes, caution=caution_for(cell))
 
 
-def _data_field(value: Any) -> Field:
-    if not isinstance(value, float | int):
-        return Field.label(str(value))
-    return Field(value, "?" if np.isnan(value) else f"{value:.15g}")
+def data_field(value: Any) -> Field:
+    """A value of a data set's row."""
+    if value != value:  # NaN or NaT.
+        return Field(np.nan, "?")
+    return Field(value, f"{value:.15g}") if isinstance(value, float | int) else Field.label(str(value))
+
+
+def threshold_table(sweep: ThresholdSweep, threshold: float) -> Table:
+    names, matrix = (sweep.name, sweep.rest_name), sweep.confusions(np.array([threshold]))[0]
+    title = f"Confusion matrix at threshold {threshold:.4g}: {cell_name(sweep.cell)}"
+    caution = ", ".join(filter(None, ["exploratory", caution_for(sweep.cell)]))
+    return Table(title, *_matrix(names, matrix), counting_notes(sweep.cell.holdout), caution=caution)
+
+
+def threshold_summary(sweep: ThresholdSweep, threshold: float) -> str:
+    (found, missed), (alarms, _) = sweep.confusions(np.array([threshold]))[0]
+    values = {name: number_text(each[0]) for name, each in sweep.metrics(np.array([threshold])).items()}
+    return (
+        f"Finds {count_text(found)} of {count_text(found + missed)}; false alarms: {count_text(alarms)}.\n"
+        f"Recall {values['recall']}, precision {values['precision']}, F {values['f1']}.\n"
+        f"Cost {count_text(sweep.cost(missed, alarms))} in all, {values['cost']} per row."
+    )
 
 
 def _failed(cell: Cell, title: str, columns: tuple[str, ...]) -> Table:

@@ -79,12 +79,11 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     field = Field(value, text + (" *" if remarks else ""), tip="\n".join(remarks), key=cell.key, extras=extras)
     if comparison is None or math.isnan(comparison.difference):
         return field
-    mark = " ▲" if comparison.better else " ▼" if comparison.worse else ""
     change = number_text(comparison.difference, signed=True)
     test = f"not tested, as {comparison.untested}" if comparison.untested else p_text(comparison.adjusted_p)
     return replace(
         field,
-        detail=change + mark,
+        detail=f"{change} {comparison.mark}".strip(),
         tone="better" if comparison.better else "worse" if comparison.worse else "",
         tip="\n".join([f"{change} against {cell_name(comparison.reference)}; {test}.", *remarks]),
         extras=extras | {"difference": comparison.difference, "p (Holm)": comparison.adjusted_p},

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import TYPE_CHECKING, Any, Literal
 
+from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
 from ..evaluation.comparison import cells_of
 from ..evaluation.measure import Measure
 from ..evaluation.results import Cell, Results
-from ..evaluation.study import CellKey, Study
+from ..evaluation.study import OWN_LEARNER, CellKey, Study
 from .cloud import Cloud, synthetic_rows
 
 if TYPE_CHECKING:
@@ -63,7 +64,17 @@ class View:
             return "Run a study on the Classify tab first."
         if self.group == DATASETS and results is not None and len(results.study.datasets) < 2:
             return "Add more data sets on the Classify tab, and run the study again."
+        if self.name == "tree" and not self.suited(results):
+            return "Tick the classifier 'tree' on the Classify tab, and run the study again."
         return ""
+
+    def suited(self, results: Results | None) -> list[Cell]:
+        """The cells that it can be about."""
+        cells = results.succeeded if results else ()
+        return [cell for cell in cells if self.name != "tree" or _is_tree(cell)]
+
+    def is_overlaid(self, chosen: Selection) -> bool:
+        return "overlays" in self.choices and chosen.cell is not None and (chosen.misclassified or chosen.synthetic)
 
     def fit(self, chosen: Selection) -> Fit | None:
         """Slow work that must be done first, best in a worker; its answer goes into `fitted`."""
@@ -98,7 +109,7 @@ VIEWS = {
             "before-after", "Before and after", COMPARISON, "Each classifier with and without each remedy.", _BY_METRIC
         ),
         View("accuracy", "Accuracy and F", COMPARISON, "What accuracy hides about the minority.", ("dataset",)),
-        View("trade", "Recall and precision change", COMPARISON, "What each remedy trades.", ("dataset", "class")),
+        View("trade", "Recall and precision", COMPARISON, "What each remedy trades.", ("dataset", "class")),
         View("amount", "Amount of resampling", COMPARISON, "A metric as more rows are added or removed.", _BY_METRIC),
         View("folds", "Spread over folds", COMPARISON, "How much a metric varies from fold to fold.", _BY_METRIC),
         View("counts", "Classes before and after", COMPARISON, "Training rows under each remedy.", ("dataset",)),
@@ -127,8 +138,8 @@ def default_runs(results: Results, cell: Cell) -> list[Cell]:
     return [other for other in cells if other in kept]
 
 
-def is_tree(cell: Cell) -> bool:
-    return cell.classifier.lower().partition(":")[0].strip() == "tree"
+def _is_tree(cell: Cell) -> bool:
+    return cell.classifier != OWN_LEARNER and CLASSIFIERS.parse(cell.classifier).steps[0].entry.name == "tree"
 
 
 def _data_figure(name: str, chosen: Selection, theme: Theme) -> Figure:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from fpdf import FPDF, FontFace
 from matplotlib.font_manager import FontProperties, findfont

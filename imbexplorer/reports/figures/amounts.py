@@ -99,7 +99,7 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
 
 
 def resampling_methods(grid: Grid) -> dict[str, dict[str, tuple[str, Cell]]]:
-    """For each method, its remedies with their amount and one of their cells. Those tried at several amounts, if any."""
+    """Each method's remedies, with their amount and a cell. Only methods tried at several amounts, if any."""
     methods: dict[str, dict[str, tuple[str, Cell]]] = {}
     for cell in grid.cells:
         if _resamples(cell) and cell.classifier != OWN_LEARNER:

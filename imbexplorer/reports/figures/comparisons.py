@@ -20,52 +20,43 @@ from .heat import draw_heat_map
 from .panels import Bars, Grid, bars_legend, draw_bars, name_rows, panel_figure, row_height
 from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short
 
-NEEDS_BASELINE = "Run the study with 'none' and at least one remedy to see this."
+_MARKS = "▲ better, ▼ worse than no remedy, beyond noise."
+_NEEDS_BASELINE = "Run the study with 'none' and at least one remedy to see this."
 
 
 def metric_bars_figure(
     results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
 ) -> ThemedFigure:
+    """Upright groups for a small grid; a panel for each classifier for a large one, or with leaky scores."""
     grid = Grid(results, dataset)
-    holdout = grid.cells[0].holdout
-    tests = against_baseline(results, [measure], dataset)
-    marks = {test.cell: "▲" if test.better else "▼" if test.worse else "" for test in tests}
+    holdout, with_leaks = grid.cells[0].holdout, any(map(leaky_twin, grid.cells))
+    marks: dict[Cell | None, str] = {test.cell: test.mark for test in against_baseline(results, [measure], dataset)}
     title = measure.title(holdout.minority)
 
     def bars(name: str, colour: str, cells: Sequence[Cell | None]) -> Bars:
-        signs = [marks.get(cell, "") if cell else "" for cell in cells]
+        signs = [marks.get(cell, "") for cell in cells]
         return Bars(name, colour, _each(cells, measure.pooled), _each(cells, measure.spread), signs)
 
-    def leaky(name: str, cells: Sequence[Cell | None]) -> list[Bars]:
-        twins = [leaky_twin(cell) if cell else None for cell in cells]
-        return [Bars(name, WARNING, _each(twins, measure.pooled))] if any(twins) else []
-
-    with_leaks = any(map(leaky_twin, grid.cells))
     if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks:
         figure = new_figure(theme, (8.4, 4.4))
-        panels = [figure.subplots()]
+        axes = figure.subplots()
         series = [bars(r, grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies]
-        draw_bars(panels[0], grid.classifiers, series, theme, upright=True)
-        panels[0].set_ylabel(short(title, 40))
-        legend, line = series, panels[0].axhline
+        draw_bars(axes, grid.classifiers, series, theme, upright=True)
+        axes.set_ylabel(short(title, 40))
+        rules = [axes.axhline]
     else:
-        figure, panels = panel_figure(
-            theme, grid.classifiers, row_height(grid.remedies, 1 + with_leaks), across=6, width=1.9
-        )
+        height = row_height(grid.remedies, 1 + with_leaks)
+        figure, panels = panel_figure(theme, grid.classifiers, height, across=6, width=1.9)
         for axes, classifier in zip(panels, grid.classifiers, strict=True):
             cells = [grid.cell(remedy, classifier) for remedy in grid.remedies]
-            series = [bars("honest", grid.colour(grid.remedies[-1]), cells), *leaky(LEAKY, cells)]
+            twins = [cell and leaky_twin(cell) for cell in cells]
+            series = [bars("honest", series_colour(0), cells), *[bars(LEAKY, WARNING, twins)] * with_leaks]
             draw_bars(axes, grid.remedies, series, theme, upright=False)
-        legend = [Bars("honest", series[0].colour, []), Bars(LEAKY, WARNING, [])] if with_leaks else []
-        line = None
-    more = []
-    if measure.metric == "accuracy":
-        more = [_majority_line(line or axes.axvline, holdout.majority_accuracy, theme) for axes in panels][:1]
-    if legend or more:
-        bars_legend(figure, legend, *more)
-    note = "Lines: ± SD over folds. " * has_folds(holdout) + "▲ better, ▼ worse than no remedy, beyond noise." * any(
-        marks.values()
-    )
+        series, rules = series * with_leaks, [axes.axvline for axes in panels]
+    lines = [_majority_line(rule, holdout.majority_accuracy, theme) for rule in rules if measure.metric == "accuracy"]
+    if series or lines:
+        bars_legend(figure, series, *lines[:1])
+    note = "Lines: ± SD over folds. " * has_folds(holdout) + _MARKS * any(marks.values())
     set_heading(figure, f"{title} on {grid.cells[0].dataset}", note, caution_of(grid.cells))
     return figure
 
@@ -88,8 +79,9 @@ def heat_map_figure(
     shades = (values - known.min()) / (np.ptp(known) or 1) if len(known) else values
     figure = new_figure(theme, (max(7.2, 2.6 + 1.05 * values.shape[1]), max(3.2, 1.5 + row_height(names))))
     draw_heat_map(figure.subplots(), shades, texts, names, table.columns[1:], theme)
-    note = "The stronger the colour, the better. ▲ better, ▼ worse than no remedy, beyond noise."
-    note += " Leaky: resampled before the split." * any(f.tone == "leaky" for row in fields for f in row)
+    tones = {field.tone for row in fields for field in row}
+    note = "The stronger the colour, the better." + f" {_MARKS}" * bool(tones & {"better", "worse"})
+    note += " Leaky: resampled before the split." * ("leaky" in tones)
     set_heading(figure, table.title.removesuffix(f" ({table.caution})"), note, table.caution)
     return figure
 
@@ -99,20 +91,20 @@ def before_after_figure(
 ) -> ThemedFigure:
     grid, tests = Grid(results, dataset), against_baseline(results, [measure], dataset)
     if not tests:
-        raise StudyError(NEEDS_BASELINE)
+        raise StudyError(_NEEDS_BASELINE)
     by_names = {(test.cell.remedy, test.cell.classifier): test for test in tests}
     remedies = list(dict.fromkeys(remedy for remedy, _ in by_names))
     figure, panels = panel_figure(theme, remedies, row_height(grid.classifiers, 2))
     for axes, remedy in zip(panels, remedies, strict=True):
         pairs = [by_names.get((remedy, classifier)) for classifier in grid.classifiers]
-        marks = ["" if test is None else "▲" if test.better else "▼" if test.worse else "" for test in pairs]
+        marks = [test.mark if test else "" for test in pairs]
         before = _each((test.reference if test else None for test in pairs), measure.pooled)
         after = _each((test.cell if test else None for test in pairs), measure.pooled)
         series = [Bars("before", NEUTRAL, before), Bars("after", grid.colour(remedies[0]), after, marks=marks)]
         draw_bars(axes, grid.classifiers, series, theme, upright=False)
     bars_legend(figure, series)
     title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
-    set_heading(figure, title, "▲ better, ▼ worse than no remedy, beyond noise.", caution_of(grid.cells))
+    set_heading(figure, title, _MARKS * any(test.mark for test in tests), caution_of(grid.cells))
     return figure
 
 
@@ -143,7 +135,7 @@ def trade_figure(
     plain = {c: cell for c in grid.classifiers if (cell := grid.cell(grid.baseline or "", c))}
     remedies = [r for r in grid.remedies if r != grid.baseline and any(grid.cell(r, c) for c in plain)]
     if not remedies:
-        raise StudyError(NEEDS_BASELINE)
+        raise StudyError(_NEEDS_BASELINE)
     figure, panels = panel_figure(
         theme, list(plain), row_height(remedies, 2), across=3 if len(remedies) < 6 else 6, width=2
     )

@@ -11,11 +11,12 @@ from ...errors import StudyError
 from ...evaluation.curves import Curve
 from ...evaluation.measure import Measure
 from ...evaluation.results import Cell
+from ...evaluation.study import BASELINE
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
 from ...evaluation.wording import cell_name, counted, number_text
 from ...learning.arrays import Array
 from ..comparison_tables import caution_of
-from ..palette import WARNING, series_colour
+from ..palette import NEUTRAL, WARNING, series_colour
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
 
 _RESOLUTION = 1500  # Steps along a curve that the eye can tell apart.
@@ -130,12 +131,13 @@ def _overlay(
     figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))))
     axes = figure.subplots()
     handles = []
-    for j, line in enumerate(lines):
-        dashes = _DASHES[j // 9 % len(_DASHES)]
-        handles += axes.plot(*line, color=series_colour(j), linestyle=dashes, linewidth=1.5, markersize=4, **style)
+    plain_first = [cell.remedy == BASELINE for cell in cells] == [True] + [False] * (len(cells) - 1)
+    for j, line in enumerate(lines, -1 if plain_first and len(cells) > 1 else 0):  # Then the colours are the bars'.
+        colour, dashes = NEUTRAL if j < 0 else series_colour(j), _DASHES[max(j, 0) // 9 % len(_DASHES)]
+        handles += axes.plot(*line, color=colour, linestyle=dashes, linewidth=1.5, markersize=4, **style)
     handles += axes.plot(*guide[:2], color=theme.muted, linestyle="--", linewidth=0.9, zorder=1)
     names = [f"{abbreviation} {number_text(measure.pooled(cell))}  {cell_name(cell)}" for cell in cells]
-    add_legend(figure, handles, [*names, guide[2]], width=38)
+    add_legend(figure, handles, [*names, guide[2]], width=42)
     axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
     axes.grid()
     holdout = cells[0].holdout

@@ -35,7 +35,7 @@ def draw_heat_map(
             )
     upright = len(columns) <= 8
     across, down = (slice(None, None, 1 + (len(names) - 1) // _MOST_NAMED) for names in (columns, rows))
-    names = [short(name, max(11, 60 // len(columns)), 3) if upright else short(name, 20, 1) for name in columns]
+    names = [short(name, max(13, 60 // len(columns)), 3) if upright else short(name, 20, 1) for name in columns]
     axes.set_xticks(np.arange(len(columns))[across] + 0.5, names[across], rotation=0 if upright else 90)
     axes.set_yticks(np.arange(len(rows))[down] + 0.5, [short(name, 30) for name in rows[down]])
     axes.invert_yaxis()
@@ -53,7 +53,7 @@ def confusion_figure(cell: Cell, theme: Theme = LIGHT) -> ThemedFigure:
 
     texts = [list(map(text, *row)) for row in zip(counts, shares, strict=True) if len(labels) <= _MOST_WRITTEN_CLASSES]
     side = min(0.42 * len(labels), 9)
-    figure = new_figure(theme, (max(6.4, 3.6 + 1.5 * side if side < 4 else 4 + side), 2.6 + side))
+    figure = new_figure(theme, (max(6.4, 4 + min(1.8 * side, max(side, 6))), 2.6 + side))
     axes = figure.subplots()
     draw_heat_map(axes, shares, texts, labels, labels, theme)
     axes.set(xlabel="Predicted", ylabel="Actual")

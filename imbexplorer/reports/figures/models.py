@@ -36,7 +36,7 @@ def tree_figure(root: TreeNode, cell: Cell, depth: int = 3, theme: Theme = LIGHT
     add_legend(figure, [Patch(color=class_colour(j)) for j in range(len(shown))], shown, width=18)
     counts = "in the legend's order" if len(labels) <= 3 else "of the largest class, and of all"
     note = (
-        f"Trained on all rows. Numbers are training rows after the remedy, {counts}." + " … marks deeper tests." * cut
+        f"Trained on all rows. Numbers are training rows after the remedy, {counts}." + " A + marks deeper tests." * cut
     )
     set_heading(figure, f"Fitted tree: {cell_name(cell)}", note, caution_of([cell]))
     return figure
@@ -58,7 +58,7 @@ def _draw_node(
     if node.test is None or node.yes is None or node.no is None or level == depth:
         height = float(len(ends))
         ends.append(node)
-        heading = short(labels[winner], 18, 1) + " …" * (node.test is not None)
+        heading = short(labels[winner], 22, 1) + " +" * (node.test is not None)
     else:
         below = [_draw_node(axes, child, labels, level + 1, depth, ends, theme) for child in (node.yes, node.no)]
         height, heading = sum(below) / 2, short(node.test, 19)
@@ -69,7 +69,7 @@ def _draw_node(
             side = "bottom" if end < height else "top"
             axes.text(
                 level + 0.46,
-                end + (0.04 if end > height else -0.02),
+                end + (0.08 if end > height else -0.05),
                 answer,
                 color=theme.muted,
                 size=SMALL - 1.5,

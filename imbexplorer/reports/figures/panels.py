@@ -129,6 +129,7 @@ def _label_bar(axes: Axes, text: str, place: float, end: float, upright: bool, t
         va="center" if not upright else "bottom" if end >= 0 else "top",
         rotation=90 if turned else 0,
         fontsize=SMALL - 1.5,
+        bbox={"facecolor": axes.get_facecolor(), "linewidth": 0, "pad": 0.3},
     ).set_in_layout(False)
 
 

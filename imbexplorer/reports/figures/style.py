@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import logging
 import textwrap
 import threading
 import warnings
@@ -17,6 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
@@ -30,6 +32,7 @@ _WIDER_FONTS = (  # For scripts that matplotlib's own font lacks.
 )
 
 warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from font")  # It is drawn as a box, which says as much.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # Those fonts may have no bold.
 warnings.filterwarnings("ignore", "constrained_layout not applied")  # A pane too small for its figure.
 
 
@@ -49,7 +52,8 @@ class ThemedFigure(Figure):
     """Its axes and legends take the theme, and its text is never read as mathematics."""
 
     def __init__(self, theme: Theme, size: tuple[float, float]) -> None:
-        super().__init__(figsize=size, facecolor=theme.background, layout="constrained")
+        layout = ConstrainedLayoutEngine(w_pad=0.07, h_pad=0.07, wspace=0.04)
+        super().__init__(figsize=size, facecolor=theme.background, layout=layout)
         self.theme = theme
         self.natural_size = size  # Inches at which nothing is crowded.
 

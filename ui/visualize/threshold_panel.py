@@ -1,0 +1,156 @@
+"""The threshold explorer's controls and numbers. They follow a drag at once; the figure is redrawn when it rests."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QFormLayout, QFrame, QSlider, QWidget
+
+from imbexplorer.errors import ImbexplorerError
+from imbexplorer.evaluation.results import Cell
+from imbexplorer.evaluation.threshold import ThresholdSweep
+from imbexplorer.reports.cell_tables import threshold_summary, threshold_table
+from imbexplorer.reports.palette import WARNING
+
+from ..jobs import Job
+from ..session import Session
+from ..widgets.basics import button, column, label, row
+from ..widgets.figure_pane import FigurePane
+from ..widgets.label_maps import _Number as NumberField
+from ..widgets.table_pane import TablePane
+from .pointer import Pointer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from imbexplorer.reports.figures.style import Theme
+
+_STEPS = 1000
+
+
+class ThresholdPanel(QWidget):
+    def __init__(self, session: Session, pane: FigurePane, pointer: Pointer) -> None:
+        super().__init__()
+        self._session, self._pane, self._pointer = session, pane, pointer
+        self._job = Job(self)
+        self._about: tuple[Cell, str | None] | None = None
+        self._sweep: ThresholdSweep | None = None
+        self._threshold = 0.5
+        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Threshold", maximum=_STEPS)
+        self.slider.setSingleStep(_STEPS // 100)
+        self.slider.setPageStep(_STEPS // 10)
+        self.slider.valueChanged.connect(self._on_slid)
+        self.value = _number("Threshold value", -1e12, 0.01)
+        self.miss, self.alarm = _number("Cost of a miss", 0, 1), _number("Cost of a false alarm", 0, 1)
+        self.value.valueChanged.connect(self.move_to)
+        for cost in (self.miss, self.alarm):
+            cost.valueChanged.connect(self._on_costs)
+        self.summary = label(wrap=True)
+        self.matrix = TablePane(session, "Confusion matrix at this threshold")
+        cheapest = button("Lowest cost", self._on_cheapest, "Move to the threshold that costs least on these rows")
+        form = QFormLayout()
+        form.addRow("Threshold", row(self.value, cheapest, stretch=self.value))
+        form.addRow(self.slider)
+        form.addRow("A miss costs", self.miss)
+        form.addRow("A false alarm costs", self.alarm)
+        warning = label("Exploratory: not for a report.", "warning", wrap=True)
+        self.setLayout(column(warning, form, self.summary, self.matrix, stretch=self.matrix))
+        self._line = QFrame(pane.picture, frameShape=QFrame.Shape.VLine, lineWidth=2, visible=False)
+        palette = self._line.palette()
+        palette.setColor(QPalette.ColorRole.WindowText, QColor(WARNING))
+        self._line.setPalette(palette)
+        self._line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._rested = QTimer(self, singleShot=True, interval=150)
+        self._rested.timeout.connect(self._draw)
+        pane.drawn.connect(self._on_drawn)
+
+    def show_cell(self, cell: Cell, name: str | None) -> None:
+        if self._about != (cell, name):
+            self.leave()
+            self._about = cell, name
+            self._job.run(partial(_swept, cell, name), self._on_swept, self._on_failed)
+
+    def leave(self) -> None:
+        """The pane is about to show something else."""
+        self._job.cancel()
+        self._rested.stop()
+        self._line.hide()
+        self._about = self._sweep = None
+
+    def move_to(self, threshold: float) -> None:
+        if self._sweep is None:
+            return
+        self._threshold, (low, high) = threshold, self._sweep.span
+        place = min(max((threshold - low) / (high - low), 0), 1)
+        _set_quietly(self.slider, round(_STEPS * place))
+        _set_quietly(self.value, threshold)
+        self.summary.setText(threshold_summary(self._sweep, threshold))
+        self.matrix.show_table(threshold_table(self._sweep, threshold))
+        self._line.setGeometry(self._pointer.area((threshold, threshold)).adjusted(-1, 0, 1, 0))
+        self._line.show()
+        self._rested.start()
+
+    def _on_swept(self, outcome: tuple[ThresholdSweep, float]) -> None:
+        self._sweep, start = outcome
+        _set_quietly(self.miss, self._sweep.miss_cost)
+        _set_quietly(self.alarm, self._sweep.alarm_cost)
+        self.move_to(start)
+        self._line.hide()
+        self._draw()
+
+    def _on_failed(self, error: Exception) -> None:
+        self._pane.show_message("There is no threshold to explore", str(error))
+        self.summary.clear()
+        self.matrix.show_message("")
+        if not isinstance(error, ImbexplorerError):
+            self._session.report_error(error)
+
+    def _on_slid(self, step: int) -> None:
+        if self._sweep is not None:
+            low, high = self._sweep.span
+            self.move_to(low + (high - low) * step / _STEPS)
+
+    def _on_costs(self) -> None:
+        if self._sweep is not None:
+            self._sweep = replace(self._sweep, miss_cost=self.miss.value(), alarm_cost=self.alarm.value())
+            self.move_to(self._threshold)
+
+    def _on_cheapest(self) -> None:
+        if self._sweep is not None:
+            self.move_to(self._sweep.cheapest())
+
+    def _draw(self) -> None:
+        self._rested.stop()
+        if self._sweep is not None:
+            self._pane.show_figure(partial(_figure, self._sweep, self._threshold), "Threshold explorer")
+
+    def _on_drawn(self) -> None:
+        if not self._rested.isActive():
+            self._line.hide()
+
+
+def _number(name: str, least: float, step: float) -> NumberField:
+    return NumberField(
+        accessibleName=name, decimals=9, minimum=least, maximum=1e12, singleStep=step, keyboardTracking=False
+    )
+
+
+def _set_quietly(control: QSlider | NumberField, value: float) -> None:
+    control.blockSignals(True)
+    control.setProperty("value", value)
+    control.blockSignals(False)
+
+
+def _swept(cell: Cell, name: str | None) -> tuple[ThresholdSweep, float]:
+    sweep = ThresholdSweep.of(cell, name)
+    return sweep, sweep.start
+
+
+def _figure(sweep: ThresholdSweep, threshold: float, theme: Theme) -> Figure:
+    from imbexplorer.reports.figures.curves import threshold_figure
+
+    return threshold_figure(sweep, threshold, theme)
