@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
+from ..evaluation.wording import counted
 from ..options import suggestion
 from .arff_header import Declaration, Header
 from .arff_syntax import BARE, MISSING, QUOTED, tokens, unquoted
 from .arrow import Codes, Floats, each, encode, nominal, spread, strings, texts, to_numpy
 from .dates import NO_DATE, parse_with_format, strptime_format
-from .formats import ReadError, check_shape, counted, shown
+from .formats import ReadError, check_shape, shown
 from .numerals import as_number, plain_numbers
 
 _ONE_TOKEN = re.compile(f"{BARE}|{QUOTED}", re.DOTALL)

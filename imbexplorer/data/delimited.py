@@ -10,8 +10,9 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
+from ..evaluation.wording import counted
 from .arrow import texts
-from .formats import SEPARATORS, ReadError, check_shape, counted
+from .formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns
 from .layout import HEAD_ROWS, Layout, find_layout, name_columns
 from .loaded import Loaded, Settings

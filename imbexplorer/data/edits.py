@@ -7,12 +7,13 @@ from typing import Any
 import pandas as pd
 
 from ..errors import DataError, SpecError
+from ..evaluation.wording import counted
 from ..options import Option
 from ..specs import Catalogue, Entry, Step, step_text, value_text
 from . import column_edits, row_edits
 from .conversion import converted
 from .dataset import Dataset, Role, make_frame
-from .formats import WEIGHT_COLUMN, counted, listed, shown
+from .formats import WEIGHT_COLUMN, listed, shown
 from .roles import with_class, without_class
 
 Values = Mapping[str, Any]

@@ -1,7 +1,8 @@
 """The file formats, the overrides for reading them, and the limits. Cheap to import."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ..errors import DataError
 from ..options import Option
@@ -49,6 +50,32 @@ READ_OPTIONS = (
     Option("keep_case", "bool", False, "Keep labels apart", "Do not merge labels that differ in case or outer spaces."),
 )
 
+OFFERED_VALUES = {
+    "separator": tuple(SEPARATORS),
+    "decimal": tuple(DECIMAL_MARKS),
+    "encoding": (
+        "utf-8",
+        "utf-16",
+        *(f"cp{page}" for page in range(1250, 1259)),
+        "mac-roman",
+        "iso-8859-2",
+        "cp850",
+        "koi8-r",
+        "gb18030",
+        "big5",
+        "cp932",
+        "euc-jp",
+        "cp949",
+        "cp874",
+    ),
+}
+_NOT_FOR = {
+    "delimited": {"sheet"},
+    "workbook": {"separator", "encoding"},
+    "arff": {"separator", "decimal", "header", "dates", "sheet", "keep_case"},
+    "parquet": {"separator", "decimal", "header", "dates", "sheet", "keep_case", "encoding"},
+}
+
 MAX_BYTES = 4 * 2**30
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000
@@ -68,6 +95,12 @@ def format_of(path: Path) -> Format | None:
     return _FORMATS.get(suffix_of(path))
 
 
+def options_for(path: Path) -> list[Option]:
+    """The overrides that can matter for this file. A .dat file may be KEEL or separated values."""
+    name = "delimited" if suffix_of(path).startswith(".dat") else format_of(path) or "delimited"
+    return [option for option in READ_OPTIONS if option.name not in _NOT_FOR[name]]
+
+
 def stem_of(path: Path) -> str:
     return path.name[: len(path.name) - len(suffix_of(path))]
 
@@ -78,6 +111,13 @@ class ReadError(DataError):
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause)
         self.line = line
+
+
+class UnreadableFile(DataError):
+    """A file that is there but did not read. Other overrides may help."""
+
+    path: Path
+    overrides: Mapping[str, Any]
 
 
 def check_shape(rows: int, columns: int) -> None:
@@ -103,7 +143,3 @@ def shown(value: str) -> str:
 def listed(values: list[str], most: int = 5) -> str:
     more = f" and {len(values) - most:,} more" if len(values) > most else ""
     return ", ".join(map(shown, values[:most])) + more
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..evaluation.wording import counted
 from .arrow import spread
 from .conversion import distinct_texts
 from .dataset import Dataset
 from .edits import edit_text
-from .formats import MAX_NUMERIC_CLASSES, counted, listed, shown
+from .formats import MAX_NUMERIC_CLASSES, listed, shown
 from .inference import few_strays
 from .labels import are_short_codes, folded
 from .numerals import likeliest_numbers, looks_numeric
@@ -87,7 +88,7 @@ def cut_candidate(dataset: Dataset) -> str | None:
 
 
 def _giveaways(dataset: Dataset) -> Iterator[Finding]:
-    """Each row is predicted by its nearest other row on one attribute, so a column of IDs scores no better than luck."""
+    """Each row is predicted by its nearest other row on one attribute, so distinct values alone score nothing."""
     if dataset.class_name is None:
         return
     y = dataset.frame[dataset.class_name].array.codes

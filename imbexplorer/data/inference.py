@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..evaluation.wording import counted
 from .arrow import Codes, each, encode, matches, nominal, spread, strings, texts, to_numpy
 from .dataset import Kind
 from .dates import NO_DATE, looks_like_date, parse_dates
-from .formats import MAX_LABELS, ReadError, counted, listed, shown
+from .formats import MAX_LABELS, ReadError, listed, shown
 from .labels import are_short_codes, folded
 from .loaded import Loaded, Settings
 from .numerals import NO_NUMBER_WORDS, NO_VALUE_WORDS, looks_numeric, parse_numbers, plain_numbers, without_unit

@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..evaluation.wording import counted
 from .arrow import to_numpy
 from .dates import looks_like_date
-from .formats import ReadError, check_shape, counted, listed, shown
+from .formats import ReadError, check_shape, listed, shown
 from .labels import folded
 from .loaded import Loaded, Settings
 from .numerals import NO_NUMBER_WORDS, as_number, looks_numeric
@@ -137,7 +138,7 @@ def find_layout(head: list[list[str]], settings: Settings) -> Layout:
     notes = []
     if place:
         notes.append(f"Left out {counted(place, 'row')} above the table, from {shown(_text(head[filled[0]]))}.")
-    short_header = [""] + head[first] if len(head[first]) == width - 1 else None  # noqa: RUF005
+    short_header = [""] + head[first] if len(head[first]) == width - 1 else None
     is_header = evidence.is_header(head[first]) or (short_header and evidence.is_header(short_header))
     if not is_header and len(filled) > 1:
         return Layout(None, 0, first, width, notes)

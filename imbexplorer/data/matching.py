@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError
+from ..evaluation.wording import counted
 from ..specs import Step
 from .conversion import converted
 from .dataset import Dataset, kind_of, make_frame
 from .edits import Edit, edit_steps, names_in
-from .formats import counted, format_of, listed, shown
+from .formats import format_of, listed, shown
 from .labels import counterparts, folded, relabelled
 from .reading import read_with
 from .roles import without_class, without_na_label

@@ -1,7 +1,6 @@
 """Opening a file or a DataFrame as a data set."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, SpecError
+from ..evaluation.wording import counted
 from ..options import suggestion
 from .arff_header import is_arff, read_header
 from .arff_rows import read_general, read_plain
@@ -22,7 +22,7 @@ from .formats import (
     SEPARATORS,
     WEIGHT_COLUMN,
     ReadError,
-    counted,
+    UnreadableFile,
     format_of,
     listed,
     shown,
@@ -65,6 +65,17 @@ def data_files(folder: str | Path) -> list[Path]:
     return [path for path in paths if format_of(path) and not path.name.lower().startswith(skipped) and path.is_file()]
 
 
+def first_lines(path: Path, encoding: str | None = None, most: int = 40) -> list[str]:
+    """The top of a text file as it is written; nothing if it is not text."""
+    if format_of(path) in ("workbook", "parquet"):
+        return []
+    try:
+        top = read_text(path, encoding).data[: 2**18]
+    except (ReadError, OSError):
+        return []
+    return [line[:400].decode(errors="replace") for line in top.splitlines()[:most]]
+
+
 def read_with(path: Path, overrides: Mapping[str, Any], like: Mapping[str, Any]) -> Dataset:
     """`like` is the `Source.understood` of a file that this one must agree with."""
     given = _checked(overrides)
@@ -73,7 +84,12 @@ def read_with(path: Path, overrides: Mapping[str, Any], like: Mapping[str, Any])
         source = Source(path.absolute(), given, ", ".join(loaded.guessed), loaded.understood)
         return _assemble(loaded, stem_of(path), source)
     except ReadError as error:
-        raise DataError(f"{path}{f', line {error.line}' if error.line else ''}: {error}") from None
+        message = f"{path}{f', line {error.line}' if error.line else ''}: {error}"
+        if not path.is_file():
+            raise DataError(message) from None
+        unreadable = UnreadableFile(message)
+        unreadable.path, unreadable.overrides = path, given
+        raise unreadable from None
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror or error}.") from None
     except MemoryError:

@@ -27,6 +27,10 @@ _RESAMPLED = re.compile(
 )
 
 
+class NeedsCut(DataError):
+    """A numeric attribute with too many values was chosen as the class."""
+
+
 def shows_resampling(relation: str) -> bool:
     return _RESAMPLED.search(relation) is not None
 
@@ -97,7 +101,7 @@ def with_class(dataset: Dataset, name: str) -> Dataset:
     dataset = without_class(dataset)
     before = dataset.frame[name]
     if reason := why_not_class(before):
-        raise DataError(reason)
+        raise (NeedsCut if kind_of(before.dtype) == "numeric" and before.count() else DataError)(reason)
     chosen = without_na_label(converted(before, "nominal"), dataset)
     return replace(
         dataset,

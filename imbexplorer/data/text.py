@@ -72,6 +72,7 @@ def _blocks(raw: bytes) -> Iterator[bytes]:
 def _detect(raw: bytes) -> str:
     wide = raw[:200].count(0) > len(raw[:200]) // 8 or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     sample, likely = (raw[:_SAMPLE], _WIDE_ENCODINGS) if wide else (_telling_part(raw), _ENCODINGS)
+    sample = sample if wide else (sample + b" ") * (1 + 60 // (len(sample) + 1))  # It misjudges a lone word.
     found = from_bytes(sample, cp_isolation=likely, threshold=0.2 if wide else 100, preemptive_behaviour=False)
     if not found:
         raise ReadError("it is not text in a known encoding. If it is text, name its encoding (--encoding).")
@@ -79,7 +80,7 @@ def _detect(raw: bytes) -> str:
     def rank(match: CharsetMatch) -> tuple[bool, float]:
         # Bytes are almost never valid UTF-8 by accident, and a few words say too little to outweigh what is common.
         place = min(likely.index(name) for name in match.could_be_from_charset if name in likely)
-        return place > 0, match.chaos - 0.3 * match.coherence + 0.02 * min(place, 3)
+        return place > 0, match.chaos - 0.3 * match.coherence + 0.02 * min(place, 3) + 0.001 * place
 
     return min(found, key=rank).encoding
 

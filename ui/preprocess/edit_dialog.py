@@ -1,0 +1,103 @@
+"""The form of one edit, which shows what the edit would do before it is applied."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from imbexplorer.data.dataset import Attribute, Dataset
+from imbexplorer.data.edits import Edit, edit_text, names_in
+from imbexplorer.data.summary import edit_preview
+from imbexplorer.errors import ImbexplorerError
+from imbexplorer.evaluation.wording import listed
+from imbexplorer.options import Option
+
+from ..jobs import Job, activity
+from ..widgets.asking import FormDialog
+from ..widgets.basics import column, label, set_kind
+from ..widgets.options_form import OptionsForm
+
+_MOST_OFFERED = 5000
+
+
+class EditDialog(FormDialog):
+    """`given` holds the values that are settled already: the attributes to edit."""
+
+    def __init__(
+        self, parent: QWidget, dataset: Dataset, edit: Edit, given: Mapping[str, Any], current: Attribute | None
+    ) -> None:
+        self._dataset, self._edit, self._given = dataset, edit, given
+        self._labels: list[str] = []
+        if "name" in given and dataset.attribute(given["name"]).kind == "nominal":
+            self._labels = dataset.frame[given["name"]].cat.categories[:_MOST_OFFERED].tolist()
+        self.ticks = QListWidget(accessibleName="Labels to merge")
+        settled = {*given, "labels"} if edit.name == "merge" else set(given)
+        self.form = OptionsForm([self._field(option, current) for option in edit.options if option.name not in settled])
+        self.outcome = label(wrap=True)
+        self.outcome.setMinimumHeight(3 * self.outcome.fontMetrics().lineSpacing())
+        self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
+        heading = edit.title + (f": {listed(names_in(given))}" if given else "")
+        texts = label(heading, "heading", wrap=True), label(edit.use_when, "muted", wrap=True)
+        super().__init__(parent, edit.title, column(*texts, self.ticks, self.form, self.outcome), "Apply")
+        self.setMinimumWidth(440)
+        self.ticks.setVisible(edit.name == "merge")
+        for text in self._labels if edit.name == "merge" else ():
+            QListWidgetItem(text, self.ticks).setCheckState(Qt.CheckState.Unchecked)
+        self._job = Job(self)
+        self.form.changed.connect(self._preview)
+        self.ticks.itemChanged.connect(self._preview)
+        (self.ticks if edit.name == "merge" else next(iter(self.form.controls.values()))).setFocus()
+        self._preview()
+
+    def spec(self) -> str:
+        return edit_text(self._edit.name, **self._values())
+
+    def _field(self, option: Option, current: Attribute | None) -> Option:
+        if option.name == "name":
+            names = tuple(attribute.name for attribute in self._dataset.attributes)
+            return replace(option, kind="label", choices=names, default=current.name if current else names[0])
+        if option.name == "label" and self._labels:
+            return replace(option, kind="label", choices=tuple(self._labels), default=self._labels[0])
+        if option.kind == "names":
+            help_text = option.help.split(" as [")[0].rstrip(".")
+            return replace(option, kind="text", help=f"{help_text}. Put commas between several.")
+        return option
+
+    def _values(self) -> dict[str, Any]:
+        values = self.form.values()
+        for name, text in values.items():
+            if self._edit.option(name).kind == "names" and text is not None:
+                values[name] = [part.strip() for part in text.split(",") if part.strip()] or None
+        if self._edit.name == "merge":
+            items = map(self.ticks.item, range(self.ticks.count()))
+            values["labels"] = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked] or None
+        return {**values, **self._given}
+
+    def _preview(self) -> None:
+        self._job.cancel()
+        try:
+            values = self._values()
+        except ImbexplorerError as error:
+            self._on_failed(error)
+            return
+        lacking = [self._edit.option(name).title.lower() for name in self._edit.required if values[name] is None]
+        if values.get("test") not in (None, "missing", "present") and values["value"] is None:
+            lacking.append("value")
+        self.ok.setEnabled(not lacking)
+        if lacking:
+            self._show("muted", f"Give the {listed(lacking)} to see the result.")
+        else:
+            self._job.run(partial(edit_preview, self._dataset, self.spec()), partial(self._show, ""), self._on_failed)
+
+    def _on_failed(self, error: Exception) -> None:
+        self.ok.setEnabled(False)
+        self._show("error", str(error))
+        if not isinstance(error, ImbexplorerError):
+            activity().failed.emit(error)
+
+    def _show(self, kind: str, text: str) -> None:
+        set_kind(self.outcome, kind)
+        self.outcome.setText(text)
