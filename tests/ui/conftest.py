@@ -111,6 +111,9 @@ class User(QObject):
             QTimer.singleShot(0, dialog, lambda: self._answer(dialog))
 
     def _answer(self, dialog):
+        if dialog is not QApplication.activeModalWidget():  # Another has come up in front of it.
+            dialog.setProperty("answered", False)
+            return
         if isinstance(dialog, QMessageBox):
             self.questions.append(dialog.text())
         expected = self.answers and dialog.objectName() != "error"
@@ -205,7 +208,9 @@ def window(session, user):
 def data_file(tmp_path):
     """A small synthetic CSV file: 90 rows of "high" and 30 of "low"."""
     path = tmp_path / "my data é.csv"
-    synthetic(labels=["high", "low"], nominal=1).frame.to_csv(path, index=False)
+    frame = synthetic(labels=["high", "low"], nominal=1).frame
+    first = frame["class"].tolist().index("high")  # Labels are numbered as they first appear.
+    frame.iloc[[*range(first, 120), *range(first)]].to_csv(path, index=False)
     return path
 
 

@@ -62,7 +62,7 @@ def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table
 
     assert user.actions <= 15
     assert len(results.succeeded) == 15 and not user.errors
-    table = pd.read_excel(tmp_path / "table.xlsx", index_col=0)
+    table = pd.read_excel(tmp_path / "table.xlsx", index_col=0, engine="openpyxl")
     for cell in results.cells:
         expected = metrics.balanced_accuracy_score(cell.holdout.actual, cell.predicted[0])
         assert table.loc[cell.remedy, cell.classifier] == pytest.approx(expected)

@@ -46,6 +46,7 @@ class Walker:
         user.otherwise = self.answer
 
     def step(self):
+        self.user.wait_until(lambda: QApplication.activeModalWidget() is None)
         luck, session = self.random.random(), self.user.session
         if session.work is None or luck < 0.015:
             self.done["open"] += 1

@@ -30,7 +30,7 @@ class Details(QWidget):
         self._shown: dict[int, Cell] = {}  # What each page holds, by its place.
         self._writing = Job(self)
         self.confusion = TablePane(session, "Confusion matrix")
-        self.rows = TablePane(session, "Rows of the selected count")
+        self.rows = TablePane(session, "Rows of the selected count", sortable=True)
         self.per_class = TablePane(session, "Scores per class")
         self.folds = TablePane(session, "Training rows per fold")
         self.text = text_box("WEKA-style text")

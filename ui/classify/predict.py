@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.data.formats import READABLE
@@ -34,14 +33,10 @@ class _PredictionsPane(TablePane):
     """It saves the data itself, in the order on view, and not the rounded table."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Predictions")
+        super().__init__(session, "Predictions", sortable=True)
         self._labelled: Labelled | None = None
         self._arranging = Job(self)
         self.save_button.setToolTip(tip("Save your columns with the label and scores, in this order"))
-        header = self.view.horizontalHeader()
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        header.setSortIndicatorShown(True)
-        header.sortIndicatorChanged.connect(self._on_sorted)
 
     def show_labelled(self, labelled: Labelled, column: int = -1, descending: bool = False) -> None:
         self._arranging.run(partial(_arranged, labelled, column, descending), self._on_arranged)
@@ -53,9 +48,9 @@ class _PredictionsPane(TablePane):
                 self, self._session, "Save predictions", f"{dataset.name}-predicted", _SUFFIXES, partial(write, dataset)
             )
 
-    def _on_sorted(self, column: int, order: Qt.SortOrder) -> None:
+    def sort(self, place: int, descending: bool) -> None:
         if self._labelled is not None:
-            self.show_labelled(self._labelled, column, order == Qt.SortOrder.DescendingOrder)
+            self.show_labelled(self._labelled, place, descending)
 
     def _on_arranged(self, outcome: tuple[Labelled, Table]) -> None:
         self._labelled, table = outcome

@@ -132,7 +132,7 @@ class TablePane(QWidget):
     picked = Signal(int, int)  # Row and column that the user moved to.
     shown = Signal()
 
-    def __init__(self, session: Session, name: str) -> None:
+    def __init__(self, session: Session, name: str, *, sortable: bool = False) -> None:
         super().__init__()
         self._session = session
         self._job = Job(self)
@@ -141,6 +141,11 @@ class TablePane(QWidget):
         self.view.copy_requested.connect(self.copy)
         self.view.selectionModel().selectionChanged.connect(self._on_selected)
         self._marking = False
+        if sortable:
+            header = self.view.horizontalHeader()
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            header.setSortIndicatorShown(True)
+            header.sortIndicatorChanged.connect(self._on_heading_clicked)
         self.notes = FittedText(f"Notes on {name}", 3, scale=0.9)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
@@ -163,6 +168,7 @@ class TablePane(QWidget):
 
     def compute(self, build: Callable[[], Table]) -> None:
         """Show `build()`, which runs off the GUI thread. An ImbexplorerError from it is shown in the pane."""
+        self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._job.run(build, self.show_table, self._on_failed)
 
     def show_table(self, table: Table) -> None:
@@ -202,6 +208,14 @@ class TablePane(QWidget):
         if self.table is not None:
             save_as(self, self._session, "Save table", self.table.title, TABLE_SUFFIXES, partial(_save, self.table))
 
+    def sort(self, place: int, descending: bool) -> None:
+        if self.table is not None:
+            self._job.run(partial(_sorted, self.table, place, descending), self.show_table)
+
+    def _on_heading_clicked(self, place: int, order: Qt.SortOrder) -> None:
+        if place >= 0:
+            self.sort(place, order == Qt.SortOrder.DescendingOrder)
+
     def _show(self, table: Table, page: QWidget) -> None:
         self._job.cancel()
         self.model.set_table(table)
@@ -239,6 +253,13 @@ def _tone_colour(tone: str, *, tint: bool) -> QColor | None:
     name = {"better": "good", "worse": "bad", "error": "bad", "leaky": "warning"}.get(tone, "muted")
     colour = getattr(colours(), f"{name}_tint" if tint else name, None)
     return QColor(colour) if colour else None
+
+
+def _sorted(table: Table, place: int, descending: bool) -> Table:
+    """Undefined values come last either way."""
+    known = [line for line in table.rows if line[place].value == line[place].value]
+    known.sort(key=lambda line: (isinstance(line[place].value, str), line[place].value), reverse=descending)
+    return replace(table, rows=known + [line for line in table.rows if line[place].value != line[place].value])
 
 
 def _for_clipboard(table: Table) -> tuple[str, str]:
