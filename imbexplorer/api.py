@@ -220,8 +220,12 @@ def each_data_set(data: Data | Sequence[Data]) -> list[Data]:
     """A folder stands for the data files in it."""
     found: list[Data] = []
     for each in data if isinstance(data, list | tuple) else [data]:
-        is_folder = isinstance(each, str | os.PathLike) and Path(each).is_dir()
-        found += data_files(Path(each)) if is_folder else [each]
+        if not (isinstance(each, str | os.PathLike) and Path(each).is_dir()):
+            found.append(each)
+        elif files := data_files(Path(each)):
+            found += files
+        else:
+            raise DataError(f"There are no data files in the folder {each}.")
     return found
 
 

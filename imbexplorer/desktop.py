@@ -49,10 +49,11 @@ def freedesktop_files(command: list[str]) -> dict[str, bytes]:
         for suffix, (mime, title, parent) in FILE_TYPES.items()
     )
     namespace = "http://www.freedesktop.org/standards/shared-mime-info"
+    mime_info = f'<?xml version="1.0"?>\n<mime-info xmlns="{namespace}">\n{types}</mime-info>\n'
     lines = "".join(f"{key}={value}\n" for key, value in entry.items())
     return {
         "applications/imbexplorer.desktop": f"[Desktop Entry]\n{lines}".encode(),
-        "mime/packages/imbexplorer.xml": f'<?xml version="1.0"?>\n<mime-info xmlns="{namespace}">\n{types}</mime-info>\n'.encode(),
+        "mime/packages/imbexplorer.xml": mime_info.encode(),
         "icons/hicolor/scalable/apps/imbexplorer.svg": icon(".svg").read_bytes(),
         "icons/hicolor/512x512/apps/imbexplorer.png": icon(".png").read_bytes(),
     }

@@ -14,6 +14,7 @@ from .evaluation.inputs import default_positive, matrix_under, study_context, to
 from .evaluation.planning import check_study_labels
 from .evaluation.study import CellKey, Study
 from .execution.inline import one_thread
+from .remedies.catalogue import REMEDIES
 from .reports.table import distinct_names
 
 
@@ -36,12 +37,12 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     wanted = ["predicted", *(f"score:{label}" for label in labels)]
     names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
     columns = [pd.Categorical.from_codes(prediction.predicted, labels), *prediction.scores.T]
+    steps = [step.entry.name for step in REMEDIES.parse(key.remedy).steps]
     notes = [*matched.notes, *context.notes]
     if not prediction.probabilities:
         notes.append("The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those.")
-    elif not np.array_equal(context.facts.get("trained_on", treated.rows.counts), matrix.counts):
-        if "calibrate" not in key.remedy:
-            notes.append("Resampling shifts the scores away from real risks. Add +calibrate to the remedy for those.")
+    elif "calibrate" not in steps and not np.array_equal(context.facts.get("trained_on"), matrix.counts):
+        notes.append("Resampling shifts the scores away from real risks. Add +calibrate to the remedy for those.")
     frame = pd.concat([new.frame, pd.DataFrame(dict(zip(names, columns, strict=True)))], axis=1)
     return replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
 

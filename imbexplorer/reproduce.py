@@ -38,7 +38,8 @@ def as_python(study: Study) -> str:
     if study.protocol.test is not None:
         settings["test"] = _path(study.protocol.test)
     lines = "".join(f"    {name}={value!r},\n" for name, value in settings.items())
-    return f"import imbexplorer as imb\n\ndata = {data}\nresults = imb.run(\n    data,\n{lines})\nprint(imb.scores(results))\n"
+    run = f"results = imb.run(\n    data,\n{lines})"
+    return f"import imbexplorer as imb\n\ndata = {data}\n{run}\nprint(imb.scores(results))\n"
 
 
 def _settings(study: Study) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _SPECS = "A SPEC is name or name:key=value,key=value; + chains remedies and [1,2
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"argument_default": argparse.SUPPRESS, "allow_abbrev": False})
+        super().__init__(argument_default=argparse.SUPPRESS, allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise ImbexplorerError(f"{message}. See {self.prog} --help.")

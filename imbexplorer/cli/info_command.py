@@ -17,7 +17,7 @@ def execute(options: Namespace) -> int:
         print_json(facts | {"findings": [{"text": finding.text, "fix": finding.fix} for finding in found]})
         return 0
     print_text(f"{dataset.name}: {len(dataset):,} rows, {len(dataset.attributes):,} attributes", "bold")
-    for line in filter(None, (dataset.source and dataset.source.guessed, *dataset.notes)):
+    for line in filter(None, (dataset.source.guessed if dataset.source else "", *dataset.notes)):
         print_text(line)
     if total := sum(dataset.class_counts.values()):
         ratio = f", imbalance ratio {dataset.imbalance_ratio:,.2f}" if dataset.imbalance_ratio else ""

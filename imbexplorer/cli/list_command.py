@@ -9,7 +9,7 @@ from ..errors import SpecError
 from ..options import suggestion
 from ..remedies.catalogue import REMEDIES
 from ..specs import Entry
-from .terminal import print_json, print_rows, print_text
+from .terminal import print_json, print_prose_rows, print_text
 
 
 def execute(options: Namespace) -> int:
@@ -26,7 +26,7 @@ def execute(options: Namespace) -> int:
         return 0
     for kind, entries in lists.items():
         rows = [(entry.name, entry.family, entry.use_when) for entry in entries]
-        print_rows(kind.capitalize(), ("Name", "Family", "Use it when"), rows, prose=True)
+        print_prose_rows(kind.capitalize(), ("Name", "Family", "Use it when"), rows)
     print_text("\nimbx list NAME shows one's options.", "dim")
     return 0
 
@@ -47,7 +47,7 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
             (o.name, "unset" if o.default is None else o.format(o.default), o.accepts, o.help) for o in entry.options
         ]
         if rows:
-            print_rows("Options", ("Name", "Default", "Takes", "Meaning"), rows, prose=True)
+            print_prose_rows("Options", ("Name", "Default", "Takes", "Meaning"), rows)
     return 0
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _UNWRAPPED = 10000
+_GAP = "  "
 
 
 def plain(text: str) -> str:
@@ -33,37 +35,54 @@ def print_text(text: str, style: str = "") -> None:
     _console().print(plain(text), style=style)
 
 
-def print_rows(
-    title: str,
-    columns: Sequence[str],
-    rows: Iterable[Sequence[str]],
-    right: Sequence[bool] = (),
-    *,
-    prose: bool = False,
-) -> None:
-    """`right` marks the columns of numbers. Only a table of `prose` is squeezed to the terminal's width."""
-    from rich.cells import cell_len, set_cell_size
+def print_prose_rows(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table of sentences, wrapped to the terminal."""
+    from rich.table import Table as RichTable
 
-    lines = [[plain(" ".join(text.split())) for text in row] for row in (columns, *rows)]
+    table = RichTable(*columns, box=None, pad_edge=False)
+    table.columns[0].no_wrap = True
+    for row in rows:
+        table.add_row(*map(plain, row))
     print_text(f"\n{title}", "bold")
-    if prose:
-        from rich.table import Table as RichTable
+    _console().print(table)
 
-        table = RichTable(*lines[0], box=None, pad_edge=False)
-        for line in lines[1:]:
-            table.add_row(*line)
-        _console().print(table)
-        return
-    # rich takes seconds over thousands of rows, and would cut numbers short to make a table fit.
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    flush_right = right or [False] * len(columns)
-    for line in (lines[0], ["─" * width for width in widths], *lines[1:]):
-        cells = zip(line, widths, flush_right, strict=True)
-        print("  ".join(" " * (w - cell_len(t)) + t if r else set_cell_size(t, w) for t, w, r in cells).rstrip())
+
+def print_rows(
+    title: str, columns: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[bool], naming: int = 1
+) -> None:
+    """`right` marks the columns of numbers. What does not fit goes below, with the first `naming` columns again.
+
+    rich would cut numbers short to make a table fit, and takes seconds over thousands of rows.
+    """
+    headed = zip(*([plain(" ".join(text.split())) for text in row] for row in (columns, *rows)), strict=True)
+    drawn = [_column(heading, texts, flush) for (heading, *texts), flush in zip(headed, right, strict=True)]
+    print_text(f"\n{title}", "bold")
+    parts, room = [drawn[:naming]], _console().width
+    for column in drawn[naming:]:
+        if len(parts[-1]) > naming and sum(width + len(_GAP) for width, _ in parts[-1]) + column[0] > room:
+            parts.append(drawn[:naming])
+        parts[-1].append(column)
+    blocks = []
+    for part in parts:
+        height = max(len(lines) for _, lines in part)
+        padded = ([" " * width] * (height - len(lines)) + lines for width, lines in part)
+        blocks.append("\n".join(_GAP.join(line).rstrip() for line in zip(*padded, strict=True)))
+    print("\n\n".join(blocks))
+
+
+def _column(heading: str, texts: list[str], flush_right: bool) -> tuple[int, list[str]]:
+    """A column's width and its lines. The heading wraps, so that it need not widen the column."""
+    from rich.cells import cell_len
+
+    width = max(1, *map(cell_len, ["", *texts, *heading.split()]))
+    lines = [*textwrap.wrap(heading, width, break_on_hyphens=False), "─" * width, *texts]
+    gaps = (" " * (width - cell_len(line)) for line in lines)
+    return width, [gap + line if flush_right else line + gap for gap, line in zip(gaps, lines, strict=True)]
 
 
 def print_table(table: Table) -> None:
-    print_rows(table.title, table.columns, table.texts, [table.is_numeric(j) for j in range(len(table.columns))])
+    right = [table.is_numeric(column) for column in range(len(table.columns))]
+    print_rows(table.title, table.columns, table.texts, right, table.label_columns)
     for note in table.notes:
         print_text(note, "dim")
 

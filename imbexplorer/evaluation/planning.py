@@ -10,6 +10,7 @@ import numpy as np
 from ..classifiers.catalogue import CLASSIFIERS
 from ..data.dataset import Dataset
 from ..errors import StudyError
+from ..evaluation.wording import counted
 from ..learning.arrays import Array
 from ..learning.costs import cost_matrix, label_index
 from ..learning.encoding import MAX_ONE_HOT
@@ -62,7 +63,7 @@ def _with_test_file(dataset: Dataset, train: Matrix, test_file: Dataset, notes: 
     tested = matrix_under(schema, replace(test, roles={}), y, np.flatnonzero(y >= 0))
     notes += [f"{test.name}: {note}" for note in test.notes]
     if len(tested) < len(test):
-        notes.append(f"{len(test) - len(tested):,} test rows have no class and are left out.")
+        notes.append(f"Left out for having no class: {counted(len(test) - len(tested), 'test row')}.")
     parts = (train, tested)
     weighted = any(part.weights is not None for part in parts)
     weights = [np.ones(len(part)) if part.weights is None else part.weights for part in parts]
@@ -85,7 +86,7 @@ def _data_notes(dataset: Dataset, matrix: Matrix) -> Iterator[str]:
     if dataset.already_resampled:
         yield "Optimistic: this data was resampled before it was split, so test rows are not untouched."
     if len(matrix) < len(dataset):
-        yield f"{len(dataset) - len(matrix):,} rows have no class and are left out."
+        yield f"Left out for having no class: {counted(len(dataset) - len(matrix), 'row')}."
     for name, levels in zip(matrix.schema.nominal, matrix.schema.levels, strict=True):
         if len(levels) > MAX_ONE_HOT:
             yield f"'{name}' has {len(levels):,} labels; one-hot coding tells apart the {MAX_ONE_HOT} most frequent."
@@ -100,7 +101,7 @@ def _fold_notes(study: Study, matrix: Matrix, fold: Array) -> Iterator[str]:
     for code, (label, rows) in enumerate(zip(matrix.schema.labels, matrix.counts, strict=True)):
         places = fold[0][matrix.y == code]
         if protocol.kind == "cv" and rows < protocol.folds:
-            yield f"Class '{label}' has {rows} row{'s' * int(rows > 1)}, so some of the {protocol.folds} folds test none."
+            yield f"Class '{label}' has {counted(int(rows), 'row')}, so some of the {protocol.folds} folds test none."
         elif protocol.kind != "cv" and not np.any(places == 0):
             yield f"Class '{label}' has no test rows; averages leave it out."
         elif protocol.kind != "cv" and not np.any(places == TRAIN_ONLY):

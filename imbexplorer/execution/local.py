@@ -9,7 +9,6 @@ import types
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
-from multiprocessing.connection import Connection
 from typing import Any, TypeVar, cast
 
 from ..errors import ImbexplorerError
@@ -30,8 +29,7 @@ class _Worker:
 
     def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        self._connection = cast(Connection, ours)
+        self._connection, theirs = context.Pipe()
         self.process = context.Process(target=serve, args=(theirs,), daemon=True)
         with _spawning:
             # A spawned process reruns the main script, unless it finds none. Users' scripts then need no guard.

@@ -18,7 +18,13 @@ _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 def send(connection: Connection, message: Any) -> None:
     """Arrays travel outside the pickle, in pieces: no second copy, and the window's thread keeps running."""
     buffers: list[pickle.PickleBuffer] = []
-    head = pickle.dumps(message, 5, buffer_callback=lambda b: b.raw().nbytes < _CHUNK or buffers.append(b))
+
+    def stays_inside(buffer: pickle.PickleBuffer) -> bool:
+        if not (small := buffer.raw().nbytes < _CHUNK):
+            buffers.append(buffer)
+        return small
+
+    head = pickle.dumps(message, 5, buffer_callback=stays_inside)
     connection.send((head, [buffer.raw().nbytes for buffer in buffers]))
     for buffer in buffers:
         raw = buffer.raw()

@@ -191,4 +191,5 @@ def _quantiles(values: Array) -> Array:
     if not values.size:
         return np.zeros((5, values.shape[1]))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A column may be wholly missing.
-        return np.nan_to_num(np.nanquantile(values, [0, 0.25, 0.5, 0.75, 1], axis=0))
+        quantiles: Array = np.nanquantile(values, [0, 0.25, 0.5, 0.75, 1], axis=0)
+    return np.nan_to_num(quantiles)

@@ -73,7 +73,7 @@ def test_rows_without_a_class_are_counted_and_left_out():
     frame.loc[:4, "class"] = np.nan
     (cell,) = run(replace(dataset, frame=frame)).cells
     assert cell.holdout.positions.tolist() == list(range(5, 120))
-    assert "5 rows have no class and are left out." in cell.notes
+    assert "Left out for having no class: 5 rows." in cell.notes
 
 
 def test_weights_count_in_the_scores():

@@ -1,0 +1,50 @@
+"""Timing a whole process, and the peak memory of it and its children."""
+
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+_QUICK_SECONDS = 5  # A run this short is repeated, and the median kept.
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: str | Path) -> Measured:
+    runs = [_once(command)]
+    if runs[0].seconds < _QUICK_SECONDS:
+        runs += [_once(command), _once(command)]
+    return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+
+
+def _once(command: tuple[str | Path, ...]) -> Measured:
+    samples, finished = [0.0], threading.Event()
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        started = time.perf_counter()
+        running = subprocess.Popen(command, stdout=output, stderr=errors)
+        process = psutil.Process(running.pid)
+
+        def watch() -> None:
+            while not finished.wait(0.1):
+                with suppress(psutil.Error):
+                    samples.append(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+
+        threading.Thread(target=watch, daemon=True).start()
+        status = running.wait()
+        seconds = time.perf_counter() - started
+        finished.set()
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+        return Measured(seconds, max(samples) / 1e6, output.read().decode())

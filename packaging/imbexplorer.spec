@@ -1,0 +1,75 @@
+# PyInstaller's recipe. build_app.py runs it, after installing the package into build/site.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+from imbexplorer import __version__
+from imbexplorer.desktop import BUNDLE_ID, FILE_TYPES, icon
+from imbexplorer.execution.machine import library_versions
+
+site = Path(SPECPATH).parent / "build" / "site"
+own = [path.relative_to(site) for path in (site / "imbexplorer").rglob("*") if path.is_file()]
+# Commands, tabs and remedies are imported late or by name, so every module is listed.
+modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in own if path.suffix == ".py"]
+data = [(site / path, path.parent) for path in own if path.suffix not in (".py", ".pyc")]
+data += [item for name in library_versions() if name != "imbexplorer" for item in copy_metadata(name)]
+data += [item for name in ("imblearn", "distributed", "dask") for item in collect_data_files(name, excludes=["**/tests"])]
+
+unused_qt = "Network Qml Quick OpenGL Sql Test Xml Designer Help Concurrent UiTools PrintSupport".split()
+analysis = Analysis(
+    [Path(SPECPATH) / "launch.py"],
+    pathex=[str(site)],
+    datas=data,
+    hiddenimports=modules,
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    excludes=[
+        *(f"PySide6.Qt{name}" for name in unused_qt),
+        *"tkinter _tkinter readline pytest hypothesis mypy IPython openpyxl setuptools pyarrow.flight pyarrow.tests".split(),
+    ],
+)
+
+# Plug-ins that the app never loads, and the libraries that only they need.
+unwanted = [f"Qt6{name}" for name in (*unused_qt[:3], "Pdf", "VirtualKeyboard", "EglFS", "EglFs")]
+unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3 arrow_flight arrow_python_flight".split()
+unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/"]
+
+
+def needed(files):
+    return [file for file in files if not any(word in Path(file[0]).as_posix() for word in unwanted)]
+
+
+sys.path.insert(0, SPECPATH)
+from notices import notices
+
+binaries = needed(analysis.binaries)
+credits = site.parent / "THIRD-PARTY-NOTICES.txt"
+credits.write_text(notices([item[0] for item in analysis.pure], [Path(item[1]) for item in binaries if item[2] == "BINARY"]), "utf-8")
+papers = [(path.name, str(path), "DATA") for path in (credits, site.parent.parent / "LICENSE")]
+
+archive = PYZ(analysis.pure)
+picture = None if sys.platform == "linux" else str(icon(".png"))
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=name == "imbx", icon=picture)
+    for name in ("imbexplorer", "imbx")
+]
+folder = COLLECT(*programs, binaries, needed(analysis.datas), papers, name="imbexplorer")
+
+if sys.platform == "darwin":
+    documents = [
+        {"CFBundleTypeName": title, "CFBundleTypeExtensions": [suffix], "CFBundleTypeRole": "Editor"}
+        for suffix, (_, title, _) in FILE_TYPES.items()
+    ]
+    BUNDLE(
+        folder,
+        name="imbexplorer.app",
+        icon=picture,
+        bundle_identifier=BUNDLE_ID,
+        version=__version__,
+        info_plist={
+            "CFBundleExecutable": "imbexplorer",
+            "CFBundleDocumentTypes": documents,
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+        },
+    )
