@@ -89,22 +89,18 @@ def _from_scores(cell: Cell, metric: str, label: int) -> Array:
     truth, scores, bundles = holdout.actual == label, cell.scores[0, :, label], times.shape[1]
     if not truth.any() or (metric == "brier" and not cell.probabilities):
         return np.full(RESAMPLES, np.nan)
-    values: Array
     if metric == "brier":
         weights = np.ones(len(truth)) if holdout.weights is None else holdout.weights
         errors = np.bincount(bundle, weights * (scores - truth) ** 2, bundles)
-        values = (times @ errors) / (times @ np.bincount(bundle, weights, bundles))
-        return values
+        return np.asarray((times @ errors) / (times @ np.bincount(bundle, weights, bundles)))
     cuts = _cuts(scores[truth], with_ties=metric == "roc_auc")
     steps = len(cuts) + 1
     places = (truth * bundles + bundle) * steps + (len(cuts) - cuts.searchsorted(scores, side="right"))
     false, true = times @ np.bincount(places, holdout.weights, 2 * bundles * steps).reshape(2, bundles, steps)
     found, raised = true.cumsum(axis=1), false.cumsum(axis=1)
     if metric == "roc_auc":
-        values = (false * (found - true / 2)).sum(axis=1) / (found[:, -1] * raised[:, -1])
-    else:
-        values = (true * found / np.maximum(found + raised, 1e-300)).sum(axis=1) / found[:, -1]
-    return values
+        return np.asarray((false * (found - true / 2)).sum(axis=1) / (found[:, -1] * raised[:, -1]))
+    return np.asarray((true * found / np.maximum(found + raised, 1e-300)).sum(axis=1) / found[:, -1])
 
 
 def _cuts(hits: Array, with_ties: bool) -> Array:

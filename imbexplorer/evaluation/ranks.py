@@ -96,9 +96,9 @@ def remedy_scores(results: Results, measure: Measure, classifier: str | None = N
 def rank_remedies(results: Results, measure: Measure, classifier: str | None = None) -> Ranking | None:
     """Over the data sets on which every remedy has a value; None with fewer than two of either."""
     scores = remedy_scores(results, measure, classifier)
-    scored = ~np.isnan(scores).all(axis=0)
+    scored = np.flatnonzero(~np.isnan(scores).all(axis=0))
     scores = scores[:, scored][~np.isnan(scores[:, scored]).any(axis=1)]
-    remedies = tuple(remedy for remedy, kept in zip(results.study.remedies, scored, strict=True) if kept)
+    remedies = tuple(results.study.remedies[j] for j in scored)
     return Ranking.of(remedies, measure.sign * scores) if min(scores.shape) > 1 else None
 
 

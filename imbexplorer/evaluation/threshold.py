@@ -86,7 +86,8 @@ class ThresholdSweep:
             np.where(last < 0, 0, counts[last]) for counts in (curve.true_positives, curve.false_positives)
         )
         counts = np.stack([found, curve.positives - found, alarms, curve.negatives - alarms], axis=-1)
-        return counts.reshape(-1, 2, 2) / len(self.cell.scores)
+        matrices: Array = counts.reshape(-1, 2, 2) / len(self.cell.scores)
+        return matrices
 
     def metrics(self, thresholds: Array) -> dict[str, Array]:
         """One value for each threshold; per-class metrics are the class's."""

@@ -137,7 +137,7 @@ def _trade(lead: Comparison) -> str:
         return ""
     rows = f"the {count_text(matrix[positive].sum())} '{holdout.minority}' rows"
     noun = "false alarm" if count_text(abs(alarms)) == "1" else "false alarms"
-    return f"It finds {_more(found, 'as many')} of {rows}, at {_more(alarms, 'as many')} {noun}."
+    return f"It finds {_more(found, 'as many')} of {rows}, at {_more(alarms, 'no more')} {noun}."
 
 
 def _more(change: float, same: str) -> str:
@@ -158,8 +158,7 @@ def _ranking(decision: Comparison, ranking: Comparison) -> str:
         return f"It {change} (average precision {values})."
     if decision.better:
         return f"Its ranking is not clearly better (average precision {values}), so mainly the threshold moved."
-    recall = Measure("recall")
-    trade = recall.pooled(decision.cell) > recall.pooled(decision.reference)
+    trade = all(m.pooled(decision.cell) > m.pooled(decision.reference) for m in map(Measure, ("recall", "fp_rate")))
     opening = "That is a trade, not a shown gain, and its" if trade else "Its"
     return f"{opening} ranking is not clearly better (average precision {values})."
 

@@ -39,7 +39,7 @@ def _cell(cell: Cell) -> dict[str, Any]:
 
 def _scores(cell: Cell) -> dict[str, Any]:
     holdout = cell.holdout
-    facts = {
+    facts: dict[str, Any] = {
         "error": cell.error,
         "notes": list(cell.notes),
         "labels": list(holdout.labels),
@@ -52,12 +52,13 @@ def _scores(cell: Cell) -> dict[str, Any]:
     def by_class(**whose: Any) -> dict[str, float | None]:
         return {metric: _number(Measure(metric, **whose).pooled(cell)) for metric in PER_CLASS}
 
-    return facts | {
+    return {
+        **facts,
         "confusion": [[int(n) if n.is_integer() else n for n in row] for row in confusion(cell).tolist()],
         **{metric: _number(Measure(metric).pooled(cell)) for metric in _OVERALL},
         "majority_accuracy": holdout.majority_accuracy,
         "per_class": {label: by_class(label=label) for label in holdout.labels},
-        **{average: by_class(average=average) for average in AVERAGES},
+        **{str(average): by_class(average=average) for average in AVERAGES},
         "training_rows": {"before": cell.counts_before.tolist(), "after": cell.counts_after.tolist()},
     }
 

@@ -88,7 +88,7 @@ def fold_counts_table(cell: Cell) -> Table:
     columns = (*places, *stages, "Tested")
     if cell.error is not None:
         return _failed(cell, "Training rows", columns)
-    tested = [np.bincount(folds, minlength=holdout.train_sizes.shape[1]) for folds in holdout.fold]
+    tested = [np.bincount(folds, minlength=holdout.train_sizes.shape[1]).tolist() for folds in holdout.fold]
     counts = np.stack([cell.counts_before, cell.counts_after], axis=-1)[:, :, order]
     rows = [
         [Field.count(n) for n in (*(r + 1, fold + 1)[-len(places) :], *counts[r, fold].ravel(), tested[r][fold])]

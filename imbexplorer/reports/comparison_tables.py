@@ -11,7 +11,7 @@ from ..evaluation.measure import Measure
 from ..evaluation.ranks import rank_remedies, remedy_scores
 from ..evaluation.results import Cell, Results
 from ..evaluation.study import OWN_LEARNER, CellKey
-from ..evaluation.wording import LEAKY, OPTIMISTIC, cell_name, counted, listed, number_text, p_text
+from ..evaluation.wording import OPTIMISTIC, cell_name, counted, listed, number_text, p_text
 from .table import Field, Table, Value
 
 LEAKY_NOTE = (
@@ -148,7 +148,7 @@ def leak_table(results: Results) -> Table:
     names = name_columns(results)
     rows = []
     for cell, twin in pairs:
-        for side, label in ((cell, "honest"), (twin, LEAKY)):
+        for side, label in ((cell, "honest"), (twin, "leaky")):
             fields = [*name_fields(results, cell), Field.label(label)]
             fields += [Field.number(measure.pooled(side)) for measure in measures]
             rows.append([replace(field, tone="leaky" if side is twin else "", key=cell.key) for field in fields])

@@ -64,7 +64,8 @@ def _markdown(results: Results) -> Iterator[str]:
 def _latex(results: Results) -> Iterator[str]:
     """A whole document, whose tables can each be lifted out."""
     yield (
-        LATEX_PREAMBLE + "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\usepackage{booktabs,graphicx}"
+        LATEX_PREAMBLE
+        + "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\usepackage{booktabs,float,graphicx}"
     )
     yield f"\\begin{{document}}\n\\sloppy\n\\section*{{{latex_text(report_title(results))}}}\n"
     for section in sections(results, figures=False):
@@ -72,12 +73,11 @@ def _latex(results: Results) -> Iterator[str]:
         for part in section.parts:
             match part:
                 case Table():
-                    yield latex_table(part, placement="!ht")
+                    yield latex_table(part, placement="H")
                 case Verdict():
                     yield f"\\textbf{{{latex_text(part.headline)}}} {latex_text(' '.join(part.sentences))}\n"
                 case Code():
                     yield f"\\begin{{flushleft}}\\small\\ttfamily {latex_text(part.text)}\\end{{flushleft}}\n"
                 case str():
                     yield f"{latex_text(part)}\n"
-        yield "\\clearpage\n" * any(isinstance(part, Table) for part in section.parts)
     yield "\\end{document}\n"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import json
 from collections.abc import Sequence
@@ -46,11 +45,9 @@ def save_table(table: Table, path: str | Path) -> None:
 def clipboard(table: Table) -> tuple[str, str]:
     """The table as it reads, with its headers: tab-separated text and HTML."""
     rows = [[Field.label(one_line(field.full_text)) for field in row] for row in table.rows]
-    escaped, text = io.BytesIO(), io.StringIO()
-    write_csv(replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(), escaped)
-    lines = csv.reader(io.StringIO(escaped.getvalue().decode("utf-8-sig")))
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
-    return text.getvalue(), clipboard_html(table)
+    text = io.BytesIO()
+    write_csv(replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(), text, separator="\t")
+    return text.getvalue().decode(), clipboard_html(table)
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:

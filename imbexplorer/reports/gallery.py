@@ -71,6 +71,8 @@ class View:
     def suited(self, results: Results | None) -> list[Cell]:
         """The cells that it can be about."""
         cells = results.succeeded if results else ()
+        if self.name == "calibration":
+            return [cell for cell in cells if cell.probabilities] or list(cells)
         return [cell for cell in cells if self.name != "tree" or _is_tree(cell)]
 
     def is_overlaid(self, chosen: Selection) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
@@ -40,7 +41,7 @@ _LATEX = {
 }
 _LATEX_LETTERS = "ßæÆøØœŒłŁı°µ£§"  # Beyond ASCII and accents, these work in every LaTeX set-up.
 _LATEX_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
-LATEX_PREAMBLE = "% Needs \\usepackage{booktabs} and \\usepackage{graphicx}.\n"
+LATEX_PREAMBLE = "% Needs \\usepackage{booktabs} and \\usepackage{graphicx}. Non-Latin text needs XeLaTeX.\n"
 
 
 def one_line(text: str) -> str:
@@ -67,17 +68,18 @@ def markdown_table(table: Table) -> str:
 
 
 def latex_text(text: str) -> str:
-    return "".join(map(_latex_letter, unicodedata.normalize("NFC", one_line(text))))
+    unjoined = re.sub(r"-(?=-)", "-\0", unicodedata.normalize("NFC", one_line(text)))  # Two hyphens are no dash.
+    return "".join(map(_latex_letter, unjoined)).replace("\0", "{}")
 
 
 def _latex_letter(letter: str) -> str:
     if letter in _LATEX or letter.isascii() or letter in _LATEX_LETTERS:
         return _LATEX.get(letter, letter)
-    base, *accents = unicodedata.normalize("NFD", letter)
+    base, *accents = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and len(accents) == 1 and accents[0] in _LATEX_ACCENTS and ord(letter) < 0x180:
         return letter
-    # pdfLaTeX stops at other scripts, so it gets the code point; XeLaTeX and LuaLaTeX get the letter.
-    return rf"\ifdefined\Umathcode {letter}\else{{[}}U+{ord(letter):04X}{{]}}\fi{{}}"
+    # pdfLaTeX stops at other scripts, so it gets a question mark; XeLaTeX and LuaLaTeX get the letter.
+    return rf"\ifdefined\Umathcode {letter}\else?\fi{{}}"
 
 
 def latex_table(table: Table, placement: str = "htbp") -> str:
@@ -95,10 +97,14 @@ def _latex_float(table: Table, rows: Sequence[Sequence[Field]], continued: bool,
         return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}" if len(lines) > 1 else body
 
     def heading(name: str, side: str) -> str:
-        return stacked([latex_text(part) for part in re.split(r" (?=\()", name, maxsplit=1)], side, "b")
+        return stacked(
+            [latex_text(part) for part in textwrap.wrap(name, 12, break_long_words=False, break_on_hyphens=False)],
+            side,
+            "b",
+        )
 
     def field_text(field: Field, side: str) -> str:
-        parts = [latex_text(part) for part in (field.text, field.detail) if part]
+        parts = [latex_text(part) for part in (*textwrap.wrap(field.text, 36), field.detail) if part]
         parts = parts if isinstance(field.value, str) else [re.sub(r"^-", "$-$", part) for part in parts]
         return stacked([rf"\textbf{{{part}}}" if field.bold else part for part in parts], side, "t")
 
@@ -110,7 +116,7 @@ def _latex_float(table: Table, rows: Sequence[Sequence[Field]], continued: bool,
         rf"\begin{{table}}[{placement}]",
         r"\centering",
         rf"\caption{{{latex_text(table.title)}{' (continued)' if continued else ''}}}",
-        r"\smallskip",
+        r"\smallskip\small\setlength{\tabcolsep}{4pt}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(sides)}}}",
         r"\toprule",

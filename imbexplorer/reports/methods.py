@@ -37,7 +37,7 @@ def data_table(results: Results) -> Table:
                 Field.label(dataset_label(results, name)),
                 *map(Field.count, (len(data), len(used), data.frame[used].isna().to_numpy().sum())),
                 Field.label(data.class_name or ""),
-                Field.label(listed(sizes, _MOST_NAMED_CLASSES)),
+                Field.label("; ".join(sizes[:_MOST_NAMED_CLASSES]) + "; …" * (len(sizes) > _MOST_NAMED_CLASSES)),
                 Field.label(minorities.get(name, "")),
                 Field.number(data.imbalance_ratio or math.nan, 2),
             ]

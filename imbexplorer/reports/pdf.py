@@ -17,7 +17,8 @@ from .table import Field, Table
 
 _TEXT, _MUTED = "#1F2328", "#656D76"
 _TINTS = {"better": "#E2F4E9", "worse": "#FCE9E7", "error": "#FCE9E7", "leaky": "#FFF3D6"}
-_TABLE_POINTS, _PADDING, _WIDEST_TEXT, _WIDEST_WORD = 6.8, 2.2, 42.0, 26.0  # The last three in millimetres.
+_TABLE_SIZES = ((7.5, 2.0), (6.8, 1.2), (6.0, 0.8), (5.4, 0.6))  # Points and padding; the first that fits is taken.
+_WIDEST_TEXT, _WIDEST_WORD = 42.0, 26.0  # Millimetres.
 _LONGEST_FIELD = 400  # A row must fit on one page.
 
 logging.getLogger("fpdf").setLevel(logging.ERROR)  # A letter that no font has is drawn as a box, which says as much.
@@ -87,7 +88,7 @@ class _Pages(FPDF):
 
     def picture(self, picture: Picture) -> None:
         width, height = picture.figure.get_size_inches() * 25.4
-        scale = min(0.85, self.epw / width, (self.eph - 16) / height)
+        scale = min(0.75, self.epw / width, (self.eph - 16) / height)
         image = io.BytesIO(figure_bytes(picture.figure, ".png", round(260 * scale)))
         self.image(image, self.l_margin + (self.epw - width * scale) / 2, None, width * scale, height * scale)
         self.ln(5)
@@ -95,11 +96,15 @@ class _Pages(FPDF):
     def result_table(self, table: Table, titled: bool) -> None:
         if titled:
             self.heading(table.title, 9, room=min(22 + 7 * len(table.rows), 70))
-        self.set_font("text", "", _TABLE_POINTS)
         self.set_text_color(_TEXT)
         self.set_draw_color("#C9CED6")
         self.set_line_width(0.1)
-        widths, numeric = [self._width(table, j) for j in range(len(table.columns))], table.numeric_columns
+        for points, padding in _TABLE_SIZES:
+            self.set_font("text", "", points)
+            widths = [self._width(table, j) + 2 * padding for j in range(len(table.columns))]
+            if sum(widths) <= self.epw:
+                break
+        numeric = table.numeric_columns
         for columns in self._blocks(widths, table.label_columns):
             with self.table(
                 width=min(sum(widths[j] for j in columns), self.epw),
@@ -108,8 +113,8 @@ class _Pages(FPDF):
                 text_align=["R" if numeric[j] else "L" for j in columns],
                 v_align="T",
                 borders_layout="HORIZONTAL_LINES",
-                line_height=3.1,
-                padding=(0.7, _PADDING / 2),
+                line_height=round(points * 0.46, 1),
+                padding=(0.7, padding),
                 headings_style=FontFace(emphasis="", fill_color="#EDF0F4"),
             ) as grid:
                 for fields in (list(map(Field.label, table.columns)), *table.rows):
@@ -129,7 +134,7 @@ class _Pages(FPDF):
         texts = {(text, field.bold) for field in fields for text in (field.text, field.detail)}
         widest = max((self.get_string_width(self.printable(t)) * (1.15 if bold else 1) for t, bold in texts), default=0)
         word = max(map(self.get_string_width, self.printable(table.columns[column]).split() or [""]))
-        return max(min(widest, _WIDEST_TEXT), min(word, _WIDEST_WORD), 4) + _PADDING + 0.3
+        return max(min(widest, _WIDEST_TEXT), min(word, _WIDEST_WORD), 4) + 0.3
 
     def _blocks(self, widths: Sequence[float], labels: int) -> Iterator[list[int]]:
         """A table wider than the page is set in parts, each with the columns that name the rows."""

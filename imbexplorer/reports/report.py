@@ -72,7 +72,8 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
             found.append(Section(dataset_label(results, name), [*parts, *draw(results, name, ("bars",))]))
         else:
             found.insert(0, Section("Verdict", parts))
-    found.append(Section("All cells", [summary_table(results)]))
+    summary = summary_table(results)
+    found.append(Section(summary.title, [summary]))
     if any(cell.leaky for cell in results.cells):
         found.append(Section("Leak check", [leak_table(results)]))
     if not several:
@@ -111,14 +112,12 @@ def _pictures(results: Results, dataset: str | None, names: Sequence[str]) -> li
     from .figures.style import LIGHT
 
     measure = decision_measure(results, dataset)
-    cell = measure.best(cells_of(results, dataset)) or (
-        next(iter(results.succeeded), None) if dataset is None else None
-    )
     pictures = []
-    for name in names if cell else ():
+    for view in (VIEWS[name] for name in names):
+        cells = [cell for cell in view.suited(results) if dataset in (None, cell.dataset)]
         with suppress(StudyError):  # This study has nothing to show in that figure.
-            chosen = Selection(results.study.datasets[0], results, cell, measure)
-            pictures.append(Picture(VIEWS[name].build(chosen, LIGHT)))
+            chosen = Selection(results.study.datasets[0], results, measure.best(cells), measure)
+            pictures.append(Picture(view.build(chosen, LIGHT)))
     return pictures
 
 

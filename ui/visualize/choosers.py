@@ -28,14 +28,16 @@ class Choosers(QWidget):
         self._session = session
         self._picked: dict[QComboBox, Any] = {}  # What the user chose. The other lists follow their defaults.
         self._fields: dict[QWidget, QWidget] = {}
-        self.dataset, self.metric, self.whose = combo("Data set", 14), combo("Metric", 15), combo("Class", 13)
+        self.dataset, self.measure, self.whose = combo("Data set", 14), combo("Metric", 15), combo("Class", 13)
         self.run, self.classifier = combo("Run", 22), combo("Classifier", 14)
         self.x_attribute, self.y_attribute = combo("X", 11), combo("Y", 11)
-        self.attributes = QSpinBox(accessibleName="Attributes", minimum=2, maximum=8, value=4)
-        self.levels = QSpinBox(accessibleName="Levels", minimum=1, maximum=6, value=3)
-        self.misclassified = QCheckBox("Misclassified", toolTip=tip("Ring the rows that the run got wrong"))
-        self.synthetic = QCheckBox("Synthetic", toolTip=tip("Add the rows that the run's remedy makes up"))
-        lists = (self.x_attribute, self.y_attribute, self.dataset, self.metric, self.whose, self.classifier)
+        self.attributes = _spin("Attributes", 2, 8, Selection.size)
+        self.levels = _spin("Levels", 1, 6, Selection.depth)
+        self.misclassified = QCheckBox("Misclassified")
+        self.misclassified.setToolTip(tip("Ring the rows that the run got wrong"))
+        self.synthetic = QCheckBox("Synthetic")
+        self.synthetic.setToolTip(tip("Add the rows that the run's remedy makes up"))
+        lists = (self.x_attribute, self.y_attribute, self.dataset, self.measure, self.whose, self.classifier)
         for box in lists:
             box.activated.connect(lambda _, box=box: self._on_picked(box))
         for spin in (self.attributes, self.levels):
@@ -44,8 +46,17 @@ class Choosers(QWidget):
             check.toggled.connect(self.changed)
         self.run.activated.connect(self._on_run_picked)
         self._run_cells: list[Cell] = []
-        controls = (*lists, self.attributes, self.misclassified, self.synthetic, self.run, self.levels)
-        self.setLayout(row(*map(self._field, controls), None))
+        controls: tuple[QWidget, ...] = (
+            *lists,
+            self.attributes,
+            self.misclassified,
+            self.synthetic,
+            self.run,
+            self.levels,
+        )
+        bar = row(*map(self._field, controls), None)
+        bar.setSpacing(14)
+        self.setLayout(bar)
         session.opened.connect(self._picked.clear)
 
     def selection(self, view: View, data: Dataset) -> Selection:
@@ -69,7 +80,7 @@ class Choosers(QWidget):
             self.x_attribute: "x" in wanted,
             self.y_attribute: "y" in wanted,
             self.dataset: several and "dataset" in wanted,
-            self.metric: "metric" in wanted,
+            self.measure: "metric" in wanted,
             self.whose: METRICS[measure.metric].per_class if "metric" in wanted else "class" in wanted,
             self.classifier: "classifier" in wanted,
             self.attributes: "size" in wanted,
@@ -138,8 +149,8 @@ class Choosers(QWidget):
     def _fill_measure(self, view: View, results: Results, cell: Cell) -> tuple[Measure, str | None]:
         holdout = cell.holdout
         metrics = [(m.title, m.name) for m in METRICS.values() if m.name != "cost" or holdout.costs is not None]
-        metric = self._fill(self.metric, metrics, decision_measure(results, cell.dataset).metric)
-        self.metric.setToolTip(tip(METRICS[metric].help))
+        metric = self._fill(self.measure, metrics, decision_measure(results, cell.dataset).metric)
+        self.measure.setToolTip(tip(METRICS[metric].help))
         classes = [(name, f"label:{name}") for name in holdout.labels]
         classes = classes if "class" in view.choices else [("Class of interest", "interest:")]
         averages = [(f"{name.capitalize()} average", f"average:{name}") for name in AVERAGES]
@@ -154,3 +165,9 @@ class Choosers(QWidget):
 
     def _on_run_picked(self, place: int) -> None:
         self._session.select(self._run_cells[place].key)
+
+
+def _spin(name: str, least: int, most: int, value: int) -> QSpinBox:
+    spin = QSpinBox(minimum=least, maximum=most, value=value)
+    spin.setAccessibleName(name)
+    return spin

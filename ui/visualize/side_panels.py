@@ -25,7 +25,8 @@ class RunList(QWidget):
         super().__init__()
         self._cells: list[Cell] = []
         self._ticked: set[tuple[str, str]] | None = None  # Remedy and classifier; None follows the selected run.
-        self.list = QListWidget(accessibleName="Runs to draw")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Runs to draw")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._on_ticked)
         buttons = (
@@ -70,7 +71,7 @@ class RowList(QWidget):
         super().__init__()
         self._shown: tuple[Results, Cell] | None = None
         self.actual, self.predicted = combo("Actual"), combo("Predicted")
-        self.pane = TablePane(session, "Rows of the chosen count", sortable=True)
+        self.pane = TablePane(session, "Rows of the chosen count")
         for box in (self.actual, self.predicted):
             box.activated.connect(self._list_rows)
         bar = row(label("Actual", "muted"), self.actual, label("Predicted", "muted"), self.predicted)

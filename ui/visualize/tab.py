@@ -35,7 +35,8 @@ class VisualizeTab(QWidget):
         self._fitting: tuple[Fit, Cell] | None = None
         self._fitted: dict[tuple[Fit, Cell], Any] = {}
         self._worker = WorkerJob(self)
-        self.figures = QListWidget(accessibleName="Figures", uniformItemSizes=True)
+        self.figures = QListWidget()
+        self.figures.setAccessibleName("Figures")
         self._items = _listed(self.figures)
         self.choosers, self.pane = Choosers(session), FigurePane(session, "Figure")
         self.pointer = Pointer(self.pane)

@@ -40,7 +40,9 @@ class ThresholdPanel(QWidget):
         self._about: tuple[Cell, str | None] | None = None
         self._sweep: ThresholdSweep | None = None
         self._threshold = 0.5
-        self.slider = QSlider(Qt.Orientation.Horizontal, accessibleName="Threshold", maximum=_STEPS)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Threshold")
+        self.slider.setMaximum(_STEPS)
         self.slider.setSingleStep(_STEPS // 100)
         self.slider.setPageStep(_STEPS // 10)
         self.slider.valueChanged.connect(self._on_slid)
@@ -59,7 +61,8 @@ class ThresholdPanel(QWidget):
         form.addRow("A false alarm costs", self.alarm)
         warning = label("Exploratory: not for a report.", "warning", wrap=True)
         self.setLayout(column(warning, form, self.summary, self.matrix, stretch=self.matrix))
-        self._line = QFrame(pane.picture, frameShape=QFrame.Shape.VLine, lineWidth=2, visible=False)
+        self._line = QFrame(pane.picture, frameShape=QFrame.Shape.VLine, lineWidth=2)
+        self._line.hide()
         palette = self._line.palette()
         palette.setColor(QPalette.ColorRole.WindowText, QColor(WARNING))
         self._line.setPalette(palette)
@@ -134,9 +137,10 @@ class ThresholdPanel(QWidget):
 
 
 def _number(name: str, least: float, step: float) -> NumberField:
-    return NumberField(
-        accessibleName=name, decimals=9, minimum=least, maximum=1e12, singleStep=step, keyboardTracking=False
-    )
+    field = NumberField(decimals=9, minimum=least, maximum=1e12, singleStep=step)
+    field.setAccessibleName(name)
+    field.setKeyboardTracking(False)
+    return field
 
 
 def _set_quietly(control: QSlider | NumberField, value: float) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -126,7 +127,7 @@ def _overlay(
     title: str,
     theme: Theme,
     note: str = "",
-    **style: str,
+    **style: Any,
 ) -> tuple[ThemedFigure, Axes]:
     figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))))
     axes = figure.subplots()

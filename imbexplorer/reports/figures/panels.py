@@ -103,7 +103,7 @@ def draw_bars(axes: Axes, groups: Sequence[str], series: Sequence[Bars], theme: 
         if errors.any():
             whiskers = axes.vlines if upright else axes.hlines
             whiskers(places[shown], (values - errors)[shown], (values + errors)[shown], color=theme.text, linewidth=0.7)
-        for j in np.flatnonzero(shown):
+        for j in np.flatnonzero(shown).tolist():
             text = " ".join(filter(None, [number_text(values[j], 2), bars.marks[j] if bars.marks else ""]))
             end = values[j] + math.copysign(errors[j], values[j])
             _label_bar(axes, text, places[j], end, upright, crowded)

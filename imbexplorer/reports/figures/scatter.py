@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -41,7 +42,7 @@ def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None,
     grid = figure.subplots(len(names), len(names), sharex="col", squeeze=False)
     values = [cloud.values(name) for name in names]
     for i, j in np.ndindex(grid.shape):
-        axes = grid[i, j]
+        axes: Axes = grid[i][j]
         if i == j:
             _draw_histograms(axes, cloud, values[j][: len(real)], cloud.levels(names[j]))
         else:
@@ -73,8 +74,8 @@ def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, sca
     colours = np.array([class_colour(label) for label in range(len(real.schema.labels))])
     made = np.arange(len(real), len(x))
 
-    def draw(rows: Array, label: int, **style: object) -> None:
-        axes.plot(x[rows], y[rows], linestyle="none", color=colours[label], rasterized=many, **style)  # type: ignore[arg-type]
+    def draw(rows: Array, label: int, **style: Any) -> None:
+        axes.plot(x[rows], y[rows], linestyle="none", color=colours[label], rasterized=many, **style)
 
     for label in dict.fromkeys(real.y[rarest_last].tolist()):
         if cloud.synthetic is not None:
@@ -107,9 +108,7 @@ def _name_axis(axis: Axis, cloud: Cloud, name: str, ticks: int, width: int = 50)
     axis.set_label_text(short(name, width))
     if levels := cloud.levels(name):
         step = 1 + (len(levels) - 1) // ticks
-        room = (
-            max(7, min(width // 2, 4 * width // 3 // min(len(levels), ticks))) if axis.axis_name == "x" else width // 2
-        )  # type: ignore[attr-defined]
+        room = max(7, width // (min(len(levels), ticks) if isinstance(axis, XAxis) else 2))
         axis.set_ticks(range(0, len(levels), step), [short(level, room) for level in levels[::step]])
     elif name in cloud.real.schema.dates:
         epoch = datetime.fromtimestamp(0, UTC)
@@ -123,7 +122,9 @@ def _name_axis(axis: Axis, cloud: Cloud, name: str, ticks: int, width: int = 50)
 
 def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str, note: str = "") -> ThemedFigure:
     labels, theme = cloud.real.schema.labels, figure.theme
-    entries = [({"marker": "o", "color": class_colour(j)}, label) for j, label in enumerate(labels[:_MOST_IN_LEGEND])]
+    entries: list[tuple[dict[str, Any], str]] = [
+        ({"marker": "o", "color": class_colour(j)}, label) for j, label in enumerate(labels[:_MOST_IN_LEGEND])
+    ]
     notes = [note, f"The legend names {_MOST_IN_LEGEND} of {len(labels)} classes." * (len(labels) > _MOST_IN_LEGEND)]
     if len(cloud.real) < cloud.rows:
         notes.append(f"{len(cloud.real):,} of {cloud.rows:,} rows are drawn; small classes lose rows last.")
@@ -136,7 +137,7 @@ def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str,
     if cloud.wrong is not None and cell is not None:
         entries.append(({"marker": "o", "color": theme.text, "markerfacecolor": "none"}, "misclassified"))
         notes.append(f"Misclassified: by {cell_name(cell)}, when the row was tested.")
-    handles = [Line2D([], [], linestyle="none", **style) for style, _ in entries]  # type: ignore[arg-type]
+    handles = [Line2D([], [], linestyle="none", **style) for style, _ in entries]
     add_legend(figure, handles, [name for _, name in entries])
     set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else []))
     return figure
