@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .data.dataset import Dataset, Role
+from .data.dataset import Dataset, Role, make_frame
 from .errors import SpecError
 from .evaluation.inputs import class_codes, to_matrix
 from .evaluation.java_random import shuffled
@@ -67,7 +67,7 @@ def resample(
     if unused and (after.origin == Origin.SYNTHETIC.value).any():
         context.note(f"Synthetic rows have no value for {listed(unused)}, which models do not see.")
     if after.weights is not None and dataset.weights is None:
-        context.note("The rows now have weights, which ARFF keeps.")
+        context.note("The rows now have weights.")
     counts = (dict(zip(rows.labels, rows.counts.tolist(), strict=True)) for rows in (before, after))
     return Resampled(result, next(counts), next(counts), tuple(context.notes))
 
@@ -100,7 +100,7 @@ def _as_dataset(
         elif name in numbers:
             column[made] = _dates(numbers[name], real) if attribute.kind == "date" else numbers[name]
         columns[name] = column
-    frame = pd.DataFrame(columns, copy=False)
+    frame = make_frame(columns)
     roles = {**dataset.roles, **(_add_provenance(frame, dataset, origin, parents) if provenance else {})}
 
     weights = None

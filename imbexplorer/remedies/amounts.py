@@ -91,7 +91,7 @@ def reductions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
     target = rows.counts.copy()
     if values["counts"] is not None:
         target = _named_counts(rows, values)
-        for label in np.flatnonzero(target > rows.counts):
+        for label in np.flatnonzero(target > rows.counts).tolist():
             context.note(f"Class {named(rows, label)} has fewer than the {target[label]} rows asked; none was added.")
     elif values["percent"] is not None:
         target[target.argmax()] -= math.floor(int(target.max()) * exact(values["percent"]) / 100)
@@ -120,7 +120,7 @@ def cuts(rows: Rows, target: Array, context: Context) -> dict[int, int]:
 
 def at_least_one(rows: Rows, target: Array, context: Context) -> Array:
     erased = (target < 1) & (rows.counts > 0)
-    for label in np.flatnonzero(erased):
+    for label in np.flatnonzero(erased).tolist():
         context.note(f"The amount asked for would erase class {named(rows, label)}; one row was kept.")
     return np.where(erased, 1, target)
 
@@ -186,7 +186,7 @@ def _chosen_class(rows: Rows, values: Values) -> int | None:
         return None
     if number == 0:
         return smallest(rows)
-    declared = getattr(rows.encoding.schema, "declared", ()) or rows.labels
+    declared = rows.encoding.schema.declared or rows.labels
     if number > len(declared):
         raise SpecError(f"There is no class number {number}; the data declares {len(declared)} classes.")
     return label_index(declared[number - 1 if number > 0 else -1], rows.labels)

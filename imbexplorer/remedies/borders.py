@@ -182,8 +182,7 @@ KMEANS_SMOTE = Remedy(
     title="k-means SMOTE",
     family=FAMILY,
     use_when="The small class falls into separate groups, and rows between the groups would be wrong.",
-    paper="Douzas, Bacao and Last (2018), Improving imbalanced learning through a heuristic oversampling method "
-    "based on k-means and SMOTE",
+    paper="Last, Douzas and Bacao (2017), Oversampling for imbalanced learning based on k-means and SMOTE",
     method="Clusters all rows, and runs SMOTE inside the clusters that the class dominates; sparse ones get more rows.",
     options=(
         *GROWTH,

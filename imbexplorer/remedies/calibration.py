@@ -15,6 +15,7 @@ from .inner import INNER_FOLDS, HeldOut, held_out, weights_at
 
 FAMILY = "Thresholds and calibration"
 _LEAST_SLOPE = 1e-3  # Calibration never reverses or flattens the ranking.
+_FITTING_ROUNDS = 20
 _Curve = Callable[[Array], Array]
 
 
@@ -22,16 +23,10 @@ _Curve = Callable[[Array], Array]
 class Calibrated:
     inner: Model
     curves: dict[int, _Curve]  # Of two classes, only one has a curve.
+    factors: Array  # Curves fitted apart need not add up to 1; with these, normalising keeps the class shares.
 
     def predict(self, rows: Rows) -> Prediction:
-        scores = self.inner.predict(rows).scores
-        chances = np.zeros_like(scores)
-        for label, curve in self.curves.items():
-            chances[:, label] = np.clip(curve(scores[:, label]), 1e-300, 1)
-        if scores.shape[1] == 2:
-            (label,) = self.curves
-            chances[:, 1 - label] = 1 - chances[:, label]
-        return Prediction.highest(chances / chances.sum(axis=1, keepdims=True))
+        return Prediction.highest(_normalised(_chances(self.curves, self.inner.predict(rows).scores) * self.factors))
 
 
 def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
@@ -47,7 +42,29 @@ def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context
     fit = _isotonic if values.get("method") == "isotonic" else partial(_sigmoid, judged.prediction.probabilities)
     actual, weights = rows.y[judged.index], weights_at(rows, judged.index)
     labels = [context.positive] if len(rows.labels) == 2 else np.flatnonzero(rows.counts).tolist()
-    return Calibrated(model, {c: fit(judged.prediction.scores[:, c], actual == c, weights) for c in labels})
+    curves = {label: fit(judged.prediction.scores[:, label], actual == label, weights) for label in labels}
+    factors = np.ones(len(rows.labels))
+    if len(rows.labels) > 2:
+        chances, totals = _chances(curves, judged.prediction.scores), np.bincount(actual, weights, len(factors))
+        for _ in range(_FITTING_ROUNDS):
+            called = weights @ _normalised(chances * factors)
+            factors *= np.divide(totals, called, out=np.ones(len(factors)), where=totals > 0)
+    return Calibrated(model, curves, factors)
+
+
+def _chances(curves: dict[int, _Curve], scores: Array) -> Array:
+    chances = np.zeros_like(scores)
+    for label, curve in curves.items():
+        chances[:, label] = np.clip(curve(scores[:, label]), 1e-100, 1)
+    if scores.shape[1] == 2:
+        (label,) = curves
+        chances[:, 1 - label] = 1 - chances[:, label]
+    return chances
+
+
+def _normalised(chances: Array) -> Array:
+    shares: Array = chances / chances.sum(axis=1, keepdims=True)
+    return shares
 
 
 def _sigmoid(probabilities: bool, scores: Array, hit: Array, weights: Array) -> _Curve:
@@ -59,11 +76,10 @@ def _sigmoid(probabilities: bool, scores: Array, hit: Array, weights: Array) -> 
     margin = float(np.clip(np.minimum(scores, 1 - scores)[(scores > 0) & (scores < 1)].min(initial=1) / 2, 1e-12, 0.1))
 
     def stretched(values: Array) -> Array:
-        return (
-            np.log(np.maximum(values, 0) + margin) - np.log(np.maximum(1 - values, 0) + margin)
-            if probabilities
-            else values
-        )
+        if not probabilities:
+            return values
+        odds: Array = np.log((np.maximum(values, 0) + margin) / (np.maximum(1 - values, 0) + margin))
+        return odds
 
     x = stretched(scores)
     centre = np.median(x)
@@ -86,7 +102,8 @@ def _sigmoid(probabilities: bool, scores: Array, hit: Array, weights: Array) -> 
 def _isotonic(scores: Array, hit: Array, weights: Array) -> _Curve:
     from sklearn.isotonic import IsotonicRegression
 
-    curve: _Curve = IsotonicRegression(out_of_bounds="clip").fit(scores, hit.astype(float), weights).predict
+    curve: _FITTING_ROUNDS = 20
+_Curve = IsotonicRegression(out_of_bounds="clip").fit(scores, hit.astype(float), weights).predict
     return curve
 
 

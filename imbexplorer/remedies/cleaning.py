@@ -54,7 +54,7 @@ def all_knn(rows: Rows, values: Values, context: Context) -> Rows:
 
 def condensed(rows: Rows, values: Values, context: Context) -> Rows:
     removed = np.zeros(len(rows), bool)
-    for label in np.flatnonzero(_cleanable(rows, values, context)):
+    for label in np.flatnonzero(_cleanable(rows, values, context)).tolist():
         members = context.rng.permutation(members_of(rows, label))
         removed[members] = ~_consistent_subset(rows.view[members], _foreign_distance(rows, label)[members])
     return _noting_idle(rows, _without(rows, removed, context), "redundant rows", context)
@@ -63,7 +63,7 @@ def condensed(rows: Rows, values: Values, context: Context) -> Rows:
 def one_sided(rows: Rows, values: Values, context: Context) -> Rows:
     cleanable = _cleanable(rows, values, context)
     redundant = np.zeros(len(rows), bool)
-    for label in np.flatnonzero(cleanable):
+    for label in np.flatnonzero(cleanable).tolist():
         members = context.rng.permutation(members_of(rows, label))
         seeds, rest = members[: values["seeds"]], members[values["seeds"] :]
         redundant[rest] = nearest(rows.view[rest], rows.view[seeds], 1)[0][:, 0] <= _foreign_distance(rows, label)[rest]
@@ -99,7 +99,7 @@ def _cleanable(rows: Rows, values: Values, context: Context) -> Array:
 
 def _without(rows: Rows, removed: Array, context: Context) -> Rows:
     erased = (np.bincount(rows.y[~removed], minlength=len(rows.labels)) == 0) & (rows.counts > 0)
-    for label in np.flatnonzero(erased):
+    for label in np.flatnonzero(erased).tolist():
         context.note(f"Cleaning would have erased class {named(rows, label)}, so it was left as it was.")
     removed = removed & ~erased[rows.y]
     return rows.take(np.flatnonzero(~removed)) if removed.any() else rows
@@ -129,7 +129,7 @@ def _edited(rows: Rows, sizes: Iterable[int], values: Values, context: Context) 
 
 def _contradicted(rows: Rows, cleanable: Array, k: int, agree: str) -> Array:
     contradicted = np.zeros(len(rows), bool)
-    for label in np.flatnonzero(cleanable):
+    for label in np.flatnonzero(cleanable).tolist():
         suspects = _suspects(rows, label, k)
         votes = rows.y[nearest_others(rows.view, suspects, k)[1]]
         contradicted[suspects] = (votes != label).any(axis=1) if agree == "all" else _outvoted(rows.y[suspects], votes)

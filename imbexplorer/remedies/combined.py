@@ -31,7 +31,7 @@ def smote_enn(rows: Rows, values: Values, context: Context) -> Rows:
 
 
 def resample(rows: Rows, values: Values, context: Context) -> Rows:
-    present = np.flatnonzero(rows.counts)
+    present = np.flatnonzero(rows.counts).tolist()
     bias, share = exact(values["bias"]), exact(values["size"]) / 100
     target = np.zeros_like(rows.counts)
     for label in present:

@@ -17,6 +17,7 @@ from .weighting import COST_PAPER, COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
 _DEFAULT_RECALL = 0.8
+_SPREAD_CUTS = 1000
 _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
 
 
@@ -52,17 +53,17 @@ def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> M
         return model
     actual, weights = rows.y[judged.index], weights_at(rows, judged.index)
     scores, hit = judged.prediction.scores[:, context.positive], actual == context.positive
-    cuts = np.unique(scores[hit])  # Lowering the threshold pays only where it finds another row.
+    cuts = np.unique(scores[hit])  # Of two classes, lowering the threshold pays only where it finds another row.
     if (goal := goal_of(values)) == "recall":
         found = np.cumsum(np.bincount(cuts.searchsorted(scores[hit]), weights[hit])[::-1])
         cut = cuts[::-1][found.searchsorted((values["recall"] or _DEFAULT_RECALL) * found[-1] * (1 - 1e-12))]
     else:
+        if len(rows.labels) > 2:
+            cuts = np.union1d(cuts, np.sort(scores)[:: 1 + len(scores) // _SPREAD_CUTS])
         cuts = np.append(cuts[:: 1 + len(cuts) * len(rows.labels) ** 2 // _MOST_CELLS], np.inf)
         confusions = _confusions(judged.prediction, actual, weights, cuts, context.positive)
         cut = cuts[_best(decision_metrics(confusions, costs_of(rows, values)), goal, context.positive)]
-    below = scores[scores < cut].max(initial=-np.inf)
-    halfway = cut if np.isinf(cut) else (cut + below) / 2
-    return Thresholded(model, context.positive, float(halfway if halfway > below or np.isinf(below) else cut))
+    return Thresholded(model, context.positive, _midway_below(float(cut), scores))
 
 
 def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
@@ -82,6 +83,14 @@ def _goal_conflict(values: Values) -> str:
     if values["goal"] in ("g-mean", goal_of(values)):
         return ""
     return f"goal={values['goal']} does not go with {'recall' if values['recall'] else 'costs'}."
+
+
+def _midway_below(cut: float, scores: Array) -> float:
+    """Any threshold down to the next lower score decides the judged rows alike; the middle is safest for new ones."""
+    below = float(scores[scores < cut].max(initial=-np.inf))
+    if cut == np.inf or below == -np.inf:
+        return cut if cut == np.inf else below
+    return max((cut + below) / 2, float(np.nextafter(below, cut)))
 
 
 def _best_other(prediction: Prediction, positive: int) -> Array:

@@ -1,6 +1,5 @@
 """What a remedy does to the rows: counts before and after, and a sample of them to draw."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -101,7 +100,7 @@ def _preview(spec: Spec[Remedy], rows: Rows, plane: Array, context: Context) -> 
 
 def _note_weights(before: Rows, after: Rows, context: Context) -> None:
     old, new = class_totals(before), class_totals(after)
-    factors = [f"{new[label] / old[label]:.3g} for {named(after, label)}" for label in np.flatnonzero(old)]
+    factors = [f"{new[label] / old[label]:.3g} for {named(after, label)}" for label in np.flatnonzero(old).tolist()]
     context.note(f"Row weights are multiplied by {listed(factors, 6)}.")
 
 
@@ -139,7 +138,7 @@ def _principal_plane(rows: Rows) -> Array:
     plane = np.zeros((rows.encoding.width, 2))
     if len(points):
         points = np.clip(points, -4, 4)
-        directions: Sequence[Array] = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][:2]
+        directions = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][:2]
         for column, direction in zip(plane.T, directions, strict=False):
             column[:] = direction * np.sign(direction[np.abs(direction).argmax()])
     return plane

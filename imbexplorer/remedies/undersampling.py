@@ -60,7 +60,7 @@ def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:
     sizes = reductions(rows, values, context)
     chosen = {}
     for label, size in sizes.items():
-        others = [other for other in np.flatnonzero(rows.counts) if other != label]
+        others = [other for other in np.flatnonzero(rows.counts).tolist() if other != label]
         if not others:
             context.note("There was only one class to train on, so rows were removed at random.")
             return drawn(rows, sizes, context)

@@ -47,7 +47,7 @@ def cost_weight(rows: Rows, values: Values, context: Context) -> Rows:
     regret = (costs - costs.diagonal()[:, None]).sum(axis=1)
     if regret[rows.counts > 0].max() <= 0:
         raise SpecError("With these costs no error costs more than the right answer, so there is nothing to learn.")
-    for label in np.flatnonzero((regret <= 0) & (class_totals(rows) > 0)):
+    for label in np.flatnonzero((regret <= 0) & (class_totals(rows) > 0)).tolist():
         context.note(f"Errors on class {named(rows, label)} cost nothing, so its rows have almost no weight.")
     return _scaled(rows, np.where(regret > 0, regret, _LEAST_WEIGHT * regret.max()))
 

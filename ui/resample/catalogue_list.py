@@ -16,7 +16,8 @@ class CatalogueList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, accessibleName="Search remedies")
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search remedies")
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Remedies")
         self.tree.setHeaderHidden(True)

@@ -29,14 +29,16 @@ class RemedyEditor(QWidget):
         self._current = 0
         self._labels: Sequence[str] = ()
         self._in_form: tuple[Remedy, Sequence[str]] | None = None
-        self.line = QLineEdit(accessibleName="Options line")
+        self.line = QLineEdit()
+        self.line.setAccessibleName("Options line")
         self.line.setToolTip(
             tip("The remedy as imbx takes it. Type a chain with +, a list as percent=[100,200], or a WEKA line.")
         )
         self.steps = QListWidget()
         self.steps.setAccessibleName("Steps of the chain")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.add_button = QPushButton("Add step", toolTip=tip("Chain another remedy after this one"))
+        self.add_button = QPushButton("Add step")
+        self.add_button.setToolTip(tip("Chain another remedy after this one"))
         self.add_button.setMenu(self._step_menu())
         self.earlier_button = button("Earlier", partial(self._move, -1), "Run this step earlier", "quiet")
         self.later_button = button("Later", partial(self._move, 1), "Run this step later", "quiet")
@@ -46,7 +48,8 @@ class RemedyEditor(QWidget):
         self.form = OptionsForm()
         content = panel(column(self.title, self.advice, self.form, self.method, None), 2)
         content.setProperty("kind", "clear")
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(content)
         tools = row(self.add_button, None, self.earlier_button, self.later_button, self.remove_button)
         self.setLayout(column(self.line, self.steps, tools, scroll, stretch=scroll))

@@ -65,7 +65,8 @@ class PreviewPane(QWidget):
         self.status = label("", "muted")
         self.run_button = button("Preview", partial(self._start, asked=True), "Work out the preview now")
         self.stop_button = button("Stop", self._stop, "Stop working out the preview", "quiet")
-        self.views = QTabBar(accessibleName="Picture", expanding=False, usesScrollButtons=False)
+        self.views = QTabBar(expanding=False, usesScrollButtons=False)
+        self.views.setAccessibleName("Picture")
         for view in _VIEWS:
             self.views.addTab(view)
         self.across, self.up = combo("Across", 12), combo("Up", 12)

@@ -35,13 +35,16 @@ class Saver(QObject):
         if self._ask() and (
             path := choose_target(self._owner, self._session, _TITLE, f"{dataset.name} {text}", WRITABLE)
         ):
-            choices = vars(conditions) | {"shuffle": self._shuffle, "provenance": self._provenance}
-            work = partial(resample, dataset, text, **choices)
+            work = partial(
+                resample, dataset, text, shuffle=self._shuffle, provenance=self._provenance, **vars(conditions)
+            )
             self.job.call(work, partial(self._write, path), message=f"Resampling for {path.name}…")
 
     def _ask(self) -> bool:
-        shuffle = QCheckBox("Shuffle the rows, like WEKA's Randomize", checked=self._shuffle)
-        provenance = QCheckBox("Add columns for each row's origin and parent rows", checked=self._provenance)
+        shuffle = QCheckBox("Shuffle the rows, like WEKA's Randomize")
+        provenance = QCheckBox("Add columns for each row's origin and parent rows")
+        shuffle.setChecked(self._shuffle)
+        provenance.setChecked(self._provenance)
         content = column(label(_WARNING, "warning", wrap=True), shuffle, provenance)
         if not accepted(FormDialog(self._owner, _TITLE, content, "Choose file…")):
             return False

@@ -85,12 +85,14 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
     if len(picture.links):
         entries.append((Line2D([], [], color=theme.muted, linewidth=0.6), "between parents"))
     add_legend(figure, [handle for handle, _ in entries], [name for _, name in entries], width=20)
-    notes = [
-        f"A sample of {len(points):,} rows, in which small groups are over-represented." * (len(points) < totals.sum()),
-        f"{count_text(100 * (1 - placed.mean()))}% miss a value and are not drawn." * (not placed.all()),
-        f"Far outliers not in view: {hidden}." * (hidden > 0),
-    ]
-    set_heading(figure, f"Rows after {preview.spec}", " ".join(filter(None, notes)))
+    notes = []
+    if len(points) < totals.sum():
+        notes.append(f"A sample of {len(points):,} rows, in which small groups are over-represented.")
+    if not placed.all():
+        notes.append(f"{count_text(100 * (1 - placed.mean()))}% miss a value and are not drawn.")
+    if hidden:
+        notes.append(f"Far outliers not in view: {hidden}.")
+    set_heading(figure, f"Rows after {preview.spec}", " ".join(notes))
     return figure
 
 
@@ -125,7 +127,8 @@ def _leave_out_outliers(axes: Axes, points: Array) -> int:
     reach = np.where(high > low, high - low, np.inf)
     near = ((points >= low - reach) & (points <= high + reach)).all(axis=1)
     if not near.all():
-        for set_limits, values in zip((axes.set_xlim, axes.set_ylim), points[near].T, strict=True):
-            margin = 0.05 * np.ptp(values) or 0.5
-            set_limits(values.min() - margin, values.max() + margin)
+        low, high = points[near].min(axis=0), points[near].max(axis=0)
+        margin = np.where(high > low, 0.05 * (high - low), 0.5)
+        across, up = zip(low - margin, high + margin, strict=True)
+        axes.set(xlim=across, ylim=up)
     return int(np.count_nonzero(~near))

@@ -1,0 +1,82 @@
+"""Write docs/catalogue.md from the catalogue entries: python tools/make_catalogue.py"""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from imbexplorer.classifiers.catalogue import CLASSIFIERS
+from imbexplorer.options import Option
+from imbexplorer.remedies.base import Remedy
+from imbexplorer.remedies.catalogue import REMEDIES
+from imbexplorer.remedies.weka import FILTERS, translate
+from imbexplorer.specs import Entry
+
+PAGE = Path(__file__).parent.parent / "docs" / "catalogue.md"
+
+_INTRODUCTION = """\
+# Catalogue
+
+Every [remedy](#remedies) and [classifier](#classifiers), with its options. [Using remedies](remedies.md) explains
+specs, amounts and chains. This page is generated from the entries by `python tools/make_catalogue.py`.
+"""
+
+
+def page() -> str:
+    blocks = [
+        _INTRODUCTION.strip(),
+        *_section("Remedies", REMEDIES),
+        "## WEKA's filters",
+        "Each line shows WEKA's defaults, and the spec that it stands for.",
+        _table(["WEKA's line", "Switches", "Spec"], _weka_rows()),
+        *_section("Classifiers", CLASSIFIERS),
+    ]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _section(title: str, entries: Iterable[Entry]) -> Iterator[str]:
+    yield f"## {title}"
+    families = list(dict.fromkeys(entry.family for entry in entries))
+    ordered = sorted(entries, key=lambda entry: families.index(entry.family))
+    yield _table(
+        ["Name", "Family", "Use it when"], ([f"[`{e.name}`](#{e.name})", e.family, e.use_when] for e in ordered)
+    )
+    for family, members in groupby(ordered, lambda entry: entry.family):
+        yield f"### {title}: {family[0].lower()}{family[1:]}"
+        for entry in members:
+            yield from _entry(entry)
+
+
+def _entry(entry: Entry) -> Iterator[str]:
+    yield f"#### {entry.name}"
+    sentences = [f"**{entry.title}.**", entry.method if isinstance(entry, Remedy) else entry.use_when]
+    if isinstance(entry, Remedy) and entry.own_learner:
+        sentences.append("It brings its own learner, so it runs once, whatever classifiers are chosen.")
+    if entry.faster:
+        sentences.append(f"Where it is slow, try `{entry.faster}`.")
+    yield " ".join(sentences)
+    if entry.options:
+        yield _table(["Option", "Default", "Accepts", "Meaning"], map(_option_row, entry.options))
+    if entry.exclusive:
+        yield f"Set at most one of {', '.join(f'`{name}`' for name in entry.exclusive)}."
+    if entry.paper:
+        yield f"Paper: {entry.paper}."
+
+
+def _option_row(option: Option) -> list[str]:
+    default = "not set" if option.default is None else f"`{option.format(option.default)}`"
+    return [f"`{option.name}`", default, option.accepts, f"{option.title}. {option.help}"]
+
+
+def _weka_rows() -> Iterator[list[str]]:
+    for name, weka in FILTERS.items():
+        line = " ".join([name, *(f"{flag} {value}" for flag, value in weka.defaults.items())])
+        yield [f"`{line}`", ", ".join(f"`{switch}`" for switch in weka.switches), f"`{translate(line)}`"]
+
+
+def _table(headings: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
