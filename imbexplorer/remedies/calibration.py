@@ -102,8 +102,7 @@ def _sigmoid(probabilities: bool, scores: Array, hit: Array, weights: Array) -> 
 def _isotonic(scores: Array, hit: Array, weights: Array) -> _Curve:
     from sklearn.isotonic import IsotonicRegression
 
-    curve: _FITTING_ROUNDS = 20
-_Curve = IsotonicRegression(out_of_bounds="clip").fit(scores, hit.astype(float), weights).predict
+    curve: _Curve = IsotonicRegression(out_of_bounds="clip").fit(scores, hit.astype(float), weights).predict
     return curve
 
 
