@@ -94,7 +94,8 @@ def reductions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
         for label in np.flatnonzero(target > rows.counts).tolist():
             context.note(f"Class {named(rows, label)} has fewer than the {target[label]} rows asked; none was added.")
     elif values["percent"] is not None:
-        target[target.argmax()] -= math.floor(int(target.max()) * exact(values["percent"]) / 100)
+        largest = max(range(len(target)), key=lambda label: (target[label], label != context.positive))
+        target[largest] -= math.floor(int(target.max()) * exact(values["percent"]) / 100)
     else:
         target[:] = ceiling(rows, values["ratio"] or 1, context)
     return cuts(rows, target, context)

@@ -17,7 +17,7 @@ from .catalogue import NONE, REMEDIES
 from .chain import check_labels, sample
 from .whole import Conditions
 
-COMPONENTS = ("Principal component 1", "Principal component 2")
+COMPONENTS = ("PCA 1", "PCA 2")
 MOST_PREVIEWS = 12
 _MOST_POINTS, _MOST_VALUES, _LEAST_PER_GROUP, _MOST_LINKS = 4000, 2_000_000, 200, 120
 

@@ -52,6 +52,10 @@ def test_removing_everything_keeps_a_row(bench):
     assert "would erase class 'high'" in done.notes
 
 
+def test_of_equal_classes_percent_spares_the_class_of_interest(bench):
+    assert bench.sample(synthetic((20, 100)), "smote+random-under:percent=50").counts == [100, 50]
+
+
 def test_only_replacement_repeats_rows(bench):
     assert not len(bench.sample(COURSE, "random-under").new)
     assert set(bench.sample(COURSE, "random-under:replace=true,ratio=3").new.origin) == {Origin.COPY}

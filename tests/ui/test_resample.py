@@ -138,6 +138,12 @@ def test_saving_with_shuffle_and_provenance(tab, user, tmp_path):
     assert "synthetic" in set(saved.frame["row_origin"][:20])
 
 
+def test_it_fits_a_small_screen(tab, user, settle):
+    user.type(tab.editor.line, "ga-smote+tomek")
+    assert settle(tab).minimumSizeHint().width() < 1200
+    assert tab.minimumSizeHint().height() < 600
+
+
 def test_chains_are_built_with_the_controls(bare, user):
     add_step(bare, "Tomek links")
     pick(user, bare, "random-under")
@@ -159,6 +165,7 @@ def test_search_and_keyboard(bare, user):
     assert bare.editor.text == "ga-smote"
     user.type(bare.catalogue.search, "")
     QTest.keyClick(bare.catalogue.search, Qt.Key.Key_Down)
+    user.settle()
     assert bare.editor.text == "random-under"
 
 

@@ -1,6 +1,8 @@
 """The remedies by family, with a search box."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -27,6 +29,7 @@ class CatalogueList(QWidget):
         self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._nothing = label("No remedy matches. Try fewer words.", "muted", wrap=True)
         self._families: dict[str, QTreeWidgetItem] = {}
+        self._marked: QTreeWidgetItem | None = None
         self.items: dict[str, QTreeWidgetItem] = {}
         for remedy in REMEDIES:
             item = self.items[remedy.name] = QTreeWidgetItem(self._family(remedy.family), [remedy.title])
@@ -42,9 +45,8 @@ class CatalogueList(QWidget):
 
     def mark(self, name: str) -> None:
         """Highlight a remedy. Emits nothing."""
-        blocked = self.blockSignals(True)
-        self.tree.setCurrentItem(self.items[name])
-        self.blockSignals(blocked)
+        self._marked = self.items[name]
+        self.tree.setCurrentItem(self._marked)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         arrow = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -71,6 +73,13 @@ class CatalogueList(QWidget):
         if found := search(self.search.text()):
             self.tree.setCurrentItem(self.items[found[0].name])
 
-    def _on_moved(self, item: QTreeWidgetItem | None) -> None:
-        if item is not None and item.data(0, _NAME):
+    def _on_moved(self, item: QTreeWidgetItem | None, previous: QTreeWidgetItem | None) -> None:
+        if item is None:
+            return
+        if not item.data(0, _NAME):  # A heading: pass over it.
+            upwards = previous is not None and previous is self.tree.itemBelow(item)
+            beyond = (self.tree.itemAbove(item) if upwards else None) or self.tree.itemBelow(item)
+            QTimer.singleShot(0, self, partial(self.tree.setCurrentItem, beyond))
+        elif item is not self._marked:
+            self._marked = item
             self.chosen.emit(item.data(0, _NAME))

@@ -21,7 +21,7 @@ from imbexplorer.specs import Shape
 
 from ..jobs import Job, WorkerJob
 from ..session import Session
-from ..widgets.basics import button, column, combo, fill_combo, label, row
+from ..widgets.basics import ElidedLabel, button, column, combo, fill_combo, label, panel, row
 from ..widgets.figure_pane import FigurePane
 from ..widgets.fitted_text import FittedText
 from ..widgets.table_pane import TablePane
@@ -62,16 +62,18 @@ class PreviewPane(QWidget):
         self.counts = TablePane(session, "Class counts")
         self.notes = FittedText("Notes on the remedy", 4, "info")
         self.figure = FigurePane(session, "Resampled rows", compact=True)
-        self.status = label("", "muted")
+        self.status = ElidedLabel("", "muted")
         self.run_button = button("Preview", partial(self._start, asked=True), "Work out the preview now")
         self.stop_button = button("Stop", self._stop, "Stop working out the preview", "quiet")
         self.views = QTabBar(expanding=False, usesScrollButtons=False)
         self.views.setAccessibleName("Picture")
         for view in _VIEWS:
             self.views.addTab(view)
-        self.across, self.up = combo("Across", 12), combo("Up", 12)
-        self.counts.tools.addLayout(row(self.status, self.run_button, self.stop_button, None))
-        self.figure.tools.addLayout(row(self.views, self.across, self.up))
+        self.across, self.up = combo("Across", 6), combo("Up", 6)
+        self.counts.tools.addLayout(row(self.status, self.run_button, self.stop_button, stretch=self.status))
+        self.figure.tools.addLayout(row(self.views))
+        self._axes = panel(row(label("Across", "muted"), self.across, label("Up", "muted"), self.up))
+        self.figure.tools.addWidget(self._axes)
         self.setLayout(column(self.counts, self.notes, self.figure, stretch=self.figure))
         self._typing.timeout.connect(self._start)
         self.counts.picked.connect(self._on_picked)
@@ -112,7 +114,7 @@ class PreviewPane(QWidget):
         self.counts.setFixedHeight(self._table_height(2))
         self.notes.say("")
         self.figure.show_message(title, advice)
-        for control in (self.views, self.across, self.up):
+        for control in (self.views, self._axes):
             control.hide()
         self._set_status("", offer=offer)
 
@@ -166,6 +168,7 @@ class PreviewPane(QWidget):
         for default, axis in enumerate((self.across, self.up)):
             kept = axes.index(axis.currentText()) if axis.currentText() in axes else default
             fill_combo(axis, [(name, place) for place, name in enumerate(axes)], kept)
+            axis.view().setMinimumWidth(min(axis.view().sizeHintForColumn(0) + 24, self.width()))
         self.views.show()
         self._draw()
 
@@ -173,7 +176,9 @@ class PreviewPane(QWidget):
         view = self.counts.view
         row_height = view.rowHeight(0) or view.verticalHeader().defaultSectionSize()
         header = max(view.horizontalHeader().sizeHint().height(), row_height)
-        return self.counts.copy_button.sizeHint().height() + header + min(rows, _MOST_ROWS_IN_VIEW) * row_height + 24
+        scroll_bar = view.horizontalScrollBar().sizeHint().height() * (view.horizontalHeader().length() > self.width())
+        tools = self.counts.copy_button.sizeHint().height() + 10
+        return int(tools + header + min(rows, _MOST_ROWS_IN_VIEW) * row_height + scroll_bar)
 
     def _on_picked(self, line: int) -> None:
         if line > 0 and line - 1 != self._picked:
@@ -189,8 +194,7 @@ class PreviewPane(QWidget):
         self.views.setTabVisible(_VIEWS.index(_FITNESS), bool(preview.fitness))
         self.views.blockSignals(blocked)
         view = _VIEWS[self.views.currentIndex()]
-        for axis in (self.across, self.up):
-            axis.setVisible(view == _ROWS)
+        self._axes.setVisible(view == _ROWS)
         self.notes.say(" ".join(preview.notes))
         build = partial(_figure, preview, view, self.across.currentData(), self.up.currentData())
         self.figure.show_figure(build, f"{preview.spec} {view.lower()}")
