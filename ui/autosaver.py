@@ -53,6 +53,7 @@ class Autosaver(QObject):
         if self._session.may_discard():
             self._session.adopt(work, saved=False)
             self._session.log(f"Recovered your work on {orphan.name}. Save it as a project to keep it.")
+            self._job.cancel()
             self._recovered = orphan
             self._save()
 
@@ -61,6 +62,9 @@ class Autosaver(QObject):
             self._timer.start()
 
     def _save(self) -> None:
+        if self._job.busy:
+            self._timer.start()
+            return
         self._started = time.monotonic()
         work = self._session.work if self._session.unsaved else None
         self._job.run(partial(self._autosave.keep, work), self._on_saved, self._on_failed)

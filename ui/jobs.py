@@ -122,6 +122,7 @@ class Job(QObject):
     def _perform(self, request: _Request) -> None:
         with _IMPORTING:
             pass
+        outcome: Callable[[], object]
         try:
             outcome = partial(request.done, request.work())
         except Exception as error:

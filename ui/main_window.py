@@ -29,20 +29,21 @@ from .status_bar import StatusBar
 from .theme import apply_theme
 from .widgets.actions import action, menu
 from .widgets.asking import accepted
-from .widgets.basics import column, disable_because, panel
+from .widgets.basics import column, disable_because, named, panel
 from .widgets.class_balance import ClassBalance
 
 Key = QKeySequence.StandardKey
 
 TABS = ("Preprocess", "Resample", "Classify", "Visualize")
-_ROOMY = QSize(1400, 860)
+_ROOMY, _SMALLEST = QSize(1400, 860), QSize(1000, 600)
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
 _NEEDED_SOON = ("imbexplorer.reports.tables", "imbexplorer.reports.export", "imbexplorer.reports.figures.style")
 
 
 class MainWindow(QMainWindow):
     def __init__(self, session: Session) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.session = session
         self._apply_theme()
         self.runner = StudyRunner(self, session)
@@ -55,7 +56,7 @@ class MainWindow(QMainWindow):
         self.start_page = StartPage(session)
         self.start_page.open_requested.connect(self.files.open.trigger)
         self.start_page.sample_chosen.connect(self.files.open_sample)
-        self.tabs = QTabWidget(accessibleName="Steps")
+        self.tabs = named(QTabWidget(), "Steps")
         self.tabs.tabBar().setProperty("kind", "main")
         for name in TABS:
             self.tabs.addTab(panel(column()), name)
@@ -64,6 +65,7 @@ class MainWindow(QMainWindow):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.tabs)
+        self.setMinimumSize(_SMALLEST)  # Stated, so that no long name in a tab can push the window off the screen.
         self.setCentralWidget(self._pages)
         self.status = StatusBar(session, self.runner, self._show_log)
         self.setStatusBar(self.status)
@@ -184,7 +186,7 @@ class MainWindow(QMainWindow):
     def _show_error(self, error: BaseException) -> None:
         self.setWindowTitle(_title(self.session.work.name if self.session.work else ""))
         if self._error_dialog is None or not isValid(self._error_dialog) or self._error_dialog.isHidden():
-            self._error_dialog = ErrorDialog(self)
+            self._error_dialog = ErrorDialog(self, self.session)
         self._error_dialog.add(error)
         self._error_dialog.open()
 

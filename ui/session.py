@@ -104,7 +104,9 @@ class Session(QObject):
     def load(self, read: Callable[[], Work], name: str, *, recent: Path | None = None, tab: str = "") -> None:
         """Open what `read` returns, on `tab` or else where there is most to see."""
         if self.may_discard():
-            self._opening.run(partial(_ready, read), partial(self._on_read, recent, tab), message=f"Opening {name}…")
+            self._opening.run(
+                partial(_ready, read), partial(self._on_read, self.dataset, recent, tab), message=f"Opening {name}…"
+            )
 
     def adopt(self, work: Work | None, *, saved: bool = True) -> None:
         """Put `work` in the place of what is open, without asking."""
@@ -203,7 +205,9 @@ class Session(QObject):
             self.log(f"Unexpected error: {error!r}")
         self.failed.emit(error)
 
-    def _on_read(self, recent: Path | None, tab: str, work: Work) -> None:
+    def _on_read(self, given_up: Dataset | None, recent: Path | None, tab: str, work: Work) -> None:
+        if self.dataset is not given_up and not self.may_discard():  # It was edited while the file was read.
+            return
         if recent is not None:
             self.preferences.remember(recent)
         self.tab_requested.emit(tab or ("Classify" if work.runs else "Preprocess"))

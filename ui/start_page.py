@@ -20,7 +20,9 @@ class _Tile(QPushButton):
     """A button that holds several lines of text."""
 
     def __init__(self, name: str, content: QLayout, clicked: Callable[[], object], help: str) -> None:
-        super().__init__(accessibleName=name, toolTip=tip(help))
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setToolTip(tip(help))
         self.setProperty("kind", "tile")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._content = content

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from .classify.runner import StudyRunner
 from .jobs import activity
 from .session import Session
-from .widgets.basics import ElidedLabel, button
+from .widgets.basics import ElidedLabel, button, named
 
 _PATIENCE_MS = 150  # Work that ends sooner is not announced, so that the line does not flicker.
 
@@ -19,7 +19,8 @@ class StatusBar(QStatusBar):
         self._runner, self._last = runner, "Open a file or a sample to begin."
         self.line = ElidedLabel(self._last, "muted")
         self.line.setAccessibleName("Status")
-        self._bar = QProgressBar(textVisible=False, maximumWidth=140, accessibleName="Progress")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar.setMaximumWidth(140)
         self.setContentsMargins(8, 0, 4, 0)
         self.addPermanentWidget(self.line, 1)
         self.addPermanentWidget(self._bar)

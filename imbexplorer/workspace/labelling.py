@@ -12,7 +12,7 @@ from ..data.matching import read_like
 from ..evaluation.study import CellKey, Study
 from ..evaluation.wording import counted
 from ..prediction import by_risk, predict
-from ..reports.cell_tables import data_field as data_field
+from ..reports.cell_tables import data_field
 from ..reports.table import Field, Table
 
 
@@ -37,8 +37,8 @@ class Labelled:
 
     def table(self) -> Table:
         frame, names = self.dataset.frame, self.shown_columns
-        counts = ", ".join(f"{rows:,} {label}" for label, rows in frame[names[0]].value_counts(sort=False).items())
-        notes = [f"{counted(len(frame), 'row')}, predicted as: {counts}.", *self.dataset.notes]
+        counts = ", ".join(f"{rows:,} as '{label}'" for label, rows in frame[names[0]].value_counts(sort=False).items())
+        notes = [f"{counted(len(frame), 'row')} labelled: {counts}.", *self.dataset.notes]
         rows = _Rows([frame[name].array for name in names], len(names) - self.own_columns)
         return Table(f"{self.dataset.name} predictions", names, rows, notes)
 

@@ -6,9 +6,10 @@ from collections import deque
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
+from shiboken6 import isValid
 
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.ui.jobs import activity, protect_gui_thread
@@ -129,13 +130,15 @@ class User(QObject):
             else:
                 answer(dialog)
         finally:
-            if dialog.isVisible():
+            if isValid(dialog) and dialog.isVisible():
                 dialog.reject()
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
+    for form in (QSettings.Format.NativeFormat, QSettings.Format.IniFormat):  # Qt's file dialog keeps a history.
+        QSettings.setPath(form, QSettings.Scope.UserScope, str(tmp_path / "home"))
     return tmp_path / "home"
 
 

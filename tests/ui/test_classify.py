@@ -193,9 +193,13 @@ def test_picking_a_cell_shows_its_details_and_a_count_lists_its_rows(classify, u
 
 def test_any_metric_of_any_class_and_the_layout_by_classifier(classify, user):
     cell, overview = run(user, classify).cells[0], classify.overview
-    user.choose(overview.metric, "Precision")
+    user.choose(overview.measure, "Precision")
     user.settle()
-    for whose, how in (("low", {"pos_label": 1}), ("high", {"pos_label": 0}), ("macro average", {"average": "macro"})):
+    for whose, how in (
+        ("class low", {"pos_label": 1}),
+        ("class high", {"pos_label": 0}),
+        ("macro average", {"average": "macro"}),
+    ):
         user.choose(overview.whose, whose)
         user.settle()
         expected = metrics.precision_score(cell.holdout.actual, cell.predicted[0], **how)

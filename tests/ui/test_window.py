@@ -4,6 +4,7 @@ import sys
 import threading
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtTest import QTest
@@ -89,6 +90,16 @@ def test_a_bad_file_gets_a_message_and_what_was_open_stays(window, classify, use
     assert window.windowTitle().startswith("my data é.csv") and len(user.session.dataset) == 120
 
 
+def test_an_ambiguous_file_leads_to_the_reading_options(window, user, tmp_path):
+    (tmp_path / "days.csv").write_text("day,class\n01/02/2024,a\n03/04/2024,b\n05/06/2024,a\n")
+    titles = []
+    user.otherwise = lambda dialog: user.click(dialog, "Change how it is read…")
+    user.will_answer(lambda dialog: titles.append(dialog.windowTitle()))
+    user.session.open(tmp_path / "days.csv")
+    user.wait_until(lambda: titles, 10)
+    assert "days.csv" in titles[0]
+
+
 def test_a_dropped_file_opens_and_several_become_one_study(window, user, data_file, tmp_path):
     drop(window, data_file)
     user.settle()
@@ -140,7 +151,7 @@ def test_a_study_runs_from_the_keyboard(window, classify, user):
     for _ in range(60):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
-    assert {classify.remedies.list, classify.start, classify.overview.pane.view, classify.overview.metric} <= reached
+    assert {classify.remedies.list, classify.start, classify.overview.pane.view, classify.overview.measure} <= reached
 
 
 @pytest.mark.parametrize("name", TABS)
@@ -149,7 +160,7 @@ def test_each_tab_fits_and_its_controls_have_names_and_reasons(window, classify,
     user.settle()
     window.show_tab(name)
     user.settle()
-    assert window.minimumSizeHint().width() <= 1280 and window.minimumSizeHint().height() <= 660
+    assert window.tab(name).minimumSizeHint().width() <= 1280 and window.tab(name).minimumSizeHint().height() <= 610
     for control in window.tab(name).findChildren(QWidget):
         parent = control.parent()
         inner = isinstance(parent, QAbstractSpinBox | QComboBox | QLineEdit | QTabBar | QTableView)
@@ -160,6 +171,8 @@ def test_each_tab_fits_and_its_controls_have_names_and_reasons(window, classify,
             assert control.isEnabled() or control.toolTip(), control.text()
         elif isinstance(control, QAbstractItemView | QAbstractSpinBox | QComboBox | QLineEdit):
             assert control.accessibleName(), control
+    # What both Qt and Python own is deleted twice, which crashes at exit.
+    assert [part for part in window.findChildren(QWidget) if shiboken6.ownedByPython(part)] == []
 
 
 def test_layout_theme_and_folder_are_remembered(window, classify, user, tmp_path, qapp):
@@ -218,6 +231,8 @@ def test_every_option_survives_its_form(session, catalogue):
             text = examples.get(option.kind) or (others[0] if others else "false" if option.kind == "bool" else "[2,3]")
             form.set_fields({option.name: text})
             assert step_text(entry, form.fields()) == f"{entry.name}:{option.name}={text}"
+        assert not any(map(shiboken6.ownedByPython, form.findChildren(QWidget)))
+        form.deleteLater()
 
 
 def test_a_figure_follows_the_theme_but_is_saved_light(session, user, show, qapp, tmp_path):

@@ -158,7 +158,7 @@ class StudyCommands(QObject):
 
     def _on_copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        self._session.log(f"Copied: {text}")
+        self._session.log("Copied the study.")
 
 
 def _preset(datasets: Sequence[Dataset]) -> Sequence[str]:

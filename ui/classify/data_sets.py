@@ -17,7 +17,7 @@ from ..dialogs.messages import Notice
 from ..jobs import run_once
 from ..session import Session
 from ..widgets.asking import choose_files, choose_folder
-from ..widgets.basics import Refresher, button, column, disable_because, label, row
+from ..widgets.basics import Refresher, button, column, disable_because, label, named, row
 
 _ADVICE = (
     "The study runs on every data set listed, and ranks the remedies across them. "
@@ -28,7 +28,8 @@ _ADVICE = (
 class DataSetsDialog(Notice):
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._session = session
-        self.list = QListWidget(accessibleName="Data sets", selectionMode=QListWidget.SelectionMode.ExtendedSelection)
+        self.list = named(QListWidget(), "Data sets")
+        self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self._remove = button("Remove", self._remove_selected)
         buttons = row(
             button("Add files…", self._add_files), button("Add a folder…", self._add_folder), self._remove, None

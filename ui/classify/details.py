@@ -18,7 +18,7 @@ from ..dialogs.messages import text_box
 from ..jobs import Job
 from ..session import Session
 from ..widgets.asking import save_as
-from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, panel, row, splitter
+from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, named, panel, row, splitter
 from ..widgets.fitted_text import FittedText
 from ..widgets.table_pane import TablePane
 
@@ -40,7 +40,7 @@ class Details(QWidget):
         for pane, title in zip((self.confusion, self.per_class, self.folds), self._titles, strict=False):
             pane.tools.addWidget(title)
         copy, save = button("Copy", self._copy_text, kind="quiet"), button("Save…", self._save_text, kind="quiet")
-        self.tabs = QTabWidget(accessibleName="The selected result")
+        self.tabs = named(QTabWidget(), "The selected result")
         for name, page in (
             ("Confusion matrix", splitter("confusion", [(self.confusion, 360), (self.rows, 400)])),
             ("Per class", self.per_class),

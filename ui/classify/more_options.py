@@ -9,7 +9,7 @@ from imbexplorer.workspace.settings import Settings
 
 from ..session import Session
 from ..widgets.asking import FormDialog
-from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, row
+from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, named, panel, row
 from ..widgets.label_maps import ask_costs
 
 
@@ -24,7 +24,7 @@ class MoreOptionsDialog(FormDialog):
         self._session, self._costs = session, session.settings.costs
         dataset = session.dataset
         self._group_before = dataset.group_name if dataset is not None else None
-        self.seed = QSpinBox(maximum=2**31 - 1, value=session.settings.seed, accessibleName="Seed")
+        self.seed = named(QSpinBox(maximum=2**31 - 1, value=session.settings.seed), "Seed")
         self.group = combo("Group attribute", 20)
         names = [each.name for each in dataset.attributes if each.role != "class"] if dataset is not None else []
         fill_combo(self.group, [("No groups", None), *zip(names, names, strict=True)], self._group_before)
@@ -37,7 +37,7 @@ class MoreOptionsDialog(FormDialog):
         form.addRow("", label("The same seed gives the same folds and the same results.", "muted"))
         form.addRow("&Group by", self.group)
         form.addRow("", label("Rows of one student or patient then stay on one side of a split.", "muted"))
-        form.addRow("Costs", row(self._costs_text, set_costs, self._clear, stretch=self._costs_text))
+        form.addRow("Costs", panel(row(self._costs_text, set_costs, self._clear, stretch=self._costs_text)))
         form.addRow("", label("With costs, the verdict goes by cost in place of balanced accuracy.", "muted"))
         super().__init__(parent, "More test options", form)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

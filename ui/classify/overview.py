@@ -36,11 +36,12 @@ class Overview(QWidget):
         self._judging = Job(self)
         self.verdict = FittedText("Verdict", 5, "info")
         self.pane = TablePane(session, "Comparison table")
-        self.view, self.metric, self.whose = combo("Table", 16), combo("Metric", 13), combo("Class of the metric")
+        self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 13), combo("Class of the metric", 11)
         self.remedy, self.dataset = combo("Remedy", 16), combo("Data set", 10)
         self._refresher = Refresher(self, self._refresh, session.results_changed)
-        for chooser in (self.view, self.metric, self.whose, self.remedy, self.dataset):
+        for chooser in (self.view, self.measure, self.whose, self.remedy, self.dataset):
             self.pane.tools.addWidget(chooser)
+            chooser.setVisible(chooser is self.view)
             chooser.currentIndexChanged.connect(self._refresher.request)
         self.pane.tools.addStretch()
         self.pane.picked.connect(self._on_picked)
@@ -61,9 +62,9 @@ class Overview(QWidget):
             self._offer_choices(results.study)
             self.pane.show_message("", "Working…")
         self._offer_classes(results)
-        view, metric = self.view.currentData(), METRICS[self.metric.currentData()]
-        self.metric.setToolTip(tip(metric.help))
-        self.metric.setVisible(view in (GRID, DATA_SETS))
+        view, metric = self.view.currentData(), METRICS[self.measure.currentData()]
+        self.measure.setToolTip(tip(metric.help))
+        self.measure.setVisible(view in (GRID, DATA_SETS))
         self.whose.setVisible(view in (GRID, DATA_SETS) and metric.per_class)
         self.remedy.setVisible(view == BY_CLASSIFIER)
         self.dataset.setVisible(view in (GRID, BY_CLASSIFIER) and self.dataset.count() > 1)
@@ -77,12 +78,11 @@ class Overview(QWidget):
         before, self._study = self._study, study
         several, costs = len(study.datasets) > 1, bool(study.user_costs)
         views = [GRID, BY_CLASSIFIER, SUMMARY, *[DATA_SETS] * several, *[LEAK] * study.leak_check]
-        new_leak_check = study.leak_check and not (before and before.leak_check)
-        view = LEAK if new_leak_check else self.view.currentData() or (DATA_SETS if several else GRID)
-        metric = "cost" if costs and not (before and before.user_costs) else self.metric.currentData()
+        view = DATA_SETS if several and not (before and len(before.datasets) > 1) else self.view.currentData()
+        metric = "cost" if costs and not (before and before.user_costs) else self.measure.currentData()
         fill_combo(self.view, zip(views, views, strict=True), view)
         fill_combo(
-            self.metric, [(each.title, name) for name, each in METRICS.items() if costs or name != "cost"], metric
+            self.measure, [(each.title, name) for name, each in METRICS.items() if costs or name != "cost"], metric
         )
         fill_combo(self.remedy, zip(study.remedies, study.remedies, strict=True), self.remedy.currentData())
         fill_combo(self.dataset, zip(study.by_name, study.by_name, strict=True), self.dataset.currentData())
@@ -92,14 +92,14 @@ class Overview(QWidget):
         items = [("class of interest", ""), *((f"{average} average", average) for average in AVERAGES)]
         if cell is not None and self.view.currentData() != DATA_SETS:
             others = (label for label in cell.holdout.labels if label != cell.holdout.minority)
-            items[:1] = [(cell.holdout.minority, ""), *((label, f"={label}") for label in others)]
+            items[:1] = [(f"class {cell.holdout.minority}", ""), *((f"class {label}", f"={label}") for label in others)]
         if [text for text, _ in items] != [self.whose.itemText(place) for place in range(self.whose.count())]:
             fill_combo(self.whose, items, self.whose.currentData())
 
     def _table_maker(self, results: Results) -> Callable[[], Table]:
         whose, dataset = self.whose.currentData(), self.dataset.currentData()
         measure = Measure(
-            self.metric.currentData(),
+            self.measure.currentData(),
             whose[1:] if whose.startswith("=") else None,
             whose if whose in AVERAGES else None,
         )

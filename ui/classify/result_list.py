@@ -14,7 +14,7 @@ from imbexplorer.workspace.work import Run
 from ..session import Session
 from ..theme import colours
 from ..widgets.actions import action
-from ..widgets.basics import EmptyState, Refresher, disable_because, tip
+from ..widgets.basics import EmptyState, Refresher, disable_because, named, tip
 from .commands import StudyCommands
 from .runner import StudyRunner
 
@@ -24,7 +24,10 @@ class ResultList(QStackedWidget):
         super().__init__()
         self._session, self._runner = session, runner
         self._runs: tuple[Run, ...] = ()
-        self.tree = QTreeWidget(headerHidden=True, indentation=10, uniformRowHeights=True, accessibleName="Result list")
+        self.tree = named(QTreeWidget(), "Result list")
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(10)
+        self.tree.setUniformRowHeights(True)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._remove = action(self, "Remove this run", self._remove_run, "Del")
         self._remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

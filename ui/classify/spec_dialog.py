@@ -10,7 +10,7 @@ from imbexplorer.errors import SpecError
 from imbexplorer.specs import Catalogue, Entry, step_text
 
 from ..widgets.asking import FormDialog
-from ..widgets.basics import button, column, disable_because, label, panel, set_kind
+from ..widgets.basics import button, column, disable_because, label, named, panel, set_kind
 from ..widgets.options_form import OptionsForm
 
 _ADVICE = "To compare several values, list them in a field: 100, 200, 400."
@@ -22,8 +22,9 @@ class SpecDialog(FormDialog):
         self._entries: list[Entry] = []
         self.forms: list[OptionsForm] = []
         self.keep_both = False
-        self.line = QLineEdit(spec, accessibleName="Options line")
-        self._steps = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.line = named(QLineEdit(spec), "Options line")
+        self._steps = QScrollArea(widgetResizable=True)
+        self._steps.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._outcome = label(wrap=True)
         line = QFormLayout()
         line.addRow("Options &line", self.line)

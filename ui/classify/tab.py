@@ -10,9 +10,11 @@ from ..widgets.basics import (
     ElidedLabel,
     EmptyState,
     Refresher,
+    button,
     card,
     column,
     label,
+    named,
     panel,
     row,
     set_kind,
@@ -38,12 +40,13 @@ class ClassifyTab(QWidget):
         self.start, self.stop = action_button(commands.start, "primary"), action_button(commands.stop)
         for control in (self.start, self.stop):
             control.setMinimumHeight(32)
-        self.progress = QProgressBar(maximum=1000, textVisible=False, accessibleName="Progress of the study")
+        self.progress = named(QProgressBar(maximum=1000, textVisible=False), "Progress of the study")
         self.plan = label(wrap=True)
         self.result_list = ResultList(session, runner, commands)
         self.overview, self.details = Overview(session, runner), Details(session)
         self.stale = label("", "warning", wrap=True)
         self._heading = ElidedLabel(kind="heading")
+        self._fold = button("Hide details", self._fold_details, "Give the table all the room, or take it back", "quiet")
         self._output = QStackedWidget()
         self._output.addWidget(
             EmptyState(
@@ -52,7 +55,7 @@ class ClassifyTab(QWidget):
                 "Remedies are applied inside each training fold; test rows are never resampled.",
             )
         )
-        self._output.addWidget(splitter("output", [(self.overview, 340), (self.details, 220)], vertical=True))
+        self._output.addWidget(splitter("output", [(self.overview, 360), (self.details, 205)], vertical=True))
         lists = splitter("lists", [(self.classifiers, 250), (self.remedies, 340)], vertical=True)
         results = card("Result list", column(self.result_list))
         controls = column(
@@ -72,13 +75,17 @@ class ClassifyTab(QWidget):
     def _output_card(self) -> QFrame:
         commands = self._commands
         export = menu_button("Export", *commands.exports, None, *commands.copies)
-        top = row(self._heading, action_button(commands.predict), export, stretch=self._heading)
+        top = row(self._heading, self._fold, action_button(commands.predict), export, stretch=self._heading)
         layout = column(top, self.stale, self._output, stretch=self._output)
         layout.setContentsMargins(8, 6, 8, 8)
         frame = QFrame()
         frame.setProperty("kind", "card")
         frame.setLayout(layout)
         return frame
+
+    def _fold_details(self) -> None:
+        self.details.setVisible(self.details.isHidden())
+        self._fold.setText("Show details" if self.details.isHidden() else "Hide details")
 
     def _show_plan(self) -> None:
         running, obstacle, dataset = self._runner.running, self._commands.obstacle, self._session.dataset
@@ -95,5 +102,6 @@ class ClassifyTab(QWidget):
     def _show_run(self) -> None:
         work = self._session.work
         self._output.setCurrentIndex(int(self._session.results is not None))
+        self._fold.setVisible(self._session.results is not None)
         self._heading.setText(work.runs[work.shown].heading if work and work.runs else "Results")
         show_text(self.stale, self._session.stale_note)

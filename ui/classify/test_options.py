@@ -16,7 +16,19 @@ from imbexplorer.evaluation.inputs import default_positive
 from ..jobs import Job
 from ..session import Session
 from ..widgets.asking import choose_files
-from ..widgets.basics import ElidedLabel, Refresher, button, combo, disable_because, fill_combo, label, row, tip
+from ..widgets.basics import (
+    ElidedLabel,
+    Refresher,
+    button,
+    combo,
+    disable_because,
+    fill_combo,
+    label,
+    named,
+    row,
+    tip,
+    with_tip,
+)
 from .data_sets import DataSetsDialog
 from .more_options import MoreOptionsDialog, summary
 
@@ -29,17 +41,17 @@ class TestOptions(QGroupBox):
         self._session = session
         self._reading = Job(self)
         self.methods = {
-            "cv": QRadioButton("Cross-validation", toolTip="Stratified, with WEKA's folds for the same seed"),
-            "split": QRadioButton("Percentage split", toolTip="Train on this share of the rows; test on the rest"),
-            "test": QRadioButton("Supplied test set", toolTip="Train on all rows; test on another file"),
+            "cv": with_tip(QRadioButton("Cross-validation"), "Stratified, with WEKA's folds for the same seed"),
+            "split": with_tip(QRadioButton("Percentage split"), "Train on this share of the rows; test on the rest"),
+            "test": with_tip(QRadioButton("Supplied test set"), "Train on all rows; test on another file"),
         }
-        self.folds = QSpinBox(minimum=2, maximum=1000, suffix=" folds", accessibleName="Folds")
-        self.repeats = QSpinBox(minimum=1, maximum=1000, suffix=" ×", accessibleName="Repeats")
+        self.folds = named(QSpinBox(minimum=2, maximum=1000, suffix=" folds"), "Folds")
+        self.repeats = named(QSpinBox(minimum=1, maximum=1000, suffix=" ×"), "Repeats")
         self.repeats.setToolTip("Repeating with other folds can show smaller differences")
-        self.split = QDoubleSpinBox(
-            minimum=1, maximum=99, decimals=0, suffix=" %", accessibleName="Percent to train on"
+        self.split = named(QDoubleSpinBox(minimum=1, maximum=99, decimals=0, suffix=" %"), "Percent to train on")
+        self.keep_order = with_tip(
+            QCheckBox("Keep the file's order"), "For data in time order: train on the first rows"
         )
-        self.keep_order = QCheckBox("Keep the file's order", toolTip="For data in time order: train on the first rows")
         self.keep_order.clicked.connect(lambda ticked: session.change(keep_order=ticked))
         for name, field in (("folds", self.folds), ("repeats", self.repeats), ("split", self.split)):
             field.setFixedWidth(self.fontMetrics().horizontalAdvance("100 folds") + 28)

@@ -11,7 +11,7 @@ from imbexplorer.workspace.choices import Choices
 from ..session import Session
 from ..widgets.actions import action
 from ..widgets.asking import accepted
-from ..widgets.basics import Refresher, button, column, disable_because, row, tip
+from ..widgets.basics import Refresher, button, column, disable_because, named, row, tip
 from .spec_dialog import SpecDialog
 
 _SPEC = Qt.ItemDataRole.UserRole
@@ -31,7 +31,7 @@ class TickList(QGroupBox):
         super().__init__()
         self._session, self._kind = session, kind
         self._listed: tuple[str, ...] = ()
-        self.list = _List(accessibleName=kind.capitalize(), uniformItemSizes=True)
+        self.list = named(_List(), kind.capitalize())
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         remove = action(self, "Remove", self._remove, "Del")

@@ -11,7 +11,7 @@ from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.specs import Catalogue
 
 from ..theme import colours
-from ..widgets.basics import column
+from ..widgets.basics import column, named
 from .messages import Notice
 
 Topic = tuple[str, str, str]  # A term, its sentence, and small print.
@@ -67,8 +67,8 @@ def _paragraph(topic: Topic) -> str:
 
 class HelpDialog(Notice):
     def __init__(self, parent: QWidget) -> None:
-        self.search = QLineEdit(placeholderText="Search the help", clearButtonEnabled=True, accessibleName="Search")
-        self.page = QTextBrowser(accessibleName="Help")
+        self.search = named(QLineEdit(placeholderText="Search the help", clearButtonEnabled=True), "Search")
+        self.page = named(QTextBrowser(), "Help")
         super().__init__(parent, "imbexplorer help", column(self.search, self.page))
         self.page.document().setDocumentMargin(14)
         self.page.setHtml(help_page())

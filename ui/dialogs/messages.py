@@ -9,19 +9,20 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QPlainTextEdit, QWidget
 
 from imbexplorer import __version__
+from imbexplorer.data.formats import UnreadableFile
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.samples import SAMPLES
 from imbexplorer.workspace.preferences import log_path
 
 from ..session import Session
 from ..theme import app_icon
-from ..widgets.basics import button, column, label, row
+from ..widgets.basics import button, column, label, named, row
 from ..widgets.fitted_text import FittedText
 
 
 def text_box(name: str) -> QPlainTextEdit:
     """Read-only text in a fixed-width font."""
-    box = QPlainTextEdit(readOnly=True, tabChangesFocus=True, accessibleName=name)
+    box = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name)
     box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
     box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     return box
@@ -51,7 +52,9 @@ class Notice(QDialog):
 class ErrorDialog(Notice):
     """Errors that come while it is open join it, so that they cannot pile up."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        self._window, self._session = parent, session
+        self._unreadable: UnreadableFile | None = None
         self._messages: dict[str, None] = {}
         self.message = FittedText("What went wrong", 12, "error")
         self.details = text_box("Details")
@@ -60,6 +63,7 @@ class ErrorDialog(Notice):
         super().__init__(parent, "imbexplorer", column(self.message, self.details, stretch=self.details))
         self.setObjectName("error")
         self.setMinimumWidth(520)
+        self.resize(520, 1)
 
     def add(self, error: BaseException) -> None:
         if isinstance(error, ImbexplorerError):
@@ -73,12 +77,23 @@ class ErrorDialog(Notice):
             )
             if self.details.isHidden():
                 self.details.show()
-                self.details.setPlainText(versions())
+                self.details.setPlainText(versions().replace(", ", "\n"))
                 self.offer_copy("Copy details", self.details)
                 self.resize(720, 420)
             self.details.appendPlainText("\n" + "".join(traceback.format_exception(error)))
+        if isinstance(error, UnreadableFile) and self._unreadable is None:
+            self._unreadable = error
+            change = button("Change how it is read…", self._change_reading)
+            self.buttons.addButton(change, QDialogButtonBox.ButtonRole.ActionRole)
         self._messages[message] = None
         self.message.say("\n\n".join(self._messages))
+
+    def _change_reading(self) -> None:
+        from ..preprocess.preview import change_reading
+
+        if (error := self._unreadable) is not None:
+            self.reject()
+            change_reading(self._window, self._session, error.path, error.overrides)
 
 
 class LogDialog(Notice):
@@ -108,7 +123,7 @@ class AboutDialog(Notice):
         content = row(column(icon, None), words, stretch=words)
         content.setSpacing(14)
         super().__init__(parent, "About imbexplorer", content)
-        self.setMinimumWidth(560)
+        self.resize(600, self.heightForWidth(600))
 
 
 def versions() -> str:

@@ -8,7 +8,7 @@ from imbexplorer.workspace.preferences import Preferences
 
 from ..theme import THEMES
 from ..widgets.asking import FormDialog
-from ..widgets.basics import combo, fill_combo, label
+from ..widgets.basics import combo, fill_combo, label, named
 
 
 class PreferencesDialog(FormDialog):
@@ -16,17 +16,17 @@ class PreferencesDialog(FormDialog):
         self._preferences = preferences
         self.theme = combo("Theme")
         fill_combo(self.theme, zip(("Follow the system", "Light", "Dark"), THEMES, strict=True), preferences.theme)
-        self.workers = QSpinBox(maximum=4 * (os.cpu_count() or 1), accessibleName="Worker processes")
+        self.workers = named(QSpinBox(maximum=4 * (os.cpu_count() or 1)), "Worker processes")
         self.workers.setSpecialValueText("Automatic")
         self.workers.setValue(preferences.workers)
-        self.cluster = QLineEdit(preferences.cluster, placeholderText="tcp://host:8786", accessibleName="Cluster")
+        self.cluster = named(QLineEdit(preferences.cluster, placeholderText="tcp://host:8786"), "Cluster")
         form = QFormLayout()
         form.addRow("&Theme", self.theme)
         form.addRow("&Worker processes", self.workers)
         form.addRow("", label("Automatic follows the cores and the free memory.", "muted"))
         form.addRow("C&luster address", self.cluster)
-        form.addRow("", label("A Dask scheduler that you trust: your data is sent to it.", "muted"))
-        form.addRow("", label("Leave it empty to run studies on this computer.", "muted"))
+        advice = "A Dask scheduler that you trust: your data is sent to it.\nLeave it empty to work on this computer."
+        form.addRow("", label(advice, "muted"))
         super().__init__(parent, "Preferences", form)
 
     def accept(self) -> None:

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 LabelKind = Literal["", "muted", "heading", "error", "info", "warning", "good"]  # The last three are tinted banners.
 Part = QWidget | QLayout | None  # None is empty space that stretches.
+W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -35,6 +36,17 @@ def label(text: str = "", kind: LabelKind = "", *, wrap: bool = False, scale: fl
         font = widget.font()
         font.setPointSizeF(font.pointSizeF() * scale)
         widget.setFont(font)
+    return widget
+
+
+def named(widget: W, name: str) -> W:
+    """With the name that screen readers say."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def with_tip(widget: W, text: str) -> W:
+    widget.setToolTip(tip(text))
     return widget
 
 
@@ -94,7 +106,7 @@ def button(
 
 def combo(name: str, characters: int = 8) -> QComboBox:
     """A drop-down list with an accessible name, which long items do not widen."""
-    widget = QComboBox(accessibleName=name, minimumContentsLength=characters, maxVisibleItems=20)
+    widget = named(QComboBox(minimumContentsLength=characters, maxVisibleItems=20), name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return widget
 

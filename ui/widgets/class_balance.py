@@ -27,7 +27,7 @@ class ClassBalance(QWidget):
     def _refresh(self) -> None:
         dataset = self._session.dataset
         counts = {label: dataset.class_counts[label] for label in self._session.labels} if dataset is not None else {}
-        named = [f"{label} {rows:,}" for label, rows in counts.items()]
+        named = [f"{label}: {rows:,}" for label, rows in counts.items()]
         parts = named if len(named) <= _MOST_NAMED else [f"{len(named)} classes"]
         if dataset is not None and dataset.imbalance_ratio:
             parts = [*parts, f"ratio {dataset.imbalance_ratio:,.2f}"]

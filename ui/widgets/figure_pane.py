@@ -18,7 +18,7 @@ from ..jobs import DRAWING, Job, run_once
 from ..session import Session
 from ..theme import is_dark
 from .asking import save_as
-from .basics import EmptyState, Refresher, button, column, disable_because, row
+from .basics import EmptyState, Refresher, button, column, disable_because, named, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -81,9 +81,9 @@ class FigurePane(QWidget):
         self._grip = QPoint()
         self._job = Job(self)
         self.empty = EmptyState()
-        self.picture = QLabel(scaledContents=True, accessibleName=name)
+        self.picture = named(QLabel(scaledContents=True), name)
         self.picture.installEventFilter(self)
-        self._scroll = QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName=name)
+        self._scroll = named(QScrollArea(alignment=Qt.AlignmentFlag.AlignCenter), name)
         self._scroll.setWidget(self.picture)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)

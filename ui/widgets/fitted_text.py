@@ -12,7 +12,8 @@ class FittedText(QTextEdit):
     """Hidden while it has no text. `kind` is one of the label kinds."""
 
     def __init__(self, name: str, most_lines: int, kind: str = "muted", scale: float = 1) -> None:
-        super().__init__(readOnly=True, tabChangesFocus=True, accessibleName=name)
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
         self._most_lines = most_lines
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * scale)

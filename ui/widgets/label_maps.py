@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QHeaderView, QTableWidget, QWidget
 
 from .asking import FormDialog, accepted
-from .basics import column, label
+from .basics import column, label, named
 
 MOST_CLASSES = 40  # Beyond this a grid of fields is no help; the options line still takes any map.
 
 
-class _Number(QDoubleSpinBox):
+class NumberField(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "g", 12).replace(self.locale().groupSeparator(), "")
 
@@ -51,12 +51,13 @@ def _ask_grid(
     values: list[list[float]],
     decimals: int,
 ) -> list[list[float]] | None:
-    table = QTableWidget(len(rows), len(columns), accessibleName=title, tabKeyNavigation=False)
+    table = named(QTableWidget(len(rows), len(columns)), title)
+    table.setTabKeyNavigation(False)
     table.setVerticalHeaderLabels(list(rows))
     table.setHorizontalHeaderLabels(list(columns))
     table.horizontalHeader().setMinimumSectionSize(110)
     table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    fields = [[_Number(decimals=decimals, maximum=1e9) for _ in columns] for _ in rows]
+    fields = [[NumberField(decimals=decimals, maximum=1e9) for _ in columns] for _ in rows]
     for down, line in enumerate(fields):
         for across, field in enumerate(line):
             field.setValue(values[down][across])

@@ -13,7 +13,7 @@ from imbexplorer.errors import SpecError
 from imbexplorer.options import Option
 from imbexplorer.specs import unquote, value_text
 
-from .basics import button, combo, disable_because, fill_combo, label, row, tip
+from .basics import button, combo, disable_because, fill_combo, label, panel, row, tip
 from .label_maps import ask_costs, ask_counts
 
 _NUMBERS, _MAPS = ("int", "float"), ("counts", "costs")
@@ -84,7 +84,8 @@ class OptionsForm(QWidget):
         if option.kind in _MAPS:
             edit = button("Set…", partial(self._edit_map, option), "Fill in a number for each class")
             disable_because(edit, "" if self._labels else "The data has no class yet.")
-            self._form.addRow(caption, row(control, edit))
+            # In a panel: widgets in a bare layout would stay owned by Python too, and be deleted twice.
+            self._form.addRow(caption, panel(row(control, edit)))
         else:
             self._form.addRow(caption, control)
 

@@ -1,0 +1,146 @@
+"""The model and view that draw a reports Table."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
+
+from imbexplorer.reports.table import Field, Table
+
+from ..theme import colours
+from .basics import tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_NO_PARENT = QModelIndex()
+NO_TABLE = Table("", (), ())
+_SAMPLED_ROWS, _SAMPLED_COLUMNS, _WIDEST_COLUMN = 40, 60, 300
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.table = NO_TABLE
+        self.one_line = False  # Whether a field's detail stands beside its text, and not below it.
+        self._numeric: list[bool] = []
+        self._bold = QFont()
+        self._bold.setBold(True)
+
+    def set_table(self, table: Table) -> None:
+        self.beginResetModel()
+        self.table, top = table, replace(table, rows=table.rows[:_SAMPLED_ROWS])
+        self._numeric = [top.is_numeric(place) for place in range(len(table.columns))]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.table.rows)
+
+    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+            return None
+        if role == Role.TextAlignmentRole:
+            return self._alignment(section)
+        name = self.table.columns[section]
+        return _on_two_lines(name) if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        field = self.table.rows[index.row()][index.column()]
+        match role:
+            case Role.DisplayRole:
+                return _shown_text(field, self.one_line)
+            case Role.TextAlignmentRole:
+                return self._alignment(index.column())
+            case Role.FontRole if field.bold:
+                return self._bold
+            case Role.ForegroundRole | Role.BackgroundRole if field.tone:
+                return _tone_colour(field.tone, tint=role == Role.BackgroundRole)
+            case Role.ToolTipRole:
+                return tip(field.tip or (field.full_text if len(field.full_text) > 24 else ""))
+        return None
+
+    def _alignment(self, place: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignRight if self._numeric[place] and not self.one_line else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableView(QTableView):
+    """Columns are as wide as their text, and share what room is left."""
+
+    copy_requested = Signal()
+
+    def __init__(self, name: str, model: TableModel) -> None:
+        super().__init__()
+        self._model = model
+        self.setModel(model)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self._widths: dict[bool, list[int]] = {False: [], True: []}  # With details below, and beside.
+        self._has_details = False
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setHighlightSections(False)
+
+    def fit_to(self, table: Table) -> None:
+        top, font = table.rows[:_SAMPLED_ROWS], self.fontMetrics()
+
+        def text_width(text: str) -> int:
+            return max(map(font.horizontalAdvance, text.split("\n")))
+
+        def width(place: int, one_line: bool) -> int:
+            fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
+            texts = (text_width(_shown_text(field, one_line)) * (1 + field.bold / 7) for field in fields)
+            return min(math.ceil(max([text_width(_on_two_lines(table.columns[place])), *texts])) + 18, _WIDEST_COLUMN)
+
+        self._has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
+        for one_line in {False, self._has_details}:
+            self._widths[one_line] = [width(place, one_line) for place in range(len(table.columns))]
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_requested.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _share_width(self) -> None:
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
+        one_line = self._model.one_line = self._has_details and sum(self._widths[True]) <= room
+        lines, widths = 1 + (self._has_details and not one_line), self._widths[one_line]
+        self.setWordWrap(lines > 1)
+        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + 10 - 2 * (lines - 1))
+        spare = max(self.viewport().width() - sum(widths), 0)
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width + (spare + place) // len(widths))
+
+
+def _shown_text(field: Field, one_line: bool) -> str:
+    return ("    " if one_line else "\n").join(filter(None, (field.text, field.detail)))
+
+
+def _on_two_lines(heading: str) -> str:
+    spaces = [place for place, letter in enumerate(heading) if letter == " "]
+    if len(heading) < 13 or not spaces:
+        return heading
+    middle = min(spaces, key=lambda place: abs(place - len(heading) / 2))
+    return f"{heading[:middle]}\n{heading[middle + 1 :]}"
+
+
+def _tone_colour(tone: str, *, tint: bool) -> QColor | None:
+    name = {"better": "good", "worse": "bad", "error": "bad", "leaky": "warning"}.get(tone, "muted")
+    colour = getattr(colours(), f"{name}_tint" if tint else name, None)
+    return QColor(colour) if colour else None
