@@ -51,7 +51,7 @@ class _Pages(FPDF):
         super().__init__(format="A4")
         main, *others = font_families()
         for style, weight in (("", "normal"), ("B", "bold")):
-            self.add_font("text", style, str(findfont(FontProperties([main], weight=weight))))
+            self.add_font("text", style, str(findfont(FontProperties(family=[main], weight=weight))))
         self._spare_fonts = others
         self.set_title(one_line(title))
         self.set_margins(15, 15)
@@ -69,7 +69,7 @@ class _Pages(FPDF):
         """Fonts for other scripts are large, so they are loaded when the first such text comes."""
         if self._spare_fonts and any(ord(letter) not in self.fonts["text"].cmap for letter in one_line(text)):  # type: ignore[union-attr]
             for name in self._spare_fonts:
-                self.add_font(name, "", str(findfont(FontProperties([name]))))
+                self.add_font(name, "", str(findfont(FontProperties(family=[name]))))
             self.set_fallback_fonts(self._spare_fonts, exact_match=False)
             self._spare_fonts = []
         return one_line(text)

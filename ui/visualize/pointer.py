@@ -74,8 +74,9 @@ class Pointer(QObject):
         if self.mode and figure is not None:
             first, last = (figure.axes[place].get_position(original=True) for place in (0, -1))
             bottom, top = figure.axes[0].get_ylim()
-            across = figure.axes[0].get_xlim()
-            self._frame = _Frame(first.x0, 1 - first.y1, first.width, first.y1 - last.y0, across, (top, bottom))
+            left, right = figure.axes[0].get_xlim()
+            x, y, width, height = map(float, (first.x0, 1 - first.y1, first.width, first.y1 - last.y0))
+            self._frame = _Frame(x, y, width, height, (float(left), float(right)), (float(top), float(bottom)))
             shape = Qt.CursorShape.SplitHCursor if self.mode == "drag" else Qt.CursorShape.PointingHandCursor
             self._pane.picture.setCursor(shape)
 

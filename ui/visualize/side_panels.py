@@ -72,6 +72,7 @@ class RowList(QWidget):
         self._shown: tuple[Results, Cell] | None = None
         self.actual, self.predicted = combo("Actual"), combo("Predicted")
         self.pane = TablePane(session, "Rows of the chosen count")
+        self.pane.tools.addStretch()
         for box in (self.actual, self.predicted):
             box.activated.connect(self._list_rows)
         bar = row(label("Actual", "muted"), self.actual, label("Predicted", "muted"), self.predicted)

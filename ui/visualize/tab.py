@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.evaluation.results import Cell
@@ -15,7 +15,7 @@ from imbexplorer.reports.gallery import DATA, VIEWS, Fit, Selection, View
 
 from ..jobs import WorkerJob
 from ..session import Session
-from ..widgets.basics import Refresher, column, label, panel, row, show_text, splitter, tip
+from ..widgets.basics import Refresher, column, label, row, show_text, splitter, tip
 from ..widgets.figure_pane import FigurePane
 from .choosers import Choosers
 from .pointer import Pointer
@@ -48,7 +48,10 @@ class VisualizeTab(QWidget):
             side.setFixedWidth(width)
             side.hide()
         shown = row(self.pane, *self._sides, stretch=self.pane)
-        right = panel(column(self.stale, self.choosers, shown, stretch=shown))
+        right = QFrame()
+        right.setProperty("kind", "card")
+        right.setLayout(column(self.stale, self.choosers, shown, stretch=shown))
+        right.setContentsMargins(8, 8, 8, 8)
         self.setLayout(row(splitter("visualize", [(self.figures, 200), (right, 1060)])))
         self.setContentsMargins(8, 8, 8, 8)
         signals = session.dataset_changed, session.results_changed, session.selection_changed

@@ -20,7 +20,7 @@ from ..jobs import Job
 from ..session import Session
 from ..widgets.basics import button, column, label, row
 from ..widgets.figure_pane import FigurePane
-from ..widgets.label_maps import _Number as NumberField
+from ..widgets.label_maps import NumberField
 from ..widgets.table_pane import TablePane
 from .pointer import Pointer
 
@@ -53,6 +53,7 @@ class ThresholdPanel(QWidget):
             cost.valueChanged.connect(self._on_costs)
         self.summary = label(wrap=True)
         self.matrix = TablePane(session, "Confusion matrix at this threshold")
+        self.matrix.tools.addStretch()
         cheapest = button("Lowest cost", self._on_cheapest, "Move to the threshold that costs least on these rows")
         form = QFormLayout()
         form.addRow("Threshold", row(self.value, cheapest, stretch=self.value))

@@ -139,7 +139,7 @@ def _overlay(
     handles += axes.plot(*guide[:2], color=theme.muted, linestyle="--", linewidth=0.9, zorder=1)
     names = [f"{abbreviation} {number_text(measure.pooled(cell))}  {cell_name(cell)}" for cell in cells]
     add_legend(figure, handles, [*names, guide[2]], width=42)
-    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01))
+    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), box_aspect=1)
     axes.grid()
     holdout = cells[0].holdout
     note += " Lines show the first repeat; the numbers are means over all." * (len(holdout.fold) > 1)
