@@ -9,10 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from .arrays import Array, blocks
+from .sketch import Sketch
 
 _ROUNDING = 3 * 2.0**-24  # Bounds the product's relative error, per column.
 _UNDERFLOW = 1e-30
 _SAMPLE_PER_NEIGHBOUR = 256  # Measuring one pair directly costs about as much as sieving this many.
+_SKETCH_QUERIES, _SKETCH_REFERENCES, _TRIAL_QUERIES = 1024, 4096, 48
 _EMPTY = np.uint64(2**64 - 1)
 _TREE_COLUMNS, _TREE_PAIRS = 8, 1e9  # So narrow and so large that a k-d tree wins, its import included.
 
@@ -30,7 +32,7 @@ def nearest(queries: Array, references: Array, k: int, *, skip_self: bool = Fals
 
         distances, indices = KDTree(references, balanced_tree=False).query(queries, range(1, k + 1))
         return distances.astype(np.float32), indices
-    return _search(queries, references, k, 1)
+    return _search(queries, references, k, 1, _paying_sketch(queries, references, k))
 
 
 def nearest_others(points: Array, index: Array, k: int) -> tuple[Array, Array]:
@@ -64,7 +66,25 @@ def search_seconds(queries: float, references: float, columns: int) -> float:
     return queries * (references * (columns + 20) * 1.3e-11 + 2e-6 + 2e-8 * columns)
 
 
-def _search(queries: Array, references: Array, k: int, sign: int) -> tuple[Array, Array]:
+def _paying_sketch(queries: Array, references: Array, k: int) -> Sketch | None:
+    """A sketch for the sieve, if a trial shows that the narrower product saves more than the extra pairs cost."""
+    columns = references.shape[1]
+    if len(queries) < _SKETCH_QUERIES or len(references) < _SKETCH_REFERENCES or columns < 48:
+        return None
+    sample = references[:: 1 + len(references) * columns // (1 << 22)]
+    sketch = Sketch.fit(sample)
+    if sketch.width > 0.75 * columns:
+        return None
+    tried = queries[:: len(queries) // _TRIAL_QUERIES]
+    limits = _search(tried, references, k, 1)[0][:, -1] ** 2
+    left, right = _left_factor(sketch.of(tried), 1), _right_factor(sketch.of(sample), _squares(sample))
+    left[:, -1] = _squares(tried) - limits * (1 + _slack(references))
+    passing = (left @ right.T < 0).mean()
+    # Early in a search the limits are wider and several times as many pairs pass.
+    return sketch if 4 * passing * _SAMPLE_PER_NEIGHBOUR * columns < columns - sketch.width else None
+
+
+def _search(queries: Array, references: Array, k: int, sign: int, sketch: Sketch | None = None) -> tuple[Array, Array]:
     """The `k` references with the smallest `sign` x squared distance; of equals, the first."""
     distances, indices = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.intp)
     if not distances.size:
@@ -72,11 +92,11 @@ def _search(queries: Array, references: Array, k: int, sign: int) -> tuple[Array
     squares, slack = _squares(references), _slack(references)
     stride = max(1, len(references) // (_SAMPLE_PER_NEIGHBOUR * min(k, 32) + 4 * k))
     sample = _right_factor(references[::stride], squares[::stride] * (sign + slack))
-    offsets = squares * (sign - slack)
+    offsets, sieved = squares * (sign - slack), references if sketch is None else sketch.of(references)
     for part in blocks(len(queries), 1, max(1, min(2 * _tile_side(references), (1 << 22) // len(sample)))):
-        best = _Best(queries[part], references, k, sign, sample)
+        best = _Best(queries[part], references, k, sign, sample, sketch)
         for block in _reference_blocks(references, len(best.queries)):
-            best.sieve(_right_factor(references[block], offsets[block]), block.start)
+            best.sieve(_right_factor(sieved[block], offsets[block]), block.start)
         distances[part], indices[part] = best.result()
     return distances, indices
 
@@ -84,7 +104,9 @@ def _search(queries: Array, references: Array, k: int, sign: int) -> tuple[Array
 class _Best:
     """The best references so far for a few queries, each packed into one sortable number: rank above, index below."""
 
-    def __init__(self, queries: Array, references: Array, k: int, sign: int, sample: Array) -> None:
+    def __init__(
+        self, queries: Array, references: Array, k: int, sign: int, sample: Array, sketch: Sketch | None
+    ) -> None:
         self.queries, self.references, self.k, self.sign = queries, references, k, sign
         self.keys = np.full((len(queries), k), _EMPTY)
         self.passed: list[tuple[Array, Array]] = []
@@ -95,6 +117,8 @@ class _Best:
         self.left = _left_factor(queries, sign)
         self.left[:, -1] = squares * (sign + self.slack)
         self.limit = _kth_at_most(sample @ self.left.T, k)
+        if sketch is not None:
+            self.left = _left_factor(sketch.of(queries), sign)
         self._narrow()
 
     def sieve(self, right: Array, start: int) -> None:

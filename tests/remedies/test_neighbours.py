@@ -66,6 +66,16 @@ def test_the_tree_for_narrow_data_agrees(monkeypatch):
     assert (nearest(points, points, 4, skip_self=True)[1] == sieved[1]).all()
 
 
+@pytest.mark.parametrize(("numeric", "attributes", "labels", "pays"), [(6, 2, 60, True), (0, 12, 40, False)])
+def test_one_hot_rows_are_sketched_where_that_pays_and_the_answer_is_the_same(numeric, attributes, labels, pays):
+    rng = np.random.default_rng(0)
+    hot = [np.eye(labels)[rng.integers(labels, size=20_000)] for _ in range(attributes)]
+    points = np.hstack([3 * rng.standard_t(3, (20_000, numeric)), *hot]).astype(np.float32)
+    assert (neighbours._paying_sketch(points[:1100], points, 4) is not None) == pays
+    distances = nearest(points[:1100], points, 4)[0]
+    np.testing.assert_allclose(distances[:60], np.sort(cdist(points[:60], points), axis=1)[:, :4], rtol=1e-5)
+
+
 def test_memory_stays_bounded_when_every_pair_ties():
     references = np.ones((20_000, 10), np.float32)
     tracemalloc.start()
