@@ -48,3 +48,19 @@ def _once(command: tuple[str | Path, ...]) -> Measured:
         if status:
             raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
         return Measured(seconds, max(samples) / 1e6, output.read().decode())
+
+
+def until_window(command: list[str | Path], title: str) -> Measured:
+    """From launch until X11 shows a window with this title; the median of five."""
+    times = []
+    for _ in range(5):
+        started = time.perf_counter()
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+            while subprocess.call(["xdotool", "search", "--onlyvisible", "--name", title], stdout=subprocess.DEVNULL):
+                if process.poll() is not None:
+                    raise RuntimeError(f"{command} ended without showing a window")
+                time.sleep(0.01)
+            times.append(time.perf_counter() - started)
+            process.kill()
+        time.sleep(0.5)
+    return Measured(sorted(times)[2], 0, "")

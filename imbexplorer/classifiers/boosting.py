@@ -1,10 +1,19 @@
 """Boosted trees and AdaBoost."""
 
+from functools import partial
+
+import numpy as np
+
+from ..learning.arrays import Array
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
+from ..learning.thinning import class_members
 from ..options import Option
 from .base import Classifier, Estimator, sample_option, sampled, sampled_rows
 from .tree import leaf_option, tree_inputs
+
+_BINS = 128
+_EDGE_ROWS = 20000
 
 
 def _fit_boosted_trees(
@@ -22,7 +31,31 @@ def _fit_boosted_trees(
         early_stopping=False,  # Its validation rows would include synthetic ones.
         random_state=context.random_state(),
     )
-    return Estimator(estimator.fit(rows.view, rows.y, sample_weight=rows.weights))
+    binned = partial(_binned, _bin_edges(rows))
+    return Estimator(estimator.fit(binned(rows), rows.y, sample_weight=rows.weights), binned)
+
+
+def _bin_edges(rows: Rows) -> list[Array]:
+    """Our own, since scikit-learn's weighted binning takes ten times as long as the boosting.
+
+    Each class gets an equal say, so the bins are fine where a rare class lives too.
+    """
+    members = class_members(rows)
+    picks = [
+        each[np.arange(_EDGE_ROWS // len(members)) * len(each) // (_EDGE_ROWS // len(members))] for each in members
+    ]
+    edges = []
+    for column in np.sort(rows.view.take(np.concatenate(picks), axis=0).T, axis=1):
+        steps = np.flatnonzero(column[1:] > column[:-1])
+        if len(steps) >= _BINS:
+            evenly = np.arange(1, _BINS) * len(column) // _BINS
+            steps = steps[np.unique(np.minimum(steps.searchsorted(evenly), len(steps) - 1))]
+        edges.append((column[steps].astype(float) + column[steps + 1]) / 2)
+    return edges
+
+
+def _binned(edges: list[Array], rows: Rows) -> Array:
+    return np.array([cuts.searchsorted(column) for cuts, column in zip(edges, rows.view.T, strict=True)], float).T
 
 
 def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int) -> Model:
@@ -54,7 +87,7 @@ BOOSTED_TREES = Classifier(
         _rate(0.1),
         Option("leaves", "int", 15, "Leaves", "The most leaves in a tree.", 2, 1024),
         leaf_option(20),
-        sample_option(100000),
+        sample_option(50000),
     ),
     fit=_fit_boosted_trees,
     seconds=lambda shape, v: (

@@ -15,7 +15,7 @@ from ..options import Option
 from .base import Classifier, sample_option, sampled_rows
 from .tree import DEPTH, grow_tree, leaf_option, tree_inputs, tree_seconds
 
-_ROWS_PER_CLASS = 10000
+_ROWS_PER_CLASS = 5000
 
 
 @dataclass(frozen=True, eq=False)

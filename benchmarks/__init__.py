@@ -1,0 +1,1 @@
+"""Benchmarks. Run `python3 packaging/bootstrap.py benchmark --help`."""

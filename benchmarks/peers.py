@@ -1,0 +1,135 @@
+"""The jobs that are measured side by side with WEKA and with a scikit-learn script."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from statistics import mean
+
+import imbexplorer as imb
+
+from . import synthetic
+from .measure import Measured, measure, until_window
+
+HERE = Path(__file__).parent
+IMBX = shutil.which("imbx", path=Path(sys.executable).parent)
+STUDY_A = ("none", "spread:ratio=1", "smote:percent=200"), ("knn", "mlp", "naive-bayes", "svm", "tree")
+STUDY_B = ("none", "random-under", "nearmiss", "smote", "adasyn"), ("logistic",)
+Rows = Iterator[tuple[str, ...]]
+
+
+@dataclass
+class Bench:
+    scratch: Path
+    real_data: Path
+    weka_jar: Path
+
+    def synthetic(self, name: str, suffix: str = ".csv", scale: int = 1) -> Path:
+        path = self.scratch / f"synthetic-{name}-{scale}{suffix}"
+        if not path.exists():
+            imb.save(getattr(synthetic, name)(scale), path)
+        return path
+
+    @cached_property
+    def java(self) -> list[str]:
+        """Empty without WEKA."""
+        if not (self.weka_jar.exists() and shutil.which("javac")):
+            print("WEKA or a JDK is missing, so WEKA is left out.", file=sys.stderr)
+            return []
+        subprocess.run(["javac", "-cp", self.weka_jar, "-d", self.scratch, HERE / "WekaPeer.java"], check=True)
+        return ["java", "-Xmx8g", "-cp", f"{self.weka_jar}:{self.scratch}"]
+
+
+def ours(path: Path, protocol: str, remedies: tuple[str, ...], classifiers: tuple[str, ...]) -> Measured:
+    cells = [word for flag, specs in (("-r", remedies), ("-c", classifiers)) for spec in specs for word in (flag, spec)]
+    return measure(IMBX, "run", path, *cells, *["--split", "70"] * (protocol == "split"), "--json")
+
+
+def script(path: Path, positive: str, protocol: str, *grid: tuple[str, ...]) -> Measured:
+    return measure(sys.executable, HERE / "script_peer.py", path, positive, protocol, *map(",".join, grid))
+
+
+def scores(run: Measured, metric: str) -> list[float]:
+    cells = json.loads(run.output)
+    if isinstance(cells, dict):
+        cells = [cell["per_class"][cell["minority"]] for cell in cells["results"]]
+    return [cell[metric] for cell in cells]
+
+
+def compared(job: str, peer_name: str, we: Measured, peer: Measured, quality: str = "") -> tuple[str, ...]:
+    memory = f"{we.megabytes:,.0f} / {peer.megabytes:,.0f} MB" if we.megabytes else ""
+    times = f"{we.seconds:.2f} s", f"{peer.seconds:.2f} s", f"{peer.seconds / we.seconds:.1f}x"
+    return job, peer_name, *times, memory, quality
+
+
+def large(title: str, name: str, protocol: str, grid: tuple[tuple[str, ...], ...], bench: Bench) -> Rows:
+    path = bench.synthetic(name)
+    runs = ours(path, protocol, *grid), script(path, "1", protocol, *grid)
+    cells = [f"{c} {r}" if len(grid[1]) > 1 else r for r in grid[0] for c in grid[1]]
+    pairs = zip(cells, *(scores(run, "average_precision") for run in runs), strict=True)
+    yield compared(title, "script", *runs, "AP " + "; ".join(f"{cell} {a:.3f} / {b:.3f}" for cell, a, b in pairs))
+
+
+def study_a(name: str, positive: str, bench: Bench) -> Rows:
+    path = bench.real_data / f"{name}.arff"
+    if not path.exists():
+        print(f"{path} is absent; see --data.", file=sys.stderr)
+        return
+    we, others = ours(path, "cv", *STUDY_A), {"script": script(path, positive, "cv", *STUDY_A)}
+    if bench.java:
+        others["WEKA"] = measure(*bench.java, "WekaPeer", path, positive)
+    for peer, run in others.items():
+        quality = f"mean ROC AUC {mean(scores(we, 'roc_auc')):.3f} / {mean(scores(run, 'roc_auc')):.3f}"
+        yield compared(f"Study A on {name}", peer, we, run, quality)
+
+
+def info(bench: Bench) -> Rows:
+    path = bench.synthetic("fraud", ".arff")
+    if bench.java:
+        runs = measure(IMBX, "info", path), measure(*bench.java, "weka.core.Instances", path)
+        yield compared(f"`imbx info`, {path.stat().st_size / 1e6:.0f} MB of ARFF", "WEKA", *runs)
+
+
+def small_study(bench: Bench) -> Rows:
+    if bench.java:
+        course = imb.sample("course").source.path
+        seconds = float(measure(sys.executable, "-m", "benchmarks.driver", "study-a").output)
+        runs = Measured(seconds, 0, ""), measure(*bench.java, "WekaPeer", course, "low")
+        yield compared("Study A on 151 rows, Start to full table", "WEKA", *runs)
+
+
+def start_up(bench: Bench) -> Rows:
+    if bench.java and shutil.which("xdotool"):
+        course = imb.sample("course").source.path
+        window = Path(IMBX).with_name("imbexplorer")
+        we = until_window([window, course], "course.*imbexplorer")
+        yield compared(
+            "Window up", "WEKA", we, until_window([*bench.java, "weka.gui.explorer.Explorer", course], "Weka Explorer")
+        )
+
+
+def scale(bench: Bench) -> Rows:
+    grid = ("none", "random-under", "smote"), STUDY_B[1]
+    small, big = (ours(bench.synthetic("fraud", scale=times), "cv", *grid) for times in (1, 10))
+    yield (
+        "logistic × none, random-under, smote",
+        f"{small.seconds:.1f} → {big.seconds:.1f} s ({big.seconds / small.seconds:.1f}x)",
+        f"{small.megabytes:,.0f} → {big.megabytes:,.0f} MB ({big.megabytes / small.megabytes:.1f}x)",
+    )
+
+
+JOBS = {
+    "fraud": partial(large, "Fraud, logistic, 10 folds", "fraud", "cv", STUDY_B),
+    "insurance": partial(large, "Insurance, logistic, 70/30", "insurance", "split", STUDY_B),
+    "trees": partial(large, "Fraud, trees, 70/30", "fraud", "split", (("none", "smote"), ("forest", "boosted-trees"))),
+    "seismic": partial(study_a, "seismic-bumps", "1"),
+    "sick": partial(study_a, "sick", "sick"),
+    "polish": partial(study_a, "polish_5year", "1"),
+    "info": info,
+    "small": small_study,
+    "start-up": start_up,
+}
