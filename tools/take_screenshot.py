@@ -33,11 +33,14 @@ def main() -> None:
     session = Session()
     session.preferences.theme = "light"
     window = MainWindow(session)
-    window.resize(1280, 760)
+    window.resize(1280, 720)
     window.show()
     window.begin(next(sample for sample in SAMPLES if sample.name == "course"))
     settle()
     window.study.start.trigger()
+    settle()
+    confusion = window.tab("Classify").details.confusion
+    confusion.view.setCurrentIndex(confusion.model.index(1, 1))  # The students at risk who were missed.
     settle()
     window.grab().save(str(TARGET))
     session.adopt(None)

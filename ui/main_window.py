@@ -36,6 +36,7 @@ Key = QKeySequence.StandardKey
 
 TABS = ("Preprocess", "Resample", "Classify", "Visualize")
 _ROOMY, _SMALLEST = QSize(1400, 860), QSize(1000, 600)
+_PAUSE_MS = 50
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
 _NEEDED_SOON = ("imbexplorer.reports.tables", "imbexplorer.reports.export", "imbexplorer.reports.figures.style")
 
@@ -95,7 +96,7 @@ class MainWindow(QMainWindow):
             self.session.open(first)
 
     def tab(self, name: str) -> QWidget:
-        """Each is built when it is first needed."""
+        """Built now, if it has not been yet."""
         if name not in self._built:
             kind = getattr(importlib.import_module(_TAB_MODULES[name]), f"{name}Tab")
             tab = kind(self.session, self.runner, self.study) if name == "Classify" else kind(self.session)
@@ -167,6 +168,13 @@ class MainWindow(QMainWindow):
         gc.freeze()  # The libraries' objects last for ever; a collection that skips them does not stall the window.
         self.runner.warm()
         self._loading.run(_load_the_rest, lambda _: gc.freeze())
+        self._build_next_tab()
+
+    def _build_next_tab(self) -> None:
+        """One at a time, while the user is still choosing a file, so that no later click has to wait."""
+        if name := next((name for name in TABS if name not in self._built), ""):
+            self.tab(name).ensurePolished()
+            QTimer.singleShot(_PAUSE_MS, self, self._build_next_tab)
 
     def _on_work_changed(self) -> None:
         work = self.session.work

@@ -72,6 +72,8 @@ def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table
 
 
 def test_a_sample_gives_results_in_two_clicks(window, user):
+    window.begin()
+    user.wait_until(lambda: window.tabs.widget(3).layout().count())
     user.click(window.start_page, COURSE.title)
     user.settle()
     user.click(window, "Start")

@@ -55,8 +55,10 @@ class ClassifyTab(QWidget):
                 "Remedies are applied inside each training fold; test rows are never resampled.",
             )
         )
-        self._output.addWidget(splitter("output", [(self.overview, 360), (self.details, 205)], vertical=True))
-        lists = splitter("lists", [(self.classifiers, 250), (self.remedies, 340)], vertical=True)
+        output = splitter("output", [(self.overview, 360), (self.details, 205)], vertical=True)
+        output.setStretchFactor(1, 1)
+        self._output.addWidget(output)
+        lists = splitter("lists", [(self.classifiers, 272), (self.remedies, 324)], vertical=True)
         results = card("Result list", column(self.result_list))
         controls = column(
             self.options,

@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, SignalInstance
@@ -139,6 +140,15 @@ def row(*parts: Part, stretch: Part = None) -> QHBoxLayout:
 
 def column(*parts: Part, stretch: Part = None) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, stretch)
+
+
+def tab_through(tools: QLayout, *after: QWidget) -> None:
+    """Let the Tab key reach the widgets in `tools` first, although they were added last."""
+    items = (tools.itemAt(place) for place in range(tools.count()))
+    widgets = [widget for item in items if item and (widget := item.widget())]
+    focusable = [widget for widget in widgets if widget.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise([after[0], *focusable, *after] if focusable else []):
+        QWidget.setTabOrder(first, second)
 
 
 def panel(layout: QLayout, margin: int = 0) -> QWidget:

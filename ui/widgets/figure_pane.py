@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QWidget
 
 from imbexplorer.errors import ImbexplorerError
@@ -18,7 +18,7 @@ from ..jobs import DRAWING, Job, run_once
 from ..session import Session
 from ..theme import is_dark
 from .asking import save_as
-from .basics import EmptyState, Refresher, button, column, disable_because, named, row
+from .basics import EmptyState, Refresher, button, column, disable_because, named, row, tab_through
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,9 +95,11 @@ class FigurePane(QWidget):
         self.copy_button = button("Copy", self.copy, "Copy the figure as an image", "quiet")
         self.save_button = button("Save…", self.save, "Save the figure as PNG, SVG or PDF", "quiet")
         self.tools = row()
-        zoom = () if compact else (self._smaller, self._larger)
-        bar = row(self.tools, None, *zoom, self.copy_button, self.save_button)
+        self._buttons = (self._smaller, self._larger, self.copy_button, self.save_button)
+        bar = row(self.tools, None, *self._buttons)
         self.setLayout(column(bar, self._pages, stretch=self._pages))
+        for control in (self._smaller, self._larger):
+            control.setVisible(not compact)
         self._redraw = Refresher(self, self._draw, session.theme_changed)
         self._resized = QTimer(self, singleShot=True, interval=120)
         self._resized.timeout.connect(self._redraw.request)
@@ -138,6 +140,9 @@ class FigurePane(QWidget):
             save_as(
                 self, self._session, "Save figure", self._name, FIGURE_SUFFIXES, partial(_save, self._drawing.build)
             )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        tab_through(self.tools, *self._buttons)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.oldSize().isValid():

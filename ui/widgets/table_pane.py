@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from imbexplorer.errors import DataError, ImbexplorerError
@@ -17,7 +17,7 @@ from imbexplorer.reports.table import Field, Table
 from ..jobs import Job, run_once
 from ..session import Session
 from .asking import save_as
-from .basics import EmptyState, button, column, disable_because, row
+from .basics import EmptyState, button, column, disable_because, row, tab_through
 from .fitted_text import FittedText
 from .table_view import NO_TABLE, TableModel, TableView
 from .table_view import Index as Index
@@ -107,6 +107,9 @@ class TablePane(QWidget):
 
         if self.table is not None:
             save_as(self, self._session, "Save table", self.table.title, TABLE_SUFFIXES, partial(_save, self.table))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        tab_through(self.tools, self.copy_button, self.save_button)
 
     def sort(self, place: int, descending: bool) -> None:
         if self.table is not None:

@@ -6,7 +6,7 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
@@ -20,7 +20,7 @@ Role = Qt.ItemDataRole
 
 _NO_PARENT = QModelIndex()
 NO_TABLE = Table("", (), ())
-_SAMPLED_ROWS, _SAMPLED_COLUMNS, _WIDEST_COLUMN = 40, 60, 300
+_SAMPLED_ROWS, _SAMPLED_COLUMNS, _WIDEST_COLUMN, _PADDING = 40, 60, 300, 18
 
 
 class TableModel(QAbstractTableModel):
@@ -28,6 +28,7 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.table = NO_TABLE
         self.one_line = False  # Whether a field's detail stands beside its text, and not below it.
+        self.headings: list[str] = []  # As shown: on two lines where the column is narrow.
         self._numeric: list[bool] = []
         self._bold = QFont()
         self._bold.setBold(True)
@@ -36,6 +37,7 @@ class TableModel(QAbstractTableModel):
         self.beginResetModel()
         self.table, top = table, replace(table, rows=table.rows[:_SAMPLED_ROWS])
         self._numeric = [top.is_numeric(place) for place in range(len(table.columns))]
+        self.headings = list(table.columns)
         self.endResetModel()
 
     def rowCount(self, parent: Index = _NO_PARENT) -> int:
@@ -49,8 +51,9 @@ class TableModel(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return self._alignment(section)
-        name = self.table.columns[section]
-        return _on_two_lines(name) if role == Role.DisplayRole else tip(name) if role == Role.ToolTipRole else None
+        if role == Role.ToolTipRole:
+            return tip(self.table.columns[section])
+        return self.headings[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         field = self.table.rows[index.row()][index.column()]
@@ -83,7 +86,7 @@ class TableView(QTableView):
         self.setModel(model)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self._widths: dict[bool, list[int]] = {False: [], True: []}  # With details below, and beside.
+        self._widths: dict[bool, list[int]] = {False: []}  # With details below, and beside.
         self._has_details = False
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -100,11 +103,15 @@ class TableView(QTableView):
         def width(place: int, one_line: bool) -> int:
             fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
             texts = (text_width(_shown_text(field, one_line)) * (1 + field.bold / 7) for field in fields)
-            return min(math.ceil(max([text_width(_on_two_lines(table.columns[place])), *texts])) + 18, _WIDEST_COLUMN)
+            return min(
+                math.ceil(max([text_width(_on_two_lines(table.columns[place])), *texts])) + _PADDING, _WIDEST_COLUMN
+            )
 
         self._has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
-        for one_line in {False, self._has_details}:
-            self._widths[one_line] = [width(place, one_line) for place in range(len(table.columns))]
+        places = range(len(table.columns))
+        self._widths = {
+            one_line: [width(place, one_line) for place in places] for one_line in {False, self._has_details}
+        }
         self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -126,6 +133,16 @@ class TableView(QTableView):
         spare = max(self.viewport().width() - sum(widths), 0)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width + (spare + place) // len(widths))
+        headings = [
+            name
+            if self.fontMetrics().horizontalAdvance(name) + _PADDING <= self.columnWidth(place)
+            else _on_two_lines(name)
+            for place, name in enumerate(self._model.table.columns)
+        ]
+        if headings != self._model.headings:
+            self._model.headings = headings
+            self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
+            QTimer.singleShot(0, self, self.updateGeometries)
 
 
 def _shown_text(field: Field, one_line: bool) -> str:
