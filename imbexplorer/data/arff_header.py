@@ -72,11 +72,11 @@ def _declare(header: Header, keyword: str, rest: str) -> None:
         check_shape(0, len(header.attributes))
     elif keyword in ("input", "inputs", "output", "outputs"):
         by_lower_case = {name.lower(): name for name in header.attributes}
-        for name in unquoted(words):
-            if name.lower() not in by_lower_case:
-                raise ReadError(f"@{keyword} names {shown(name)}, which is not declared.")
-            declared = name if name in header.attributes else by_lower_case[name.lower()]
-            (header.inputs if keyword.startswith("in") else header.outputs).append(declared)
+        names = [name if name in header.attributes else by_lower_case.get(name.lower()) for name in unquoted(words)]
+        if None not in names:
+            (header.inputs if keyword.startswith("in") else header.outputs).extend(filter(None, names))
+        elif keyword.startswith("out"):
+            raise ReadError(f"@{keyword} names {shown(rest.strip())}, which is not declared.")
     else:
         raise ReadError(f"expected @relation, @attribute or @data, not {shown('@' + keyword)}.")
 

@@ -59,7 +59,7 @@ def read_plain(data: bytes, header: Header) -> Body | None:
             return to_numpy(table.column(n))
         distinct, codes = encode(table.column(n))
         words = [word.strip(" \t") for word in distinct.to_pylist()]
-        return _typed(attributes[n], words, codes, ()) if all(map(_ONE_TOKEN.fullmatch, words)) else None
+        return _typed(attributes[n], words, codes, ()) if all(_ONE_TOKEN.fullmatch(w) for w in words) else None
 
     try:
         columns = each(column, range(len(attributes)), len(table))

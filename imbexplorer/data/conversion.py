@@ -13,6 +13,8 @@ from .dates import DATE_TYPE, NO_DATE, date_texts, parse_dates
 from .formats import MAX_LABELS, shown
 from .numerals import likeliest_numbers, number_label
 
+_DAY_ZERO = np.datetime64("1899-12-30", "us")
+
 
 def distinct_texts(column: pd.Series) -> tuple[pa.Array, Codes]:
     """A column's values as text, each once, and every row's place among them (-1 for missing)."""
@@ -26,13 +28,13 @@ def distinct_texts(column: pd.Series) -> tuple[pa.Array, Codes]:
 
 
 def converted(column: pd.Series, kind: Kind) -> pd.Series:
-    """Text that is no number or date becomes missing. As numbers, dates are days since 1970."""
+    """Text that is no number or date becomes missing. As numbers, dates are a spreadsheet's day numbers."""
     before = kind_of(column.dtype)
     if before == kind:
         return column
     result: Any
     if (before, kind) == ("date", "numeric"):
-        result = (column.to_numpy() - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+        result = (column.to_numpy() - _DAY_ZERO) / np.timedelta64(1, "D")
     elif (before, kind) == ("numeric", "date"):
         result = _numbers_as_dates(column)
     else:
@@ -56,7 +58,9 @@ def _numbers_as_dates(column: pd.Series) -> Any:
         values, codes = distinct_texts(column)
         iso = texts([f"{text[:4]}-{text[4:6]}-{text[6:]}" for text in values.to_pylist()])
         return spread(parse_dates(iso, "day-first"), codes, NO_DATE)
-    raise DataError(f"{shown(column.name)} holds numbers. Only those such as 20240131 can become dates.")
+    if numbers.between(0, 1e5).all():
+        return _DAY_ZERO + (column.to_numpy() * 86_400_000).round().astype("timedelta64[ms]")
+    raise DataError(f"{shown(column.name)} holds neither dates such as 20240131 nor day numbers such as 45322.")
 
 
 def _texts_as_dates(values: pa.Array, name: str) -> Any:

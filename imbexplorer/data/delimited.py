@@ -52,9 +52,7 @@ def load_delimited(text: Text, settings: Settings) -> Loaded:
     if columns is None:
         columns = _read_ragged(text.data, dialect, layout)
     check_shape(len(columns[0]), len(columns))
-    # 1.234 is a fraction wherever programs write, but semicolons come from places where it may be a thousand.
-    usual_decimal = {";": "", ",": "."}.get(dialect.separator, "point only")
-    infer_columns(name_columns(columns, layout, settings, loaded), settings, loaded, usual_decimal, text.line_of)
+    infer_columns(name_columns(columns, layout, settings, loaded), settings, loaded, name, text.line_of)
     return loaded
 
 

@@ -69,7 +69,7 @@ def edit_steps(spec_text: str) -> tuple[Step[Edit], ...]:
 
 def names_in(values: Values) -> Sequence[str]:
     """The attributes that an edit names."""
-    return values["names"] if "names" in values else [values["name"]]  # type: ignore[no-any-return]
+    return values["names"] if "names" in values else [values["name"]]
 
 
 def _checked_names(dataset: Dataset, values: Values) -> list[str]:
@@ -109,7 +109,7 @@ def _set_role(dataset: Dataset, values: Values) -> Dataset:
         dataset = without_class(dataset)
     # A former group is an identifier: as a feature it would leak.
     roles: dict[str, Role] = dict.fromkeys(dataset.roles, "id") if role == "group" else dict(dataset.roles)
-    roles |= dict.fromkeys(names, role)
+    roles.update((name, role) for name in names)
     return replace(dataset, roles={name: role for name, role in roles.items() if role != "feature"})
 
 

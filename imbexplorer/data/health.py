@@ -39,6 +39,7 @@ def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
         *_giveaways(dataset),
         *strays.values(),
         *_duplicates(dataset),
+        *_repeated_identifiers(dataset),
         *_lookalike_labels(dataset),
         *_unused(dataset, set(strays)),
         *_uninformative(dataset),
@@ -154,6 +155,18 @@ def _duplicates(dataset: Dataset) -> Iterator[Finding]:
             "If they are one case recorded twice, a model can be tested on a row it was trained on."
         )
         yield Finding(text, "drop-duplicates", "Remove duplicates")
+
+
+def _repeated_identifiers(dataset: Dataset) -> Iterator[Finding]:
+    facts = attribute_facts(dataset)
+    for name in (attribute.name for attribute in dataset.attributes if attribute.used and not dataset.group_name):
+        if facts[name].distinct >= max(10, len(dataset) / 500) and named_like_id(name):
+            text = (
+                f"{shown(name)} is named like an ID, but its values repeat and models see it. "
+                "If it marks the rows of one person or case, they should stay in one fold."
+            )
+            yield Finding(text, edit_text("role", names=name, to="group"), "Use as group")
+            return
 
 
 def _lookalike_labels(dataset: Dataset) -> Iterator[Finding]:

@@ -35,8 +35,10 @@ def histogram(dataset: Dataset, name: str) -> Histogram:
     """Missing values are left out. Beyond 30 labels, the rarest share one bar."""
     column, kind = dataset.frame[name], dataset.attribute(name).kind
     continuous = kind in ("numeric", "date")
+    bars: list[str] = []
+    ticks: list[tuple[float, str]] = []
     if not column.count():
-        places, bars, ticks = np.full(len(column), -1), [], []
+        places = np.full(len(column), -1)
     elif continuous:
         places, bars, ticks = _binned(column)
     else:

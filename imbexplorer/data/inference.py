@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..evaluation.wording import counted
 from .arrow import Codes, each, encode, matches, nominal, spread, strings, texts, to_numpy
 from .dataset import Kind
-from .dates import NO_DATE, looks_like_date, parse_dates
+from .dates import DATE_TYPE, NO_DATE, looks_like_date, parse_dates
 from .formats import MAX_LABELS, ReadError, listed, shown
 from .labels import are_short_codes, folded
 from .loaded import Loaded, Settings
@@ -42,35 +42,35 @@ def infer_columns(
     columns: Mapping[str, Any],
     settings: Settings,
     loaded: Loaded,
-    usual_decimal: str,
+    usual: str,
     line_of: Callable[[str], int | None] = lambda value: None,
 ) -> None:
     """Fill `loaded.columns`.
 
-    `usual_decimal` is what the format suggests for 1.234 and 1,234 when no column tells: "." for a fraction and a
-    thousand, "point only" for a fraction and no idea, and "" for no idea about either. In a workbook
-    ("stored") 1.234 is a stored number, whatever other columns say.
+    `usual` is what the format suggests where no column tells. "comma" (separated): 1.234 is a fraction and 1,234 a
+    thousand. "semicolon" comes from places where either may be either. Elsewhere only 1.234 is taken as a fraction.
     """
-    expected = {folded(name): kind for name, kind in settings.expected_kinds.items()}
+    kinds = settings.expected_kinds
+    loosely = {folded(name): kind for name, kind in kinds.items() if name not in columns}
     rows = len(next(iter(columns.values()), ()))
-    inferred = each(lambda name: _infer(name, columns[name], settings, expected.get(folded(name))), columns, rows)
-    answers = {}
-    for question in _FIXES:
-        told = {next(iter(c.readings)) for c in inferred if c.question == question and len(c.readings) == 1}
-        answers[question] = told.pop() if len(told) == 1 else None if told else settings.like.get(question)
+    inferred = each(lambda n: _infer(n, columns[n], settings, kinds.get(n) or loosely.get(folded(n))), columns, rows)
+    told = {q: {next(iter(c.readings)) for c in inferred if c.question == q and len(c.readings) == 1} for q in _FIXES}
+    if usual == "workbook" and "," in told["decimal"]:
+        told["decimal"] = {","}  # Stored numbers have a point whatever the author typed.
     for name, column in zip(columns, inferred, strict=True):
-        answer = next(iter(column.readings)) if len(column.readings) == 1 else answers[column.question]
-        if usual_decimal == "stored" and column.question == "decimal" and "." in column.example:
-            answer = "."
-        if answer is None and column.question == "decimal":
-            if usual_decimal and "." in column.example:
-                answer = "."
-            elif usual_decimal == ".":
-                answer = "."
+        answers = set(column.readings) if len(column.readings) == 1 else told[column.question]
+        if not answers and column.question in settings.like:
+            answers = {settings.like[column.question]}
+        if not answers and column.question == "decimal":
+            if "." in column.example and usual != "semicolon":
+                answers = {"."}
+            elif usual == "comma":
+                answers = {"."}
                 column.notes.append(f"the comma in {shown(column.example)} was read as a thousands mark.")
-        if answer is None:
+        if len(answers) != 1:
             cause = f"{shown(column.example)} in {shown(name)} {_FIXES[column.question]}"
             raise ReadError(cause, line_of(column.example))
+        (answer,) = answers
         if column.question:
             loaded.understood.setdefault(column.question, answer)
         loaded.columns[name] = column.readings[answer]
@@ -83,7 +83,11 @@ def infer_columns(
 
 def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column:
     wants_text = expected in ("nominal", "string")
-    if not wants_text and settings.decimal != "," and (plain := _plain(name, column, settings, expected)):
+    if (
+        expected in (None, "numeric")
+        and settings.decimal != ","
+        and (plain := _plain(name, column, settings, expected))
+    ):
         return plain
     written, codes = encode(column)
     values = pc.utf8_trim(pc.utf8_trim_whitespace(written), "\0\u200b\ufeff")
@@ -97,7 +101,7 @@ def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) ->
         if present.any():
             result = _numbers_or_dates(name, values.filter(present), counts[present], settings, expected)
         elif expected or (missing | _among(lower, NO_VALUE_WORDS)).all():
-            result = _Column({"": np.empty(0)})
+            result = _Column({"": np.empty(0, DATE_TYPE if expected == "date" else float)})
     notes = result.notes if result else []
     if result and result.readings:
         places = spread(np.where(present, np.cumsum(present) - 1, -1), codes, -1)

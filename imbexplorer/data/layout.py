@@ -140,7 +140,7 @@ def find_layout(head: list[list[str]], settings: Settings) -> Layout:
         notes.append(f"Left out {counted(place, 'row')} above the table, from {shown(_text(head[filled[0]]))}.")
     short_header = [""] + head[first] if len(head[first]) == width - 1 else None
     is_header = evidence.is_header(head[first]) or (short_header and evidence.is_header(short_header))
-    if not is_header and len(filled) > 1:
+    if not is_header:
         return Layout(None, 0, first, width, notes)
     after = first + 1
     if len(filled) > place + 3 and evidence.is_units(head[filled[place + 1]]):

@@ -58,7 +58,12 @@ class Loaded:
 
 
 def description_of(dataset: Dataset) -> dict[str, Any]:
-    return {"class": dataset.class_name, "roles": dict(dataset.roles), "resampled": dataset.already_resampled}
+    return {
+        "class": dataset.class_name,
+        "roles": dict(dataset.roles),
+        "relation": dataset.relation,
+        "resampled": dataset.already_resampled,
+    }
 
 
 def parse_description(text: str | bytes) -> dict[str, Any]:

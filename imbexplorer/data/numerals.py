@@ -55,6 +55,8 @@ def without_unit(values: pa.Array) -> tuple[pa.Array, str]:
     found = pc.extract_regex(values, _AFFIX).drop_null()
     units = {unit.strip() for side in found.flatten() for unit in pc.unique(side).to_pylist()} - {""}
     unit = units.pop() if len(units) == 1 else ""
+    if unit == "%" and not matches(values, r"%|^[^1-9]*$").all():
+        unit = ""  # Beside 5%, a bare 0.05 may be the same or a hundredth of it.
     if unit:
         values = pc.replace_substring_regex(values, rf" ?{re.escape(unit)} ?", "", max_replacements=1)
     return pc.replace_substring_regex(values, r"^\((.+)\)$|^(.*\d)-$", r"-\1\2"), unit

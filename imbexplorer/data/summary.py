@@ -80,7 +80,7 @@ def sorted_rows(column: pd.Series, descending: bool) -> NDArray[np.intp]:
     if kind_of(column.dtype) == "nominal":
         labels = column.cat.categories.tolist()
         numbers = [as_number(label) for label in labels]
-        keys = [label.casefold() for label in labels] if None in numbers else numbers
+        keys: list[Any] = [label.casefold() for label in labels] if None in numbers else numbers
         ranks = np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
         column = pd.Series(spread(ranks, column.array.codes, np.nan))
     order = pc.array_sort_indices(

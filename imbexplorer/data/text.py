@@ -77,12 +77,14 @@ def _detect(raw: bytes) -> str:
     if not found:
         raise ReadError("it is not text in a known encoding. If it is text, name its encoding (--encoding).")
 
-    def rank(match: CharsetMatch) -> tuple[bool, float]:
-        # Bytes are almost never valid UTF-8 by accident, and a few words say too little to outweigh what is common.
-        place = min(likely.index(name) for name in match.could_be_from_charset if name in likely)
-        return place > 0, match.chaos - 0.3 * match.coherence + 0.02 * min(place, 3) + 0.001 * place
+    def place(match: CharsetMatch) -> int:
+        return min(likely.index(name) for name in match.could_be_from_charset if name in likely)
 
-    return min(found, key=rank).encoding
+    def doubt(match: CharsetMatch) -> tuple[bool, float]:
+        # Bytes are almost never valid UTF-8 by accident, and a few words say too little to outweigh what is common.
+        return place(match) > 0, match.chaos - 0.3 * match.coherence + 0.02 * min(place(match), 3) + place(match) / 1000
+
+    return likely[place(min(found, key=doubt))]
 
 
 def _telling_part(raw: bytes) -> bytes:

@@ -17,7 +17,7 @@ from .arff_syntax import quoted
 from .arrow import texts
 from .dataset import Dataset, make_frame
 from .dates import date_texts
-from .formats import DESCRIPTION_KEY, WEIGHT_COLUMN, WRITABLE, suffix_of
+from .formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, WEIGHT_COLUMN, WRITABLE, suffix_of
 from .loaded import description_of
 from .roles import shows_resampling
 from .spreadsheet import cell_texts, write_csv, write_lines, write_xlsx
@@ -75,11 +75,17 @@ def _write_workbook(dataset: Dataset, stream: IO[bytes]) -> None:
         for attribute in dataset.attributes
         if attribute.kind in ("nominal", "string")
     }
-    text = json.dumps(description_of(dataset) | {"relation": dataset.relation, "labels": labels})
+    dates = [attribute.name for attribute in dataset.attributes if attribute.kind == "date"]
+    text = json.dumps(description_of(dataset) | {"labels": labels, "dates": dates}, separators=(",", ":"))
     text = text.replace(" ", r"\u0020").replace("_", r"\u005f")  # A cell would trim the one and decode the other.
     pieces = pd.DataFrame({DESCRIPTION_KEY: [text[start : start + 30_000] for start in range(0, len(text), 30_000)]})
     title = "data" if dataset.name.lower().strip("' ") == DESCRIPTION_KEY else dataset.name
-    write_xlsx({title: _with_weights(dataset), DESCRIPTION_KEY: pieces}, stream, hidden=[DESCRIPTION_KEY])
+    columns = {name: _visible(column) if name in labels else column for name, column in _with_weights(dataset).items()}
+    write_xlsx({title: make_frame(columns), DESCRIPTION_KEY: pieces}, stream, hidden=[DESCRIPTION_KEY])
+
+
+def _visible(column: pd.Series) -> pd.Series:
+    return column.astype("str").replace("", EMPTY_CELL_TEXT)
 
 
 def _write_parquet(dataset: Dataset, stream: IO[bytes]) -> None:
@@ -88,7 +94,7 @@ def _write_parquet(dataset: Dataset, stream: IO[bytes]) -> None:
     table = pa.Table.from_pandas(_with_weights(dataset), preserve_index=False)
     nominal = [attribute.name for attribute in dataset.attributes if attribute.kind == "nominal"]
     labels = {name: dataset.frame[name].cat.categories.tolist() for name in nominal}
-    description = json.dumps(description_of(dataset) | {"relation": dataset.relation, "labels": labels})
+    description = json.dumps(description_of(dataset) | {"labels": labels})
     table = table.replace_schema_metadata({**table.schema.metadata, DESCRIPTION_KEY: description})
     parquet.write_table(table, stream, use_dictionary=nominal)
 

@@ -14,11 +14,11 @@ from imbexplorer.evaluation.wording import counted
 
 from ..theme import colours
 from ..widgets.asking import FormDialog, accepted
-from ..widgets.basics import button, column, label, row, tip
-from ..widgets.table_pane import Index, Role
+from ..widgets.basics import button, column, label, named, row, tip
+from ..widgets.table_view import Index, Role
 
 ROLE_NAMES = {"feature": "feature", "class": "class", "id": "ID", "group": "group"}
-_COLUMNS = ("Name", "Type", "Missing", "Distinct", "Role")
+_COLUMNS = ("Name", "Type", "Role", "Missing", "Distinct")
 _NO_PARENT = QModelIndex()
 
 
@@ -58,7 +58,7 @@ class AttributeModel(QAbstractTableModel):
                 facts = self.facts.get(attribute.name)
                 counts = (f"{facts.missing:,}", f"{facts.distinct:,}") if facts else ("", "")
                 use = "not used" if ignored and attribute.role == "feature" else ROLE_NAMES[attribute.role]
-                return (attribute.name, attribute.kind, *counts, use)[index.column()]
+                return (attribute.name, attribute.kind, use, *counts)[index.column()]
             case Role.CheckStateRole if index.column() == 0:
                 return Qt.CheckState.Checked if attribute.name in self.ticked else Qt.CheckState.Unchecked
             case Role.TextAlignmentRole:
@@ -99,13 +99,13 @@ class AttributeList(QWidget):
         self._dataset: Dataset | None = None
         self._wanted, self._place = "", 0  # The attribute in view, kept through edits.
         self.model = AttributeModel(self)
-        self.view = _View(accessibleName="Attributes", tabKeyNavigation=False, showGrid=False, wordWrap=False)
+        self.view = named(_View(showGrid=False, wordWrap=False), "Attributes")
         self.view.setModel(self.model)
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         compact_rows(self.view)
         header = self.view.horizontalHeader()
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("9,999,999") + 8)
+        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("not used") + 12)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.view.selectionModel().currentRowChanged.connect(self._on_current_changed)
         self.model.dataChanged.connect(self._on_ticks_changed)
@@ -147,6 +147,9 @@ class AttributeList(QWidget):
         self.model.attributes, self.model.facts = dataset.attributes if dataset is not None else (), {}
         self.model.ticked &= set(names := self._names)
         self.model.endResetModel()
+        longest = f"{len(dataset) if dataset is not None else 0:,}"
+        for number in (3, 4):
+            self.view.setColumnWidth(number, max(map(self.fontMetrics().horizontalAdvance, (longest, "Distinct"))) + 14)
         if names:
             self.view.verticalScrollBar().setValue(scrolled if wanted else 0)
             self.select(wanted if wanted in names else names[min(place, len(names) - 1)])
@@ -173,7 +176,7 @@ class AttributeList(QWidget):
     def _ask_pattern(self) -> None:
         if (dataset := self._dataset) is None:
             return
-        field = QLineEdit(accessibleName="Pattern", placeholderText="such as G[12] or ^V")
+        field = named(QLineEdit(placeholderText="such as G[12] or ^V"), "Pattern")
         outcome = label("A regular expression, found anywhere in the name.", "muted", wrap=True)
         dialog = FormDialog(self, "Tick by pattern", column(field, outcome), "Tick")
         dialog.setMinimumWidth(380)
@@ -196,6 +199,7 @@ class AttributeList(QWidget):
 
 def compact_rows(view: QTableView) -> None:
     """Rows of one fixed height, so that their number costs nothing."""
+    view.setTabKeyNavigation(False)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setMinimumSectionSize(10)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)
@@ -205,5 +209,5 @@ def compact_rows(view: QTableView) -> None:
 
 
 def _side(section: int) -> Qt.AlignmentFlag:
-    side = Qt.AlignmentFlag.AlignRight if section in (2, 3) else Qt.AlignmentFlag.AlignLeft
+    side = Qt.AlignmentFlag.AlignRight if section >= 3 else Qt.AlignmentFlag.AlignLeft
     return side | Qt.AlignmentFlag.AlignVCenter

@@ -16,7 +16,7 @@ from ..jobs import Job
 from ..session import Session
 from ..theme import colours
 from ..widgets.basics import Refresher, column, label, tip
-from ..widgets.table_pane import Index, Role
+from ..widgets.table_view import Index, Role
 from .attribute_list import compact_rows
 
 _NO_PARENT = QModelIndex()
@@ -105,7 +105,8 @@ class DataModel(QAbstractTableModel):
 
 class DataView(QTableView):
     def __init__(self, name: str, typed: bool = False) -> None:
-        super().__init__(accessibleName=name, tabKeyNavigation=False, wordWrap=False)
+        super().__init__(wordWrap=False)
+        self.setAccessibleName(name)
         self.rows = DataModel(self, typed)
         self.setModel(self.rows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)

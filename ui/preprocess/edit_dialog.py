@@ -10,17 +10,18 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.data.dataset import Attribute, Dataset
 from imbexplorer.data.edits import Edit, edit_text, names_in
-from imbexplorer.data.summary import edit_preview
+from imbexplorer.data.summary import edit_preview, facts_text
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.evaluation.wording import listed
 from imbexplorer.options import Option
 
 from ..jobs import Job, activity
 from ..widgets.asking import FormDialog
-from ..widgets.basics import column, label, set_kind
+from ..widgets.basics import column, label, named, set_kind
 from ..widgets.options_form import OptionsForm
 
 _MOST_OFFERED = 5000
+_PLACEHOLDERS = {("cut", "labels"): "low, high", ("merge", "to"): "a+b", ("missing", "values"): "such as -1, 999"}
 
 
 class EditDialog(FormDialog):
@@ -33,19 +34,22 @@ class EditDialog(FormDialog):
         self._labels: list[str] = []
         if "name" in given and dataset.attribute(given["name"]).kind == "nominal":
             self._labels = dataset.frame[given["name"]].cat.categories[:_MOST_OFFERED].tolist()
-        self.ticks = QListWidget(accessibleName="Labels to merge")
+        self.ticks = named(QListWidget(), "Labels to merge")
         settled = {*given, "labels"} if edit.name == "merge" else set(given)
         self.form = OptionsForm([self._field(option, current) for option in edit.options if option.name not in settled])
         self.outcome = label(wrap=True)
-        self.outcome.setMinimumHeight(3 * self.outcome.fontMetrics().lineSpacing())
+        self.outcome.setMinimumHeight(4 * self.outcome.fontMetrics().lineSpacing())
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop)
         heading = edit.title + (f": {listed(names_in(given))}" if given else "")
         texts = label(heading, "heading", wrap=True), label(edit.use_when, "muted", wrap=True)
         super().__init__(parent, edit.title, column(*texts, self.ticks, self.form, self.outcome), "Apply")
-        self.setMinimumWidth(440)
+        self.setMinimumWidth(480)
         self.ticks.setVisible(edit.name == "merge")
         for text in self._labels if edit.name == "merge" else ():
             QListWidgetItem(text, self.ticks).setCheckState(Qt.CheckState.Unchecked)
+        for name, control in self.form.controls.items():
+            if edit.option(name).default is None:
+                control.setProperty("placeholderText", _PLACEHOLDERS.get((edit.name, name), ""))
         self._job = Job(self)
         self.form.changed.connect(self._preview)
         self.ticks.itemChanged.connect(self._preview)
@@ -88,7 +92,10 @@ class EditDialog(FormDialog):
             lacking.append("value")
         self.ok.setEnabled(not lacking)
         if lacking:
-            self._show("muted", f"Give the {listed(lacking)} to see the result.")
+            advice = f"Give the {listed(lacking)} to see the result."
+            self._show("muted", advice)
+            if name := values.get("name"):
+                self._job.run(partial(facts_text, self._dataset, name), lambda f: self._show("muted", f"{f}\n{advice}"))
         else:
             self._job.run(partial(edit_preview, self._dataset, self.spec()), partial(self._show, ""), self._on_failed)
 

@@ -18,7 +18,8 @@ _MOST_NOTES = 30
 
 class HealthPane(QScrollArea):
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True, accessibleName="Health findings")
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName("Health findings")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session, self._job = session, Job(self)
         self._checked: tuple[Dataset | None, int] = (None, 0)

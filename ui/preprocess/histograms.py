@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
 from imbexplorer.data.dataset import Dataset
@@ -18,10 +18,10 @@ from ..session import Session
 from ..theme import colours
 from ..widgets.asking import choose_target
 from ..widgets.basics import ElidedLabel, Refresher, button, column, label, row, tip
-from ..widgets.table_pane import Index
+from ..widgets.table_view import Index
 from .painting import SUFFIXES, as_file, as_image, paint_histogram
 
-_TILE, _TILES_PER_JOB = QSize(238, 150), 8
+_TILE, _TILES_PER_JOB = QSize(220, 140), 8
 
 
 class _Chart(QWidget):
@@ -96,7 +96,8 @@ class AllHistograms(QListView):
     picked = Signal(str)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(accessibleName="Histograms of all attributes", uniformItemSizes=True, isWrapping=True)
+        super().__init__(uniformItemSizes=True, isWrapping=True)
+        self.setAccessibleName("Histograms of all attributes")
         self._session, self._job = session, Job(self)
         self._dataset: Dataset | None = None
         self._wanted: list[str] = []
@@ -112,6 +113,10 @@ class AllHistograms(QListView):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._count_wanted)
         Refresher(self, self._refresh, session.dataset_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.doItemsLayout()  # Tiles share the width.
+        super().resizeEvent(event)
 
     def ask_for(self, name: str) -> None:
         self._wanted.append(name)
@@ -138,7 +143,8 @@ class _Tile(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return _TILE
+        room = self._view.maximumViewportSize().width() - self._view.verticalScrollBar().sizeHint().width() - 6
+        return QSize(room // max(1, room // _TILE.width()), _TILE.height())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         name, area = index.data(), QRectF(option.rect).adjusted(10, 8, -10, -6)

@@ -18,7 +18,7 @@ from imbexplorer.errors import ImbexplorerError
 from ..jobs import Job, activity
 from ..session import Session
 from ..widgets.asking import FormDialog, accepted
-from ..widgets.basics import column, disable_because, row
+from ..widgets.basics import column, disable_because, named, row
 from ..widgets.fitted_text import FittedText
 from ..widgets.options_form import OptionsForm
 from .data_table import DataView
@@ -44,14 +44,12 @@ class PreviewDialog(FormDialog):
         self.form.set_values(overrides)
         self.form.controls["missing"].setProperty("placeholderText", "such as -1,n.d.")
         self.form.setFixedWidth(300)
-        self.lines = QPlainTextEdit(accessibleName="The top of the file", readOnly=True, tabChangesFocus=True)
+        self.lines = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The top of the file")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.lines.setFixedHeight(self.form.sizeHint().height())
         self.outcome, self.table = FittedText("How the file reads", 4, "info"), DataView("Preview", typed=True)
-        content = column(
-            row(self.form, self.lines, None, stretch=self.lines), self.outcome, self.table, stretch=self.table
-        )
+        content = column(row(self.form, self.lines, stretch=self.lines), self.outcome, self.table, stretch=self.table)
         super().__init__(parent, f"Read {path.name}", content, "Open")
         self.resize(860, 580)
         self._reading, self._peeking = Job(self), Job(self)
@@ -71,7 +69,7 @@ class PreviewDialog(FormDialog):
 
     def _on_lines(self, lines: list[str]) -> None:
         self.lines.setPlainText("\n".join(f"{number:>2}  {line}" for number, line in enumerate(lines, 1)))
-        self.lines.setVisible(bool(lines))
+        self.lines.setPlaceholderText("" if lines else "This file does not read as text.")
 
     def _on_read(self, dataset: Dataset) -> None:
         guessed = f"{dataset.source.guessed}." if dataset.source else ""

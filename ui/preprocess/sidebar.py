@@ -17,7 +17,19 @@ from imbexplorer.reports.palette import class_colour
 
 from ..session import Session
 from ..theme import colours
-from ..widgets.basics import Refresher, button, column, combo, disable_because, fill_combo, label, row, show_text, tip
+from ..widgets.basics import (
+    Refresher,
+    button,
+    column,
+    combo,
+    disable_because,
+    fill_combo,
+    label,
+    named,
+    row,
+    show_text,
+    tip,
+)
 from ..widgets.options_form import OptionsForm
 
 _VISIBLE_CLASSES = 6
@@ -29,9 +41,9 @@ class ClassPane(QWidget):
         self._session, self._cut = session, cut
         self.chooser = combo("Class attribute")
         self.chooser.activated.connect(self._on_chosen)
-        self.counts = QTreeWidget(
-            accessibleName="Rows per class", columnCount=3, rootIsDecorated=False, headerHidden=True
-        )
+        self.counts = named(QTreeWidget(columnCount=3), "Rows per class")
+        self.counts.setRootIsDecorated(False)
+        self.counts.setHeaderHidden(True)
         self.counts.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self.counts.setUniformRowHeights(True)
         header = self.counts.header()
@@ -96,7 +108,7 @@ class HistoryPane(QWidget):
         super().__init__()
         self._session = session
         self._described: dict[str, str] = {}
-        self.steps = QListWidget(accessibleName="History of edits")
+        self.steps = named(QListWidget(), "History of edits")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.steps.setMinimumHeight(40)
         self.steps.currentItemChanged.connect(self._on_picked)

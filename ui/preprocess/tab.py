@@ -11,7 +11,19 @@ from imbexplorer.evaluation.wording import counted
 from ..jobs import Job
 from ..session import Session
 from ..widgets.actions import menu_button
-from ..widgets.basics import ElidedLabel, Refresher, button, card, column, disable_because, label, panel, row, splitter
+from ..widgets.basics import (
+    ElidedLabel,
+    Refresher,
+    button,
+    card,
+    column,
+    disable_because,
+    label,
+    named,
+    panel,
+    row,
+    splitter,
+)
 from .attribute_list import AttributeList
 from .commands import EditCommands
 from .data_table import DataTable
@@ -37,7 +49,7 @@ class PreprocessTab(QWidget):
         listing = card("Attributes", column(self.attributes, commands.attribute_bar(), stretch=self.attributes))
         cards = [(card("Selected attribute", column(self.selected)), 370), (card("Health", column(self.health)), 170)]
         details = splitter("details", cards, vertical=True)
-        self.views = QTabWidget(accessibleName="Views of the data")
+        self.views = named(QTabWidget(), "Views of the data")
         overview = splitter("overview", [(listing, 470), (details, 510)])
         for page, title in ((overview, "Attributes"), (self.data, "Data"), (self.histograms, "Visualize all")):
             self.views.addTab(holder := panel(column(page)), title)
@@ -71,7 +83,7 @@ class PreprocessTab(QWidget):
         )
         source = dataset.source
         relation = f"relation {dataset.relation}" if dataset.relation not in ("", dataset.name) else ""
-        self.read_as.setText("  ·  ".join(filter(None, [dataset.name, source and source.guessed, relation])))
+        self.read_as.setText("  ·  ".join(filter(None, [dataset.name, source.guessed if source else "", relation])))
         disable_because(self.change, "" if source else "This data was not read from a file.")
         self._job.run(partial(attribute_facts, dataset), partial(self._on_facts, dataset))
 
