@@ -1,4 +1,4 @@
-"""A paired, stratified bootstrap of the test rows of a split or a test file.
+"""A paired, stratified bootstrap of the tested rows; with repeats, of the first one's predictions.
 
 Rows, or whole groups, are drawn with replacement within each class. A class with very many is first dealt at random
 into bundles, which are drawn instead: the spread is the same, and the cost no longer grows with the rows.
@@ -6,16 +6,18 @@ into bundles, which are drawn instead: the spread is the same, and the cost no l
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..learning.arrays import Array
-from .measure import FROM_SCORES, Measure, confusion, confusions_by_part, remembered
+from ..learning.arrays import Array, blocks
+from .measure import FROM_SCORES, Measure, confusion, remembered
 from .results import Cell, Holdout
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.
+_MOST_DOUBTED = 20  # Of many classes, one row matters most in the smallest.
 _MOST_CUTS = 256  # Points on a resampled curve.
 
 
@@ -37,7 +39,7 @@ def draws(holdout: Holdout) -> Draws:
     bundle, times, taken = np.empty(len(stratum), np.intp), [], 0
     for label in present:
         members = rng.permutation(np.flatnonzero(stratum == label))
-        size = min(len(members), max(50, _MOST_BUNDLES // len(present)))
+        size = min(len(members), max(20, _MOST_BUNDLES // len(present)))
         bundle[members] = taken + np.arange(len(members)) % size
         picks = rng.integers(size, size=(RESAMPLES, size)) + size * np.arange(RESAMPLES)[:, None]
         times.append(np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape))
@@ -48,13 +50,29 @@ def draws(holdout: Holdout) -> Draws:
 @remembered
 def resampled_values(cell: Cell, measure: Measure) -> Array:
     """The measure on each resample of the test rows."""
-    bundle, times, _ = draws(cell.holdout)
-    confusions = confusions_by_part(cell, 0, bundle, times.shape[1])
+    holdout = cell.holdout
+    bundle, times, _ = draws(holdout)
     if measure.metric not in FROM_SCORES:
-        return measure.from_confusions(np.tensordot(times, confusions, 1), cell.holdout)
+        return np.concatenate([measure.from_confusions(some, holdout) for some in _resampled_confusions(cell)])
     with np.errstate(divide="ignore", invalid="ignore"):
-        values = [_from_scores(cell, measure.metric, label) for label in measure.classes(cell.holdout)]
-    return measure.combine(np.stack(values, axis=-1), times @ confusions.sum(axis=-1))
+        values = [_from_scores(cell, measure.metric, label) for label in measure.classes(holdout)]
+    classes = len(holdout.labels)
+    support = np.bincount(bundle * classes + holdout.actual, holdout.weights, times.shape[1] * classes)
+    return measure.combine(np.stack(values, axis=-1), times @ support.reshape(-1, classes))
+
+
+def _resampled_confusions(cell: Cell) -> Iterator[Array]:
+    """Stacks of them. With many classes a bundle touches few counts, and only those are summed."""
+    holdout, classes = cell.holdout, len(cell.holdout.labels)
+    bundle, times, _ = draws(holdout)
+    places = holdout.actual.astype(np.intp) * classes + cell.predicted[0]
+    pairs, pair = np.unique(places * times.shape[1] + bundle, return_inverse=True)
+    counts, (places, bundles) = np.bincount(pair, holdout.weights), np.divmod(pairs, times.shape[1])
+    filled, starts = np.unique(places, return_index=True)
+    for block in blocks(len(times), max(len(pairs), classes**2), 1 << 20):
+        confusions = np.zeros((len(times[block]), classes**2))
+        confusions[:, filled] = np.add.reduceat(times[block][:, bundles] * counts, starts, axis=1)
+        yield confusions.reshape(-1, classes, classes)
 
 
 def standard_error(cell: Cell, reference: Cell, measure: Measure) -> float:
@@ -73,14 +91,16 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
     if measure.metric in FROM_SCORES:
         return 0.0 if measure.metric == "brier" else float(0.5 / rows[holdout.positive]) ** 2
     matrix = confusion(cell)
-    changed = np.repeat(matrix[None], len(rows), axis=0)
-    for label in np.flatnonzero(rows):
+    present = np.flatnonzero(rows)
+    smallest = np.union1d(present[np.argsort(rows[present])[:_MOST_DOUBTED]], [holdout.positive])
+    changed = np.repeat(matrix[None], len(smallest), axis=0)
+    for counts, label in zip(changed, smallest, strict=True):
         wrong = holdout.positive if label == holdout.majority else holdout.majority
         source, target = (label, wrong) if matrix[label, label] else (matrix[label].argmax(), label)
         moved = min(matrix[label].sum() / rows[label], matrix[label, source])
-        changed[label, label, source] -= moved
-        changed[label, label, target] += moved
-    return float(np.nansum((measure.from_confusions(changed, holdout) - measure.pooled(cell)) ** 2))
+        counts[label, source] -= moved
+        counts[label, target] += moved
+    return float(np.nansum((measure.from_confusions(changed, holdout) - measure.from_confusions(matrix, holdout)) ** 2))
 
 
 def _from_scores(cell: Cell, metric: str, label: int) -> Array:

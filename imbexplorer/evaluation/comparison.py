@@ -17,6 +17,7 @@ from .significance import ALPHA, corrected_t_test, holm, t_test
 from .study import OWN_LEARNER
 
 FEWEST_TO_BOOTSTRAP = 5
+_ENOUGH_FOLDS = 10
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,11 @@ def _over_folds(cell: Cell, reference: Cell, measure: Measure, difference: float
         views.append(_untied_precision(cell, measure) - _untied_precision(reference, measure))
     test_to_train = holdout.fold.size / holdout.train_sizes.sum()
     # A mark stands beside the pooled difference, so the folds must point the same way.
-    return max(corrected_t_test(view, test_to_train) if view.mean() * difference > 0 else 1.0 for view in views), ""
+    p = max(corrected_t_test(view, test_to_train) if view.mean() * difference > 0 else 1.0 for view in views)
+    # A few folds can agree by luck on a difference of a few rows, so it must stand out from the rows' own noise too.
+    if p == 0 or (p <= ALPHA and len(views[0]) < _ENOUGH_FOLDS):
+        p = float(np.fmax(p, _bootstrap_p(cell, reference, measure, difference)))
+    return p, ""
 
 
 def _folds_lack(cell: Cell, measure: Measure) -> str:
@@ -131,10 +136,14 @@ def _over_resamples(cell: Cell, reference: Cell, measure: Measure, difference: f
         return math.nan, f"fewer than {FEWEST_TO_BOOTSTRAP} {noun} '{holdout.minority}' are tested"
     if (holdout.actual == holdout.positive).all():
         return math.nan, "only one class is tested"
+    p = _bootstrap_p(cell, reference, measure, difference)
+    return p, "the value is undefined in many resamples of the test rows" if math.isnan(p) else ""
+
+
+def _bootstrap_p(cell: Cell, reference: Cell, measure: Measure, difference: float) -> float:
     error = bootstrap.standard_error(cell, reference, measure)
-    if math.isnan(error):
-        return math.nan, "the value is undefined in many resamples of the test rows"
-    return t_test(difference, error, units - 1), ""
+    degrees = max(1, bootstrap.draws(cell.holdout).of_interest - 1)
+    return math.nan if math.isnan(error) else t_test(difference, error, degrees)
 
 
 @remembered

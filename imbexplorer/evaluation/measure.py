@@ -114,18 +114,14 @@ class Measure:
         return self.combine(np.stack(values, axis=-1), confusions.sum(axis=-1))
 
 
-def confusions_by_part(cell: Cell, repeat: int, part: Array, parts: int) -> Array:
-    """(parts, actual, predicted) for the tested rows, split by their number in `part`."""
-    holdout, classes = cell.holdout, len(cell.holdout.labels)
-    places = (part.astype(np.intp) * classes + holdout.actual) * classes + cell.predicted[repeat]
-    return np.bincount(places, holdout.weights, parts * classes**2).reshape(parts, classes, classes).astype(float)
-
-
 @remembered
 def fold_confusions(cell: Cell) -> Array:
     """(repeats, folds, actual, predicted)."""
-    folds = cell.holdout.train_sizes.shape[1]
-    return np.stack([confusions_by_part(cell, repeat, fold, folds) for repeat, fold in enumerate(cell.holdout.fold)])
+    holdout = cell.holdout
+    folds, classes = holdout.train_sizes.shape[1], len(holdout.labels)
+    places = (holdout.fold.astype(np.intp) * classes + holdout.actual) * classes + cell.predicted
+    counts = [np.bincount(repeat, holdout.weights, folds * classes**2) for repeat in places]
+    return np.array(counts, dtype=float).reshape(-1, folds, classes, classes)
 
 
 def confusion(cell: Cell) -> Array:

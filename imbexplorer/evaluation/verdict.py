@@ -47,18 +47,18 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
     plain = [cell for cell in cells if cell.remedy == results.study.baseline]
     lead = _leader([gain for gain in gains if gain.measure == measure] or gains or decisions)
     decision, ranking = (comparison for comparison in family if comparison.cell is lead.cell)
-    catching_up = _catching_up(lead, plain, family) if gains else ""
+    rivalry = _against_best_plain(lead, plain, family)
     sentences = (
         _best_cell(best, measure, cells),
         _outcome(lead, best, family),
         _table_differs(decisions) if not gains else "",
         _trade(lead),
         _ranking(decision, ranking),
-        catching_up,
+        _rivalry(rivalry) if rivalry else "",
         _others(lead, family),
         *_cautions(results, cells, lead),
     )
-    headline = _headline(lead, bool(catching_up), family)
+    headline = _headline(lead, rivalry is not None and not _passes_alone(rivalry), family)
     if best.holdout.optimistic:
         headline = f"Optimistic: this data was resampled before the split, so rerun on the original rows. {headline}"
     return Verdict(best.dataset, headline, tuple(filter(None, sentences)), tuple(gains), best)
@@ -105,7 +105,7 @@ def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
     if lead.cell is best:
         subject = "It" if measure != RANKING else f"With {score}, it"
     else:
-        subject = f"The best {'clear gain' if lead.better else 'remedied cell'}, {cell_name(lead.cell)} ({score}),"
+        subject = f"The best {'cell with a clear gain' if lead.better else 'remedied cell'}, {cell_name(lead.cell)} ({score}),"
     reference = f"{cell_name(lead.reference)} ({number_text(measure.pooled(lead.reference))})"
     if lead.untested:
         return f"{subject} cannot be tested against {reference}: {lead.untested}."
@@ -163,18 +163,23 @@ def _ranking(decision: Comparison, ranking: Comparison) -> str:
     return f"{opening} ranking is not clearly better (average precision {values})."
 
 
-def _catching_up(lead: Comparison, plain: Sequence[Cell], family: Sequence[Comparison]) -> str:
-    """Says so where the gain brings a weak classifier no further than another gets without any remedy."""
+def _against_best_plain(lead: Comparison, plain: Sequence[Cell], family: Sequence[Comparison]) -> Comparison | None:
+    """A gain may bring a weak classifier no further than another gets without any remedy."""
     rival = lead.measure.best(plain)
-    if rival is None or rival is lead.reference:
-        return ""
-    test = corrected([compare(lead.cell, rival, lead.measure), *(other for other in family if other is not lead)])[0]
+    if not lead.better or rival is None or rival is lead.reference:
+        return None
+    return corrected([compare(lead.cell, rival, lead.measure), *(other for other in family if other is not lead)])[0]
+
+
+def _rivalry(test: Comparison) -> str:
+    name = f"{cell_name(test.reference)} ({number_text(test.measure.pooled(test.reference))})"
     if test.better:
-        return ""
-    name = f"{cell_name(rival)} ({number_text(lead.measure.pooled(rival))}), which needs no remedy"
-    if lead.measure.sign * test.difference < 0:
-        return f"It still trails {name}."
-    return f"It only catches up with {name}: the lead over that is within noise."
+        return f"It also beats the best cell without a remedy, {name}."
+    if _passes_alone(test):
+        return f"It also leads the best cell without a remedy, {name}, though less surely."
+    if test.measure.sign * test.difference < 0:
+        return f"It still trails {name}, which needs no remedy."
+    return f"It only catches up with {name}, which needs no remedy: its lead is within noise."
 
 
 def _others(lead: Comparison, family: Sequence[Comparison]) -> str:

@@ -23,7 +23,8 @@ _MOST_LISTED_VALUES = 50_000
 
 
 def caution_for(cell: Cell) -> str:
-    return LEAKY if cell.holdout.optimistic else ""
+    """A cell does not know whether the leak check or its data file did the resampling, so this fits both."""
+    return f"optimistic and {LEAKY}" if cell.holdout.optimistic else ""
 
 
 def minority_first(holdout: Holdout) -> list[int]:

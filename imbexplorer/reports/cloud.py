@@ -18,6 +18,7 @@ from ..learning.preparation import Preparation
 from ..learning.rows import Origin
 from ..remedies.catalogue import REMEDIES
 from ..remedies.chain import sample, split_samplers
+from ..remedies.preview import _principal_plane as principal_plane
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -72,15 +73,11 @@ class Cloud:
         return np.where(codes < 0, np.nan, codes + jitter)
 
     def projected(self) -> tuple[Array, Array]:
-        """All rows on the first two principal components of the scaled real rows, and each one's share of variance."""
-        from sklearn.utils.extmath import randomized_svd
-
+        """All rows on the real rows' first two principal components, and each one's share of the variance."""
         encoding = Encoding.fit(self.real, np.arange(len(self.real)), Preparation())
-        views = [encoding.rows(part, np.arange(len(part))).view for part in self.parts]
-        centred = np.pad(np.vstack(views) - views[0].mean(axis=0), ((0, 0), (0, 1)))
-        real = centred[: len(self.real)]
-        _, strengths, directions = randomized_svd(real, 2, random_state=0)
-        return centred @ directions.T, strengths**2 / (np.square(real, dtype=float).sum() or 1)
+        real, *made = (encoding.rows(part, np.arange(len(part))) for part in self.parts)
+        points = np.vstack([rows.view for rows in (real, *made)]) @ principal_plane(real)
+        return points, points[: len(real)].var(axis=0) / (real.view.var(axis=0, dtype=float).sum() or 1)
 
 
 def thinned_positions(y: Array, most: int) -> Array:

@@ -61,6 +61,16 @@ def test_without_spread_p_is_one_or_zero():
     assert corrected_t_test(np.full(10, 0.1), 1 / 9) == 0
 
 
+def test_folds_that_agree_on_a_few_rows_get_no_mark(made_up):
+    actual = np.repeat([0, 1], (600, 300))
+    plain = np.tile(np.repeat([0.0, 1.0], 15), 30)
+    remedied = np.r_[plain[:600], 1 - plain[600:]]
+    remedied[615:618] = 1  # One more hit in each of three folds, among hundreds of changed answers.
+    plain, remedied = pair(made_up, actual, [plain, remedied], folds=3)
+    assert corrected_t_test(Measure().by_fold(remedied) - Measure().by_fold(plain), 1 / 2) == 0
+    assert compare(remedied, plain, Measure()).p > 0.5
+
+
 def test_holm_steps_down_and_skips_undefined_tests():
     adjusted = holm([0.01, 0.04, np.nan, 0.03, 0.005, 0.9])
     assert adjusted == pytest.approx([0.04, 0.09, np.nan, 0.09, 0.025, 0.9], nan_ok=True)

@@ -9,10 +9,13 @@ from sklearn import metrics
 
 from imbexplorer.evaluation.assembly import failed_cell
 from imbexplorer.evaluation.measure import Measure
+from imbexplorer.evaluation.runner import run_study
+from imbexplorer.evaluation.study import Study
 from imbexplorer.evaluation.wording import count_text, number_text
 from imbexplorer.reports import tables
 from imbexplorer.reports.as_json import results_json
 from imbexplorer.reports.weka_text import weka_text
+from support import synthetic
 
 
 def records(table):
@@ -151,3 +154,22 @@ def test_printing_a_run_loads_neither_matplotlib_nor_scipy_stats():
         "r._critical_range(3); print([m for m in ('matplotlib', 'scipy.stats', 'jinja2') if m in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_the_text_has_wekas_numbers():
+    """Recorded from WEKA 3.6.14's NaiveBayes on the same rows."""
+    data = synthetic((70, 25, 15), numeric=0, nominal=3, shift=0.7)
+    results = run_study(Study((data,), classifiers=("naive-bayes",)), jobs=1)
+    lines = weka_text(results, results.cells[0]).splitlines()
+    assert {
+        "Correctly Classified Instances          78               70.9091 %",
+        "Kappa statistic                          0.3936",
+        "Mean absolute error                      0.2705",
+        "Root mean squared error                  0.3749",
+        "Relative absolute error                 76.6468 %",
+        "Root relative squared error             89.547  %",
+        "  a  b  c   <-- classified as",
+        " 16  3  6 |  b = c1",
+    } <= set(lines)
+    weighted = next(line for line in lines if line.startswith("Weighted Avg.")).split()
+    assert weighted[2:7] + weighted[8:9] == ["0.709", "0.327", "0.655", "0.709", "0.662", "0.762"]

@@ -22,9 +22,11 @@ def judged(data, protocol):
     return verdict(run_study(study, jobs=1))
 
 
-@pytest.mark.parametrize("protocol", [Protocol(), Protocol(split=66)], ids=str)
-def test_noise_is_rarely_called_a_gain(protocol):
-    assert sum(judged(synthetic((135, 25), shift=0, seed=seed), protocol).gain for seed in range(30)) <= 1
+@pytest.mark.parametrize(
+    ("counts", "protocol"), [((135, 25), Protocol()), ((135, 25), Protocol(split=66)), ((30, 6), Protocol(2))], ids=str
+)
+def test_noise_is_rarely_called_a_gain(counts, protocol):
+    assert sum(judged(synthetic(counts, shift=0, seed=seed), protocol).gain for seed in range(30)) <= 1
 
 
 @pytest.mark.parametrize("protocol", [Protocol(), Protocol(split=66)], ids=str)

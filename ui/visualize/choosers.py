@@ -17,7 +17,7 @@ from imbexplorer.evaluation.wording import cell_name
 from imbexplorer.reports.gallery import Selection, View
 
 from ..session import Session
-from ..widgets.basics import combo, disable_because, fill_combo, label, panel, row, tip
+from ..widgets.basics import combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip
 
 
 class Choosers(QWidget):
@@ -31,12 +31,10 @@ class Choosers(QWidget):
         self.dataset, self.measure, self.whose = combo("Data set", 14), combo("Metric", 15), combo("Class", 13)
         self.run, self.classifier = combo("Run", 22), combo("Classifier", 14)
         self.x_attribute, self.y_attribute = combo("X", 11), combo("Y", 11)
-        self.attributes = _spin("Attributes", 2, 8, Selection.size)
-        self.levels = _spin("Levels", 1, 6, Selection.depth)
-        self.misclassified = QCheckBox("Misclassified")
-        self.misclassified.setToolTip(tip("Ring the rows that the run got wrong"))
-        self.synthetic = QCheckBox("Synthetic")
-        self.synthetic.setToolTip(tip("Add the rows that the run's remedy makes up"))
+        self.attributes = named(QSpinBox(minimum=2, maximum=8, value=Selection.size), "Attributes")
+        self.levels = named(QSpinBox(minimum=1, maximum=6, value=Selection.depth), "Levels")
+        self.misclassified = with_tip(QCheckBox("Misclassified"), "Ring the rows that the run got wrong")
+        self.synthetic = with_tip(QCheckBox("Synthetic"), "Add the rows that the run's remedy makes up")
         lists = (self.x_attribute, self.y_attribute, self.dataset, self.measure, self.whose, self.classifier)
         for box in lists:
             box.activated.connect(lambda _, box=box: self._on_picked(box))
@@ -165,9 +163,3 @@ class Choosers(QWidget):
 
     def _on_run_picked(self, place: int) -> None:
         self._session.select(self._run_cells[place].key)
-
-
-def _spin(name: str, least: int, most: int, value: int) -> QSpinBox:
-    spin = QSpinBox(minimum=least, maximum=most, value=value)
-    spin.setAccessibleName(name)
-    return spin

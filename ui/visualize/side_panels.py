@@ -14,7 +14,7 @@ from imbexplorer.reports.gallery import default_runs
 from imbexplorer.reports.tables import confusion_rows_table
 
 from ..session import Session
-from ..widgets.basics import button, column, combo, fill_combo, label, row, tip
+from ..widgets.basics import button, column, combo, fill_combo, label, named, row, tip
 from ..widgets.table_pane import TablePane
 
 
@@ -25,8 +25,7 @@ class RunList(QWidget):
         super().__init__()
         self._cells: list[Cell] = []
         self._ticked: set[tuple[str, str]] | None = None  # Remedy and classifier; None follows the selected run.
-        self.list = QListWidget()
-        self.list.setAccessibleName("Runs to draw")
+        self.list = named(QListWidget(), "Runs to draw")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._on_ticked)
         buttons = (

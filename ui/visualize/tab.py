@@ -15,7 +15,7 @@ from imbexplorer.reports.gallery import DATA, VIEWS, Fit, Selection, View
 
 from ..jobs import WorkerJob
 from ..session import Session
-from ..widgets.basics import Refresher, column, label, row, show_text, splitter, tip
+from ..widgets.basics import Refresher, column, label, named, row, show_text, splitter, tip
 from ..widgets.figure_pane import FigurePane
 from .choosers import Choosers
 from .pointer import Pointer
@@ -35,8 +35,7 @@ class VisualizeTab(QWidget):
         self._fitting: tuple[Fit, Cell] | None = None
         self._fitted: dict[tuple[Fit, Cell], Any] = {}
         self._worker = WorkerJob(self)
-        self.figures = QListWidget()
-        self.figures.setAccessibleName("Figures")
+        self.figures = named(QListWidget(), "Figures")
         self._items = _listed(self.figures)
         self.choosers, self.pane = Choosers(session), FigurePane(session, "Figure")
         self.pointer = Pointer(self.pane)

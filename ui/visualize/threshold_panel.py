@@ -18,7 +18,7 @@ from imbexplorer.reports.palette import WARNING
 
 from ..jobs import Job
 from ..session import Session
-from ..widgets.basics import button, column, label, row
+from ..widgets.basics import button, column, label, named, panel, row
 from ..widgets.figure_pane import FigurePane
 from ..widgets.label_maps import NumberField
 from ..widgets.table_pane import TablePane
@@ -40,8 +40,7 @@ class ThresholdPanel(QWidget):
         self._about: tuple[Cell, str | None] | None = None
         self._sweep: ThresholdSweep | None = None
         self._threshold = 0.5
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("Threshold")
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Threshold")
         self.slider.setMaximum(_STEPS)
         self.slider.setSingleStep(_STEPS // 100)
         self.slider.setPageStep(_STEPS // 10)
@@ -56,7 +55,7 @@ class ThresholdPanel(QWidget):
         self.matrix.tools.addStretch()
         cheapest = button("Lowest cost", self._on_cheapest, "Move to the threshold that costs least on these rows")
         form = QFormLayout()
-        form.addRow("Threshold", row(self.value, cheapest, stretch=self.value))
+        form.addRow("Threshold", panel(row(self.value, cheapest, stretch=self.value)))
         form.addRow(self.slider)
         form.addRow("A miss costs", self.miss)
         form.addRow("A false alarm costs", self.alarm)
@@ -138,8 +137,7 @@ class ThresholdPanel(QWidget):
 
 
 def _number(name: str, least: float, step: float) -> NumberField:
-    field = NumberField(decimals=9, minimum=least, maximum=1e12, singleStep=step)
-    field.setAccessibleName(name)
+    field = named(NumberField(decimals=9, minimum=least, maximum=1e12, singleStep=step), name)
     field.setKeyboardTracking(False)
     return field
 

@@ -76,7 +76,7 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
     minority = grid.cells[0].holdout.minority
     width = max(2.6, 0.85 * (1 + max(map(len, methods.values()))))
     figure, panels = panel_figure(
-        theme, list(methods), 2.4, across=max(1, int(8 // width)), width=min(width, 9), share_x=False
+        theme, list(methods), 2.4, across=max(1, int(8 // width)), width=min(width, 9), share="y"
     )
     classifiers = [name for name in grid.classifiers if name != OWN_LEARNER]
     for axes, amounts in zip(panels, methods.values(), strict=True):

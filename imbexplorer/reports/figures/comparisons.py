@@ -10,14 +10,15 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
 from ...errors import StudyError
-from ...evaluation.comparison import against_baseline, has_folds
+from ...evaluation.comparison import Comparison, against_baseline, has_folds
 from ...evaluation.measure import Measure
 from ...evaluation.results import Cell, Results
+from ...evaluation.study import OWN_LEARNER
 from ...evaluation.wording import LEAKY, number_text
 from ..comparison_tables import caution_of, comparison_table, leaky_twin
 from ..palette import NEUTRAL, WARNING, class_colour, series_colour
 from .heat import draw_heat_map
-from .panels import Bars, Grid, bars_legend, draw_bars, name_rows, panel_figure, row_height
+from .panels import Bars, Grid, bars_legend, cell_panels, draw_bars, name_rows, panel_figure, row_height
 from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short
 
 _MARKS = "▲ better, ▼ worse than no remedy, beyond noise."
@@ -37,7 +38,12 @@ def metric_bars_figure(
         signs = [marks.get(cell, "") for cell in cells]
         return Bars(name, colour, _each(cells, measure.pooled), _each(cells, measure.spread), signs)
 
-    if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks:
+    if (
+        len(grid.remedies) <= 6
+        and len(grid.classifiers) <= 7
+        and not with_leaks
+        and OWN_LEARNER not in grid.classifiers
+    ):
         figure = new_figure(theme, (8.4, 4.4))
         axes = figure.subplots()
         series = [bars(r, grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies]
@@ -45,14 +51,12 @@ def metric_bars_figure(
         axes.set_ylabel(short(title, 40))
         rules = [axes.axhline]
     else:
-        height = row_height(grid.remedies, 1 + with_leaks)
-        figure, panels = panel_figure(theme, grid.classifiers, height, across=6, width=1.9)
-        for axes, classifier in zip(panels, grid.classifiers, strict=True):
-            cells = [grid.cell(remedy, classifier) for remedy in grid.remedies]
+        figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.9)
+        for axes, names, cells in panels:
             twins = [cell and leaky_twin(cell) for cell in cells]
             series = [bars("honest", series_colour(0), cells), *[bars(LEAKY, WARNING, twins)] * with_leaks]
-            draw_bars(axes, grid.remedies, series, theme, upright=False)
-        series, rules = series * with_leaks, [axes.axvline for axes in panels]
+            draw_bars(axes, names, series, theme, upright=False)
+        series, rules = series * with_leaks, [axes.axvline for axes, _, _ in panels]
     lines = [_majority_line(rule, holdout.majority_accuracy, theme) for rule in rules if measure.metric == "accuracy"]
     if series or lines:
         bars_legend(figure, series, *lines[:1])
@@ -92,19 +96,21 @@ def before_after_figure(
     grid, tests = Grid(results, dataset), against_baseline(results, [measure], dataset)
     if not tests:
         raise StudyError(_NEEDS_BASELINE)
-    by_names = {(test.cell.remedy, test.cell.classifier): test for test in tests}
-    remedies = list(dict.fromkeys(remedy for remedy, _ in by_names))
-    figure, panels = panel_figure(theme, remedies, row_height(grid.classifiers, 2))
-    for axes, remedy in zip(panels, remedies, strict=True):
-        pairs = [by_names.get((remedy, classifier)) for classifier in grid.classifiers]
-        marks = [test.mark if test else "" for test in pairs]
+    by_cell: dict[Cell | None, Comparison] = {test.cell: test for test in tests}
+    tested = {title: rows for title, rows in grid.by_remedy().items() if any(cell in by_cell for cell in rows.values())}
+    figure, panels = cell_panels(theme, tested, 2)
+    for axes, names, cells in panels:
+        pairs = [by_cell.get(cell) for cell in cells]
         before = _each((test.reference if test else None for test in pairs), measure.pooled)
-        after = _each((test.cell if test else None for test in pairs), measure.pooled)
-        series = [Bars("before", NEUTRAL, before), Bars("after", grid.colour(remedies[0]), after, marks=marks)]
-        draw_bars(axes, grid.classifiers, series, theme, upright=False)
+        after = Bars(
+            "after", series_colour(0), _each(cells, measure.pooled), marks=[t.mark if t else "" for t in pairs]
+        )
+        series = [Bars("before", NEUTRAL, before), after]
+        draw_bars(axes, names, series, theme, upright=False)
     bars_legend(figure, series)
     title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
-    set_heading(figure, title, _MARKS * any(test.mark for test in tests), caution_of(grid.cells))
+    note = "An own learner is set against the best plain classifier. " * (OWN_LEARNER in tested)
+    set_heading(figure, title, note + _MARKS * any(test.mark for test in tests), caution_of(grid.cells))
     return figure
 
 
@@ -115,11 +121,10 @@ def accuracy_and_f_figure(results: Results, dataset: str | None = None, theme: T
     shown += [
         (Measure("f1", holdout.labels[j]), class_colour(j)) for j in dict.fromkeys((holdout.positive, holdout.majority))
     ]
-    figure, panels = panel_figure(theme, grid.remedies, row_height(grid.classifiers, 3), width=2.3)
-    for axes, remedy in zip(panels, grid.remedies, strict=True):
-        cells = [grid.cell(remedy, classifier) for classifier in grid.classifiers]
+    figure, panels = cell_panels(theme, grid.by_remedy(), 3, width=2.3)
+    for axes, names, cells in panels:
         series = [Bars(measure.title(), colour, _each(cells, measure.pooled)) for measure, colour in shown]
-        draw_bars(axes, grid.classifiers, series, theme, upright=False)
+        draw_bars(axes, names, series, theme, upright=False)
         line = _majority_line(axes.axvline, holdout.majority_accuracy, theme)
         axes.set(xlim=(0, 1.18), xticks=[0, 0.25, 0.5, 0.75, 1])
     bars_legend(figure, series, line)
@@ -162,12 +167,11 @@ def fold_spread_figure(
     holdout = grid.cells[0].holdout
     if not has_folds(holdout):
         raise StudyError("A split or a test file has no folds. Use cross-validation to see their spread.")
-    across = 3 if len(grid.remedies) < 6 else 6
-    figure, panels = panel_figure(theme, grid.classifiers, 1.2 * row_height(grid.remedies), across=across, width=2)
+    figure, panels = cell_panels(theme, grid.by_classifier(), 2, across=3 if len(grid.remedies) < 6 else 6, width=2)
     jitter = np.random.default_rng(0).uniform(-0.22, 0.22, holdout.train_sizes.size)
-    for axes, classifier in zip(panels, grid.classifiers, strict=True):
-        for place, remedy in enumerate(grid.remedies):
-            if cell := grid.cell(remedy, classifier):
+    for axes, names, cells in panels:
+        for place, (remedy, cell) in enumerate(zip(names, cells, strict=True)):
+            if cell is not None:
                 values = measure.by_fold(cell)
                 if not np.isnan(values).all():
                     low, high = np.nanpercentile(values, [25, 75])
@@ -175,7 +179,7 @@ def fold_spread_figure(
                 axes.plot(values, place + jitter, "o", markersize=3.2, markeredgewidth=0, color=grid.colour(remedy))
                 axes.vlines(measure.pooled(cell), place - 0.38, place + 0.38, color=theme.text, linewidth=1.4)
         axes.use_sticky_edges = False
-        name_rows(axes, grid.remedies)
+        name_rows(axes, names)
     note = "A dot for each fold, a band for their middle half, and a line for the pooled value."
     set_heading(figure, f"{measure.title(holdout.minority)} in each fold", note, caution_of(grid.cells))
     return figure

@@ -62,7 +62,7 @@ def critical_difference_figure(
         )
     for place, span in enumerate(cliques):
         axes.plot(span, [0.6 + 0.4 * place] * 2, color=series_colour(0), linewidth=4, solid_capstyle="round")
-    gap = ranking.critical_difference
+    gap, whose = ranking.critical_difference, whose_scores(results, classifier)
     ruler = axes.plot([1, min(1 + gap, right)], [depth + 0.5] * 2, color=theme.text, linewidth=1.2, marker="|")[0]
     ruler.set_markevery([0] if 1 + gap > right else [0, 1])
     axes.annotate(
@@ -77,8 +77,9 @@ def critical_difference_figure(
     axes.xaxis.set(ticks_position="top", label_position="top")
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.spines["top"].set(visible=True, bounds=(1, count))
-    note = f"A bar joins remedies that do not differ beyond noise. {ranking.text(results.study.baseline)}"
+    note = f"Each score is {whose}. A bar joins remedies that do not differ beyond noise. "
+    note += ranking.text(results.study.baseline)
     caution = OPTIMISTIC if any(cell.holdout.optimistic for cell in results.succeeded) else ""
-    title = f"Ranks by {measure.title(minority_of(results.succeeded))}, {whose_scores(results, classifier)}"
+    title = f"{measure.title(minority_of(results.succeeded))}: ranks of the remedies"
     set_heading(figure, title, note, caution)
     return figure

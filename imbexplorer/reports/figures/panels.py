@@ -18,6 +18,8 @@ from ...evaluation.wording import number_text
 from ..palette import NEUTRAL, series_colour
 from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
 
+Panels = dict[str, dict[str, Cell | None]]  # By title, then by the name of each row.
+
 
 @dataclass(frozen=True)
 class Bars:
@@ -49,26 +51,57 @@ class Grid:
     def cell(self, remedy: str, classifier: str) -> Cell | None:
         return self._by_names.get((remedy, classifier))
 
+    def by_classifier(self) -> Panels:
+        """Each classifier's cells, by remedy."""
+        remedies = [remedy for remedy in self.remedies if not self.cell(remedy, OWN_LEARNER)]
+        panels = {c: {r: self.cell(r, c) for r in remedies} for c in self.classifiers if c != OWN_LEARNER}
+        return panels | self._own_learners()
+
+    def by_remedy(self) -> Panels:
+        """Each remedy's cells, by classifier."""
+        classifiers = [name for name in self.classifiers if name != OWN_LEARNER]
+        panels = {r: {c: self.cell(r, c) for c in classifiers} for r in self.remedies if not self.cell(r, OWN_LEARNER)}
+        return panels | self._own_learners()
+
+    def _own_learners(self) -> Panels:
+        cells: dict[str, Cell | None] = {cell.remedy: cell for cell in self.cells if cell.classifier == OWN_LEARNER}
+        return {OWN_LEARNER: cells} if cells else {}
+
     def colour(self, remedy: str) -> str:
         return NEUTRAL if remedy == self.baseline else series_colour(self._coloured.index(remedy))
 
 
 def panel_figure(
-    theme: Theme, titles: Sequence[str], height: float, *, across: int = 3, width: float = 2.6, share_x: bool = True
+    theme: Theme, titles: Sequence[str], height: float, *, across: int = 3, width: float = 2.6, share: str = "x"
 ) -> tuple[ThemedFigure, list[Axes]]:
-    """A titled panel for each title, each `height` inches tall. They share their y axis."""
+    """A titled panel for each title, each `height` inches tall."""
     rows = math.ceil(len(titles) / across)
     columns = math.ceil(len(titles) / rows)
     figure = new_figure(theme, (max(7.2, 2.2 + width * columns), max(3.6, 1.2 + rows * (height + 0.5))))
-    grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+    grid = figure.subplots(rows, columns, squeeze=False)
     panels = list(grid.ravel())
     for spare in panels[len(titles) :]:
         spare.remove()
     for axes, title in zip(panels, titles, strict=False):
         axes.set_title(short(title, int(width * 11) if columns > 1 else 60), fontsize=NORMAL)
-        if share_x and axes is not panels[0]:
-            axes.sharex(panels[0])
+        axes.tick_params(labelleft=is_leftmost(axes))
+        if axes is not panels[0]:
+            (axes.sharex if share == "x" else axes.sharey)(panels[0])
     return figure, panels[: len(titles)]
+
+
+def cell_panels(
+    theme: Theme, panels: Panels, bars: int, *, across: int = 3, width: float = 2.6
+) -> tuple[ThemedFigure, list[tuple[Axes, list[str], list[Cell | None]]]]:
+    """Each panel's axes, row names and cells. A short panel gets blank rows, so that all bars are equally thick."""
+    most = max(map(len, panels.values()))
+    names = [[*rows, *[""] * (most - len(rows))] for rows in panels.values()]
+    cells = [[*rows.values(), *[None] * (most - len(rows))] for rows in panels.values()]
+    height = max(row_height(each, bars) for each in names)
+    figure, axes = panel_figure(theme, list(panels), height, across=across, width=width)
+    if OWN_LEARNER in panels:
+        axes[-1].tick_params(labelleft=True)
+    return figure, list(zip(axes, names, cells, strict=True))
 
 
 def is_leftmost(axes: Axes) -> bool:

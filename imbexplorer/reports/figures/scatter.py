@@ -19,6 +19,7 @@ from ...learning.selection import best_attributes
 from ..cloud import Cloud
 from ..comparison_tables import caution_of
 from ..palette import class_colour
+from .resampling import _leave_out_outliers as leave_out_outliers
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 
 _MOST_IN_LEGEND = 12
@@ -64,7 +65,9 @@ def projection_figure(cloud: Cloud, cell: Cell | None = None, theme: Theme = LIG
     _draw_points(axes, cloud, points[:, 0], points[:, 1], theme)
     for axis, order, share in zip((axes.xaxis, axes.yaxis), ("First", "Second"), shares, strict=True):
         axis.set_label_text(f"{order} principal component ({count_text(100 * share, 0)}% of variance)")
-    return _finished(figure, cloud, cell, "All attributes in two dimensions")
+    hidden = leave_out_outliers(axes, points)
+    note = f"Far outliers not in view: {hidden}." * (hidden > 0)
+    return _finished(figure, cloud, cell, "All attributes in two dimensions", note)
 
 
 def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, scale: float = 1) -> None:
@@ -82,7 +85,8 @@ def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, sca
             draw(
                 made[cloud.synthetic.y == label],
                 label,
-                marker="+",
+                marker="^",
+                fillstyle="none",
                 markersize=size**0.5,
                 markeredgewidth=0.6,
                 alpha=0.7,
@@ -130,7 +134,7 @@ def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str,
         notes.append(f"{len(cloud.real):,} of {cloud.rows:,} rows are drawn; small classes lose rows last.")
     if cloud.synthetic is not None and cell is not None:
         made = len(cloud.synthetic) > 0
-        entries += [({"marker": "+", "color": theme.muted}, "synthetic")] * made
+        entries += [({"marker": "^", "fillstyle": "none", "color": theme.muted}, "synthetic")] * made
         notes.append(
             f"Synthetic: by {cell.remedy} from all rows." if made else f"'{cell.remedy}' makes no synthetic rows."
         )

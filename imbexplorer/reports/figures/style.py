@@ -22,8 +22,6 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from ..palette import WARNING
-
 SMALL, NORMAL, LARGE = 8.5, 9.5, 11.0
 _SAVING_FIGURE = threading.Lock()
 _WIDER_FONTS = (  # For scripts that matplotlib's own font lacks.
@@ -42,10 +40,11 @@ class Theme:
     text: str
     muted: str
     grid: str
+    warning: str
 
 
-LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA")
-DARK = Theme("#22262D", "#E6E9EE", "#A1AAB8", "#343A44")
+LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA", "#B04A00")
+DARK = Theme("#22262D", "#E6E9EE", "#A1AAB8", "#343A44", "#F2C66B")
 
 
 class ThemedFigure(Figure):
@@ -105,7 +104,7 @@ def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str =
     figure.suptitle(short(title, 160, 1), fontsize=LARGE, fontweight="bold", wrap=True)
     figure.set_label(title)
     if footer := " ".join(filter(None, [caution and f"{caution[0].upper()}{caution[1:]}.", note])):
-        colour = WARNING if caution else figure.theme.muted
+        colour = figure.theme.warning if caution else figure.theme.muted
         figure.supxlabel(short(footer, 600, 1), fontsize=SMALL, color=colour, wrap=True)
 
 
