@@ -13,8 +13,8 @@ from imbexplorer.data.health import findings
 from imbexplorer.evaluation.estimates import estimate_seconds
 from imbexplorer.evaluation.results import Results
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.reports.export import EXPORT_SUFFIXES, figure_bytes, save_predictions
-from imbexplorer.reports.figures.style import LIGHT
+from imbexplorer.reports.export import EXPORT_SUFFIXES, save_predictions
+from imbexplorer.reports.figures.style import LIGHT, figure_bytes
 from imbexplorer.reports.gallery import VIEWS, Selection
 
 from .peers import Bench, Rows

@@ -9,7 +9,7 @@ from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..learning.thinning import class_members
 from ..options import Option
-from .base import Classifier, Estimator, sample_option, sampled, sampled_rows
+from .base import NEVER, Classifier, Constant, Estimator, sample_option, sampled, sampled_rows
 from .tree import leaf_option, tree_inputs
 
 _BINS = 128
@@ -69,7 +69,14 @@ def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate
         learning_rate=rate,
         random_state=context.random_state(),
     )
-    return Estimator(estimator.fit(tree_inputs(rows), rows.y, rows.weights), tree_inputs, probabilities=False)
+    try:
+        estimator.fit(tree_inputs(rows), rows.y, rows.weights)
+    except ValueError as error:
+        if "worse than random" not in str(error):
+            raise
+        context.note("No tree did better than chance, so AdaBoost scores all rows alike.")
+        return Constant(np.where(rows.counts > 0, 0.0, NEVER), probabilities=False)
+    return Estimator(estimator, tree_inputs, probabilities=False)
 
 
 def _rate(default: float) -> Option:

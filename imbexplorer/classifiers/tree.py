@@ -27,7 +27,7 @@ def leaf_option(default: int) -> Option:
 
 
 def tree_inputs(rows: Rows) -> Array:
-    return rows.view * MAGNIFY
+    return np.multiply(rows.view, MAGNIFY, dtype=np.float32)
 
 
 def grow_tree(inputs: Array, y: Array, weights: Array | None, seed: int, **settings: Any) -> Any:

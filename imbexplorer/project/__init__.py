@@ -37,11 +37,15 @@ class Project:
     study: Study | None = None
     results: Results | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)  # JSON values: the window's choices.
+    other_results: tuple[Results, ...] = ()  # The runs that were not on view.
+    original: Dataset | None = None  # The data before its edits, so that they can still be undone.
 
 
 def save_project(project: Project, path: str | Path) -> None:
-    studies = [study for study in (project.study, project.results and project.results.study) if study]
+    runs = [results for results in (project.results, *project.other_results) if results]
+    studies = [study for study in (project.study, *(results.study for results in runs)) if study]
     named = [dataset for study in studies for dataset in (*study.datasets, study.protocol.test) if dataset is not None]
+    named += [] if project.original is None else [project.original]
     datasets = list(dict.fromkeys([project.dataset, *named]))
     with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         manifest = {
@@ -50,7 +54,12 @@ def save_project(project: Project, path: str | Path) -> None:
             "written_by": __version__,
             "datasets": [store_dataset(archive, f"data/{n}", dataset) for n, dataset in enumerate(datasets)],
             "study": project.study and store_study(project.study, datasets),
-            "results": project.results and store_results(archive, project.results, datasets),
+            "results": project.results and store_results(archive, "results", project.results, datasets),
+            "other_results": [
+                store_results(archive, f"results-{n}", results, datasets)
+                for n, results in enumerate(project.other_results)
+            ],
+            "original": None if project.original is None else datasets.index(project.original),
             "extra": dict(project.extra),
         }
         archive.writestr(_MANIFEST, json.dumps(manifest, allow_nan=False), zipfile.ZIP_DEFLATED)
@@ -70,7 +79,9 @@ def open_project(path: str | Path) -> Project:
                 datasets = [load_dataset(archive, entry) for entry in manifest["datasets"]]
                 study = manifest["study"] and load_study(manifest["study"], datasets)
                 results = manifest["results"] and load_results(archive, manifest["results"], datasets)
-                return Project(datasets[0], study, results, dict(manifest["extra"]))
+                others = tuple(load_results(archive, entry, datasets) for entry in manifest["other_results"])
+                original = None if manifest["original"] is None else datasets[manifest["original"]]
+                return Project(datasets[0], study, results, dict(manifest["extra"]), others, original)
     except _SIGNS_OF_DAMAGE as error:
         raise DataError(f"{path} is damaged, or is not an imbexplorer project ({error}).") from error
     raise DataError(

@@ -51,7 +51,7 @@ def load_study(entry: dict[str, Any], datasets: list[Dataset]) -> Study:
     )
 
 
-def store_results(archive: zipfile.ZipFile, results: Results, datasets: list[Dataset]) -> dict[str, Any]:
+def store_results(archive: zipfile.ZipFile, folder: str, results: Results, datasets: list[Dataset]) -> dict[str, Any]:
     every_cell = [*results.cells, *(cell.leaky for cell in results.cells if cell.leaky)]
     holdouts = list(dict.fromkeys(cell.holdout for cell in every_cell))
 
@@ -73,8 +73,8 @@ def store_results(archive: zipfile.ZipFile, results: Results, datasets: list[Dat
     return {
         "study": store_study(results.study, datasets),
         "versions": results.versions,
-        "holdouts": [_store_holdout(archive, f"holdouts/{n}", holdout) for n, holdout in enumerate(holdouts)],
-        "cells": [store_cell(f"cells/{n}", cell) for n, cell in enumerate(results.cells)],
+        "holdouts": [_store_holdout(archive, f"{folder}/holdout-{n}", holdout) for n, holdout in enumerate(holdouts)],
+        "cells": [store_cell(f"{folder}/cell-{n}", cell) for n, cell in enumerate(results.cells)],
     }
 
 

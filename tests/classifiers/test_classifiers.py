@@ -60,7 +60,9 @@ def test_copes_with_absent_classes_and_useless_attributes(spec):
     assert set(predict(spec, train.take(train.y != 1), test).predicted) <= {0, 2}
     assert set(predict(spec, train.take(train.y == 2), test).predicted) == {2}
     blank = dataset.frame.assign(x0=np.nan, n0=pd.Categorical(["a"] * 80))
-    assert np.isfinite(predict(spec, *halves(replace(dataset, frame=blank))).scores).all()
+    train, test = halves(replace(dataset, frame=blank))
+    balanced = train.take(np.concatenate([np.flatnonzero(train.y == label)[:4] for label in (0, 1)]))
+    assert all(np.isfinite(predict(spec, rows, test).scores).all() for rows in (train, balanced))
 
 
 @pytest.mark.parametrize("spec", EVERY)

@@ -33,7 +33,8 @@ def test_everything_comes_back(tmp_path):
     results = imb.run(dataset, ["none", "smote"], ["svm", "tree"], **settings)
     results = results.adding([failed_cell(results.cells[0].key, results.cells[0].holdout, "It broke.")])
     edited = imb.load(dataset, edits="drop:names=x0")
-    save_project(Project(edited, results.study, results, {"tab": 2}), tmp_path / "p.imbx")
+    other = imb.run(edited, classifiers="knn", split=50)
+    save_project(Project(edited, results.study, results, {"tab": 2}, (other,), dataset), tmp_path / "p.imbx")
     opened = open_project(tmp_path / "p.imbx")
     for ours, theirs in ((edited, opened.dataset), (dataset, opened.results.study.datasets[0])):
         pd.testing.assert_frame_equal(ours.frame, theirs.frame, check_exact=True)
@@ -42,6 +43,8 @@ def test_everything_comes_back(tmp_path):
     assert replace(opened.study, datasets=(dataset,)) == results.study
     assert imb.scores(opened.results).equals(imb.scores(results))
     assert imb.verdict(opened.results) == imb.verdict(results)
+    assert imb.scores(*opened.other_results).equals(imb.scores(other))
+    assert opened.original is opened.study.datasets[0]
     assert opened.extra == {"tab": 2}
     assert {Path(name).suffix for name in zipfile.ZipFile(tmp_path / "p.imbx").namelist()} == {".json", ".parquet"}
 
