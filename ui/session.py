@@ -210,6 +210,7 @@ class Session(QObject):
             return
         if recent is not None:
             self.preferences.remember(recent)
+            self.preferences.folders["open"] = str(recent.absolute().parent)
         self.tab_requested.emit(tab or ("Classify" if work.runs else "Preprocess"))
         self.adopt(work)
         self.log(f"Opened {work.name}: {len(work.dataset):,} rows, {len(work.dataset.attributes):,} attributes.")

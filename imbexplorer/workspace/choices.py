@@ -36,7 +36,9 @@ class Choices:
     def replacing(self, old: str, new: str) -> Choices:
         """`new` ticked in the place of `old`."""
         new = self._as_listed(new)
-        return self._listing((new if spec == old else spec for spec in self.listed), self.ticked - {old} | {new})
+        stays = () if self.is_custom(old) else (old,)
+        listed = (each for spec in self.listed for each in ((new, *stays) if spec == old else (spec,)))
+        return self._listing(listed, self.ticked - {old} | {new})
 
     def swapping(self, others: Mapping[str, str]) -> Choices:
         """With `others[spec]` in the place of each such spec, also inside a list of values; empty text drops it."""

@@ -71,6 +71,26 @@ def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table
     assert (cell.counts_after[0, :, positive] == 3 * cell.counts_before[0, :, positive]).all()
 
 
+@pytest.mark.parametrize("name", ["creditcard_492fraud_2000normal.csv", "ticdata2000.txt"])
+def test_study_b_shows_the_average_precision_of_each_cell(window, user, name):
+    window.session.open(real_file(name))
+    user.settle()
+    tab = go_to_classify(user, window)
+    window.session.change(classifiers=window.session.settings.classifiers.only(["logistic", "forest:trees=10"]))
+    for title in ("NearMiss", "Random undersampling", "SMOTE", "ADASYN"):
+        user.tick(tab.remedies.list, title)
+    user.click(tab.options.methods["split"])
+    results = run(user, tab)
+    user.choose(tab.overview.measure, "Average precision")
+    user.settle()
+    shown = {field.key: field.value for line in tab.overview.pane.table.rows for field in line}
+    assert len(results.succeeded) == 10
+    for cell in results.cells:
+        positive = cell.holdout.positive
+        expected = metrics.average_precision_score(cell.holdout.actual == positive, cell.scores[0, :, positive])
+        assert shown[cell.key] == pytest.approx(expected)
+
+
 def test_a_sample_gives_results_in_two_clicks(window, user):
     window.begin()
     user.wait_until(lambda: window.tabs.widget(3).layout().count())

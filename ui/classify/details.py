@@ -42,7 +42,7 @@ class Details(QWidget):
         copy, save = button("Copy", self._copy_text, kind="quiet"), button("Save…", self._save_text, kind="quiet")
         self.tabs = named(QTabWidget(), "The selected result")
         for name, page in (
-            ("Confusion matrix", splitter("confusion", [(self.confusion, 360), (self.rows, 400)])),
+            ("Confusion matrix", splitter("confusion", [(self.confusion, 400), (self.rows, 360)])),
             ("Per class", self.per_class),
             ("Training rows", self.folds),
             ("Text", panel(column(row(self._titles[3], copy, save, stretch=self._titles[3]), self.text))),
@@ -82,7 +82,7 @@ class Details(QWidget):
         elif page == 2:
             self.folds.compute(partial(tables.fold_counts_table, cell))
         else:
-            self._writing.run(partial(weka_text, results, cell), self.text.setPlainText)
+            self._writing.run(partial(weka_text, results, cell), self._show_text)
 
     def _list_rows(self, down: int, across: int) -> None:
         results, cell = self._session.results, self._session.cell
@@ -92,6 +92,12 @@ class Details(QWidget):
 
     def _on_rows_listed(self) -> None:
         self._rows_title.setText(self.rows.model.table.title)
+
+    def _show_text(self, text: str) -> None:
+        """It stays scrolled to the same place, so that cells are easy to compare."""
+        place = self.text.verticalScrollBar().value()
+        self.text.setPlainText(text)
+        self.text.verticalScrollBar().setValue(place)
 
     def _copy_text(self) -> None:
         QGuiApplication.clipboard().setText(self.text.toPlainText())

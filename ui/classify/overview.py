@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.measure import AVERAGES, Measure
@@ -24,6 +25,7 @@ from .runner import StudyRunner
 
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
 DATA_SETS, LEAK = "Data set × remedy", "Leak check"
+_AROUND_TABLE = 86  # Pixels for its controls and notes.
 
 
 class Overview(QWidget):
@@ -49,6 +51,14 @@ class Overview(QWidget):
         self.setLayout(column(self.verdict, self.pane, stretch=self.pane))
         Refresher(self, self._follow_selection, session.selection_changed)
         runner.changed.connect(self._on_runner_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """A long verdict may have the room that the table does not need."""
+        table = self.pane.view.verticalHeader().length() + self.pane.view.horizontalHeader().height()
+        self.verdict.limit_height(self.height() - table - _AROUND_TABLE, least_lines=4)
 
     def _on_runner_changed(self) -> None:
         if not self._runner.running:
@@ -140,6 +150,7 @@ class Overview(QWidget):
 
     def _on_shown(self) -> None:
         self._follow_selection()
+        self._share_height()
         if self._behind:
             self._refresher.request()
 

@@ -47,6 +47,11 @@ class ClassifyTab(QWidget):
         self.stale = label("", "warning", wrap=True)
         self._heading = ElidedLabel(kind="heading")
         self._fold = button("Hide details", self._fold_details, "Give the table all the room, or take it back", "quiet")
+        self._enlarge = button(
+            "Enlarge", self._fold_overview, "Give the details all the room, or take it back", "quiet"
+        )
+        self.details.tabs.setCornerWidget(self._enlarge)
+        self.start.clicked.connect(lambda: self.stop.setFocus())
         self._output = QStackedWidget()
         self._output.addWidget(
             EmptyState(
@@ -86,8 +91,16 @@ class ClassifyTab(QWidget):
         return frame
 
     def _fold_details(self) -> None:
-        self.details.setVisible(self.details.isHidden())
-        self._fold.setText("Show details" if self.details.isHidden() else "Hide details")
+        self._show_parts(overview=True, details=self.details.isHidden())
+
+    def _fold_overview(self) -> None:
+        self._show_parts(overview=self.overview.isHidden(), details=True)
+
+    def _show_parts(self, *, overview: bool, details: bool) -> None:
+        self.overview.setVisible(overview)
+        self.details.setVisible(details)
+        self._fold.setText("Hide details" if details else "Show details")
+        self._enlarge.setText("Enlarge" if overview else "Show table")
 
     def _show_plan(self) -> None:
         running, obstacle, dataset = self._runner.running, self._commands.obstacle, self._session.dataset
@@ -104,6 +117,8 @@ class ClassifyTab(QWidget):
     def _show_run(self) -> None:
         work = self._session.work
         self._output.setCurrentIndex(int(self._session.results is not None))
+        if self._runner.running and self.overview.isHidden():
+            self._fold_overview()
         self._fold.setVisible(self._session.results is not None)
         self._heading.setText(work.runs[work.shown].heading if work and work.runs else "Results")
         show_text(self.stale, self._session.stale_note)

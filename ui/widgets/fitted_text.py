@@ -37,6 +37,15 @@ class FittedText(QTextEdit):
         self.moveCursor(cursor.MoveOperation.Start)
         self.setVisible(bool(text or lead))
 
+    def limit_height(self, pixels: int, least_lines: int) -> None:
+        self._most_lines = max(least_lines, pixels // (self.fontMetrics().lineSpacing() + 1))
+        self._fit()
+
     def _fit(self) -> None:
-        most = self._most_lines * (self.fontMetrics().lineSpacing() + 1) + 2 * self.document().documentMargin()
-        self.setFixedHeight(math.ceil(min(self.document().size().height(), most)) + 2 * self.frameWidth())
+        line, margin, needed = (
+            self.fontMetrics().lineSpacing(),
+            self.document().documentMargin(),
+            self.document().size().height(),
+        )
+        fits = needed <= self._most_lines * (line + 1) + 2 * margin
+        self.setFixedHeight(math.ceil(needed if fits else self._most_lines * line + margin) + 2 * self.frameWidth())
