@@ -14,10 +14,11 @@ from ..evaluation.wording import counted
 from .arrow import texts
 from .formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns
-from .layout import HEAD_ROWS, Layout, find_layout, name_columns
+from .layout import HEAD_ROWS, Layout, find_layout, is_value
 from .loaded import Loaded, Settings
 from .spreadsheet import unescaped
 from .text import Text
+from .trimming import name_columns
 
 _SAMPLE_BYTES = 2**18
 _HEAD_CELLS = 200_000
@@ -63,11 +64,11 @@ def _dialect(data: bytes, separator: str | None) -> _Dialect:
     if separator is None:
         hint = _HINT.match(data)
         separator = hint[1].decode() if hint and hint[1].isascii() and hint[1] not in b'"\r\0' else _sniff(sample)
-    edge = rf"(?:^|{re.escape(separator)}) *"
-    opened = len(re.findall(edge + "'", sample, re.MULTILINE))
+    edge = rf"(?:^|{re.escape(separator)}) {{0,3}}"
     closed = len(re.findall(edge + rf"'(?:[^'\\\r\n]|\\.)++'(?=[{re.escape(separator)}\r\n]|\Z)", sample, re.MULTILINE))
     cut_short = len(data) > _SAMPLE_BYTES
-    if closed and opened - closed <= cut_short and not re.search(edge + '"', sample, re.MULTILINE):
+    apostrophes = sample.count("'") - sample.count("\\'") - 2 * closed
+    if closed and apostrophes <= cut_short and not re.search(edge + '"', sample, re.MULTILINE):
         return _Dialect(separator, "'", plain=False)  # As WEKA saves CSV.
     return _Dialect(separator, '"', plain=separator != " " and f'{separator} "' not in sample)
 
@@ -87,11 +88,13 @@ def _sniff(sample: str) -> str:
 def _records(data: bytes, dialect: _Dialect) -> Iterator[tuple[int, list[str]]]:
     """Each row with the number of its last line."""
     finished = False
+    spanned: list[str] = []
 
     def lines() -> Iterator[str]:
         nonlocal finished
         for line in io.TextIOWrapper(io.BytesIO(data), encoding="utf-8", newline=""):
-            yield line.strip() + "\n" if dialect.separator == " " else line
+            spanned.append(line.strip() + "\n" if dialect.separator == " " else line)
+            yield spanned[-1]
         finished = True
 
     reader = csv.reader(
@@ -106,10 +109,13 @@ def _records(data: bytes, dialect: _Dialect) -> Iterator[tuple[int, list[str]]]:
         for row in reader:
             if finished:
                 raise ReadError("a quote is opened and not closed.", last + 1)
+            if len(spanned) > 1:  # Only well-formed quotes may join lines.
+                next(csv.reader(spanned, reader.dialect, strict=True))
+            spanned.clear()
             last = reader.line_num
             yield last, row
-    except csv.Error as error:
-        raise ReadError(f"the row cannot be split ({error}).", last + 1) from None
+    except csv.Error:
+        raise ReadError("a quote is opened and not closed in the same value.", last + 1) from None
 
 
 def _read_plain(data: bytes, dialect: _Dialect, layout: Layout, skipped_lines: int) -> list[pa.ChunkedArray] | None:
@@ -135,9 +141,15 @@ def _read_plain(data: bytes, dialect: _Dialect, layout: Layout, skipped_lines: i
         )
     except pa.ArrowInvalid:
         return None
-    if quoted and len(table) and re.search("[\r\n]", table.column(layout.width - 1)[-1].as_py() or ""):
-        return None  # An unclosed quote may have swallowed the rest.
+    if quoted and len(table) != _count_lines(data, start):
+        return None  # A stray quote may have swallowed rows.
     return list(table.columns)
+
+
+def _count_lines(data: bytes, start: int) -> int:
+    end = len(data) - len(tail := data[-100:]) + len(tail.rstrip(b"\r\n"))
+    mark = b"\n" if b"\n" in data else b"\r"
+    return 1 + sum(data.count(mark, at, min(at + 2**22, end)) for at in range(start, end, 2**22))
 
 
 def _read_ragged(data: bytes, dialect: _Dialect, layout: Layout) -> list[pa.ChunkedArray]:
@@ -168,7 +180,7 @@ def _read_ragged(data: bytes, dialect: _Dialect, layout: Layout) -> list[pa.Chun
             if row[0].startswith(("#", "```")):
                 comments += not row[0].startswith("`")
                 continue
-            if len(row) == 1 and re.match(r"\D", row[0]) and (apart or remarks or " " in row[0].strip()):
+            if len(row) == 1 and not is_value(row[0]) and (apart or remarks or re.match(r"\D.* \S", row[0])):
                 remarks.append((line, row))
                 continue
             if "".join(row[width:]).strip() or len(row) < (named if titles else width - 1):

@@ -1,22 +1,18 @@
 """The catalogue of edits. Each is a line of spec text, so a data set's history can be shown, saved and replayed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from ..errors import DataError, SpecError
-from ..evaluation.wording import counted
+from ..errors import SpecError
 from ..options import Option
 from ..specs import Catalogue, Entry, Step, step_text, value_text
-from . import column_edits, row_edits
-from .conversion import converted
-from .dataset import Dataset, Role, make_frame
-from .formats import WEIGHT_COLUMN, listed, shown
-from .roles import with_class, without_class
-
-Values = Mapping[str, Any]
+from . import attribute_edits, column_edits, row_edits
+from .attribute_edits import Values, names_in
+from .dataset import Dataset, Role
+from .roles import with_class
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -67,106 +63,6 @@ def edit_steps(spec_text: str) -> tuple[Step[Edit], ...]:
     return steps
 
 
-def names_in(values: Values) -> Sequence[str]:
-    """The attributes that an edit names."""
-    return values["names"] if "names" in values else [values["name"]]
-
-
-def _checked_names(dataset: Dataset, values: Values) -> list[str]:
-    return [dataset.attribute(name).name for name in dict.fromkeys(names_in(values))]
-
-
-def _select(dataset: Dataset, values: Values, keep: bool) -> Dataset:
-    named = set(_checked_names(dataset, values))
-    kept = [name for name in dataset.frame.columns if (name in named) == keep or (keep and name == dataset.class_name)]
-    if not kept:
-        raise DataError("That would leave no attributes.")
-    if dataset.class_name not in kept:
-        dataset = without_class(dataset)
-    frame = dataset.frame[kept]
-    return replace(dataset, frame=frame, roles={n: role for n, role in dataset.roles.items() if n in frame.columns})
-
-
-def _rename(dataset: Dataset, values: Values) -> Dataset:
-    old, new = dataset.attribute(values["name"]).name, values["to"].strip()
-    if not new or new == WEIGHT_COLUMN or (new != old and new in dataset.frame.columns):
-        raise DataError(f"The name {shown(new)} is taken." if new else "The new name is empty.")
-    return replace(
-        dataset,
-        frame=dataset.frame.rename(columns={old: new}),
-        class_name=new if dataset.class_name == old else dataset.class_name,
-        roles={new if name == old else name: role for name, role in dataset.roles.items()},
-    )
-
-
-def _set_role(dataset: Dataset, values: Values) -> Dataset:
-    names, role = _checked_names(dataset, values), values["to"]
-    if role in ("class", "group") and len(names) > 1:
-        raise DataError(f"Only one attribute can be the {role}.")
-    if role == "class":
-        return with_class(dataset, names[0])
-    if dataset.class_name in names:
-        dataset = without_class(dataset)
-    # A former group is an identifier: as a feature it would leak.
-    roles: dict[str, Role] = dict.fromkeys(dataset.roles, "id") if role == "group" else dict(dataset.roles)
-    roles.update((name, role) for name in names)
-    return replace(dataset, roles={name: role for name, role in roles.items() if role != "feature"})
-
-
-def _with_columns(dataset: Dataset, columns: Mapping[str, pd.Series]) -> Dataset:
-    return replace(dataset, frame=make_frame(dict(dataset.frame.items()) | dict(columns)))
-
-
-def _retype(dataset: Dataset, values: Values) -> Dataset:
-    names, kind = _checked_names(dataset, values), values["to"]
-    if dataset.class_name in names:
-        dataset = without_class(dataset) if kind != "nominal" else replace(dataset, class_conversion=None)
-    columns, notes, roles = {}, [], dict(dataset.roles)
-    for name in names:
-        before = dataset.frame[name]
-        columns[name] = after = converted(before, kind)
-        if lost := int(before.count() - after.count()):
-            if not after.count():
-                raise DataError(f"No value of {shown(name)} is a {'date' if kind == 'date' else 'number'}.")
-            notes.append(f"{shown(name)}: {counted(lost, 'value')} became missing when it was made {kind}.")
-        if roles.get(name) == "id" and after is not before and kind in ("numeric", "date") and lost:
-            del roles[name]  # It looked like an ID only because stray words had kept it text.
-    return replace(_with_columns(dataset, columns), notes=(*dataset.notes, *notes), roles=roles)
-
-
-def _cut(dataset: Dataset, values: Values) -> Dataset:
-    name = dataset.attribute(values["name"]).name
-    dataset = without_class(dataset)
-    column = dataset.frame[name]
-    labelled = column_edits.cut(column, values)
-    if dataset.attribute(name).kind == "date" or labelled.count() < column.count():
-        raise DataError(f"{shown(name)} is not numeric, so it cannot be cut. Make it numeric first.")
-    if labelled.nunique() < 2:
-        numbers = converted(column, "numeric")
-        raise DataError(
-            f"That cut puts every row in one class: {shown(name)} runs from {numbers.min():g} to {numbers.max():g}."
-        )
-    return with_class(_with_columns(dataset, {name: labelled}), name)
-
-
-def _relabel(change: Callable[[pd.Series, Values], pd.Series]) -> Callable[[Dataset, Values], Dataset]:
-    def apply(dataset: Dataset, values: Values) -> Dataset:
-        column = converted(dataset.frame[dataset.attribute(values["name"]).name], "nominal")
-        for label in values.get("labels") or [values["label"]]:
-            row_edits.check_label(column, label)
-        return _with_columns(dataset, {values["name"]: change(column, values)})
-
-    return apply
-
-
-def _treat_as_missing(dataset: Dataset, values: Values) -> Dataset:
-    before = {name: dataset.frame[name] for name in _checked_names(dataset, values)}
-    after = {name: column_edits.treat_as_missing(column, values) for name, column in before.items()}
-    if all(after[name].equals(column) for name, column in before.items()):
-        raise DataError(f"There is no {listed(list(values['values']))} in {listed(list(before))}.")
-    return _with_columns(dataset, after)
-
-
 def _names(values: Values) -> str:
     names = names_in(values)
     return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3:,} more"
@@ -192,7 +88,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="An attribute is of no use, or is not known when the prediction is needed.",
             options=(_NAMES,),
             required=("names",),
-            apply=lambda dataset, values: _select(dataset, values, keep=False),
+            apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=False),
             describe=lambda values: f"Remove {_names(values)}",
         ),
         Edit(
@@ -202,7 +98,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="Only a few attributes are wanted. The class stays too.",
             options=(_NAMES,),
             required=("names",),
-            apply=lambda dataset, values: _select(dataset, values, keep=True),
+            apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=True),
             describe=lambda values: f"Keep only {_names(values)}",
         ),
         Edit(
@@ -212,7 +108,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="Tables and figures should show a better name.",
             options=(_NAME, Option("to", "text", None, "New name", "The new name.")),
             required=("name", "to"),
-            apply=_rename,
+            apply=attribute_edits.rename,
             describe=lambda values: f"Rename {values['name']} to {values['to']}",
         ),
         Edit(
@@ -225,7 +121,7 @@ EDITS: Catalogue[Edit] = Catalogue(
                 Option("to", "choice", None, "Type", "The new type.", choices=("nominal", "numeric", "string", "date")),
             ),
             required=("names", "to"),
-            apply=_retype,
+            apply=attribute_edits.retype,
             per_column=column_edits.retype,
             describe=lambda values: f"Make {_names(values)} {values['to']}",
         ),
@@ -239,7 +135,7 @@ EDITS: Catalogue[Edit] = Catalogue(
                 Option("to", "choice", None, "Role", "The new role.", choices=("feature", "class", "id", "group")),
             ),
             required=("names", "to"),
-            apply=_set_role,
+            apply=attribute_edits.set_role,
             describe=lambda values: f"Use {_names(values)} as {values['to'].replace('id', 'ID')}",
         ),
         Edit(
@@ -263,7 +159,7 @@ EDITS: Catalogue[Edit] = Catalogue(
                 Option("labels", "names", None, "Labels", "The lowest first; low and high if not given."),
             ),
             required=("name", "at"),
-            apply=_cut,
+            apply=attribute_edits.cut,
             per_column=column_edits.cut,
             describe=lambda values: f"Cut {values['name']} at {', '.join(values['at'])} into the class",
         ),
@@ -278,7 +174,7 @@ EDITS: Catalogue[Edit] = Catalogue(
                 Option("to", "text", None, "New label", "The merged label; a+b if not given."),
             ),
             required=("name", "labels"),
-            apply=_relabel(column_edits.merge),
+            apply=attribute_edits.relabel(column_edits.merge),
             per_column=column_edits.merge,
             describe=lambda values: (
                 f"Merge {_names({'names': values['labels']})} in {values['name']}"
@@ -296,7 +192,7 @@ EDITS: Catalogue[Edit] = Catalogue(
                 Option("rest", "text", "rest", "Call the others", "The label for all other rows."),
             ),
             required=("name", "label"),
-            apply=_relabel(column_edits.one_against_rest),
+            apply=attribute_edits.relabel(column_edits.one_against_rest),
             per_column=column_edits.one_against_rest,
             describe=lambda values: f"Set {values['label']} against the rest in {values['name']}",
         ),
@@ -307,7 +203,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="A code such as -1, 999 or unknown stands for no value.",
             options=(_NAMES, Option("values", "names", None, "Values", "One value, or several as [-1,999].")),
             required=("names", "values"),
-            apply=_treat_as_missing,
+            apply=attribute_edits.treat_as_missing,
             per_column=column_edits.treat_as_missing,
             describe=lambda values: f"Treat {', '.join(values['values'])} as missing in {_names(values)}",
         ),

@@ -14,10 +14,10 @@ from .conversion import converted
 from .dates import DATE_TYPE
 from .formats import DESCRIPTION_KEY, MAX_LABELS, ReadError, check_shape, check_size, shown
 from .labels import relabelled
-from .layout import distinct_names
 from .loaded import Loaded, Settings, parse_description
 from .numerals import number_label
 from .roles import nearly_all_distinct
+from .trimming import distinct_names
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 

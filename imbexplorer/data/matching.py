@@ -11,9 +11,10 @@ import pandas as pd
 from ..errors import DataError
 from ..evaluation.wording import counted
 from ..specs import Step
+from .attribute_edits import names_in
 from .conversion import converted
 from .dataset import Dataset, kind_of, make_frame
-from .edits import Edit, edit_steps, names_in
+from .edits import Edit, edit_steps
 from .formats import format_of, listed, shown
 from .labels import counterparts, folded, relabelled
 from .reading import read_with

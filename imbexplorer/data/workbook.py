@@ -18,9 +18,10 @@ from .arrow import encode, strings, texts
 from .formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, ReadError, check_shape, check_size, shown
 from .frames import restore_labels, stored_labels
 from .inference import infer_columns
-from .layout import HEAD_ROWS, find_layout, name_columns
+from .layout import HEAD_ROWS, find_layout
 from .loaded import Loaded, Settings, parse_description
 from .numerals import number_label
+from .trimming import name_columns
 
 _DIMENSION = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
 

@@ -59,6 +59,12 @@ SAME = {
     "details": table(above=["Exported,2024-01-01", "Source,till 4", ""]),
     "comments": table(above=["# Exported: today", "# Source: till"], below=["# end"]),
     "group names": table(above=["Place,Values,,Outcome"]),
+    "full title row": table(above=["Sales,spring,2024,draft", ""]),
+    "year as title": table(above=["2024,,,"]),
+    "type rows": table().replace("result\n", "result\ntext,number,time,text\n,,,class\n"),
+    "statistics": table(below=["Mean,2643.55,,", "SD,5257.6,,"]),
+    "row count": table(below=["", "6 rows selected."]),
+    "markdown": table(" | ", end=" |\n").replace("|\n", "|\n--- | --- | --- | --- |\n", 1),
     "separator hint": table(";", above=["sep=;"]),
     "code fence": table(above=["```csv"], below=["```"]),
     "units": table().replace("result\n", "result\n,EUR,,\n"),
@@ -139,6 +145,9 @@ def test_the_rest_of_the_file_settles_ambiguous_values(opened, text, first):
         ("red,big,y\nblue,big,n\nred,small,y\n", ["column 1", "column 2", "column 3"], 3),
         ("0,1,2\n5.5,3,1\n4.5,2,0\n1.5,7,0\n", ["0", "1", "2"], 3),
         ("town,2019,2020,c\nA,5,3,y\nB,4,2,n\nC,1,1,y\n", ["town", "2019", "2020", "c"], 3),
+        ("1,2,class\n5,3,a\n4,2,b\n1,7,b\n", ["1", "2", "class"], 3),
+        (",X1,Y\nID,limit,default\n1,500,0\n2,300,1\n3,200,0\n", ["ID", "limit", "default"], 3),
+        ("name,city\nAl,Rome\n\nBo,Oslo\nCy,Bern\nDi,Riga\n", ["name", "city"], 4),
         ("NA,2,a\n1,3,b\n2,4,a\n", ["column 1", "column 2", "column 3"], 3),
         ("1,,,\n1,2,3,a\n2,4,5,b\n3,4,5,b\n", ["column 1", "column 2", "column 3", "column 4"], 4),
         ("1,5;2,5;a\n2,5;3,5;b\n3,5;1,5;a\n", ["column 1", "column 2", "column 3"], 3),
@@ -162,6 +171,8 @@ def test_header_and_rows_are_found(opened, text, names, rows):
         ("x;y;c\n1;2;a\n4;5;a\n6;7;b\n8;9", "line 5: the row has 2 values"),
         ("x,y,c\n1,2,a\n3,4,5,b\n4,5,a\n6,7,b\n", "line 3: the row has 4 values"),
         ('x,c\n1,a\n2,"b\n3,a\n', "line 3: a quote is opened"),
+        ('x,c\n1,"a\n2,b\n3,"b"\n4,a\n', "line 2: a quote is opened"),
+        ('"x,y,c"\n"1,2,a"\n"3,4,b"\n', "each row is one cell"),
         ("x,c\n", "no rows"),
         (" \n\n", "empty"),
         ('[{"x": 1}]', "not a table"),
@@ -198,7 +209,7 @@ def test_the_default_class(opened):
     assert opened("x,y\n1,1.0\n2,0.0\n").class_counts == {"0": 1, "1": 1}
     many = "x,y\n" + "".join(f"{n % 2},{n}\n" for n in range(11))
     assert opened(many).class_name is None
-    with pytest.raises(DataError, match="11 values.*Cut"):
+    with pytest.raises(DataError, match=r"11 values.*Cut"):
         opened(many, class_name="y")
 
 

@@ -58,7 +58,7 @@ def test_typed_and_stored_numbers_in_one_workbook(tmp_path, overrides):
 
 def test_a_sheet_can_be_chosen(workbook):
     assert len(read(workbook, sheet="read me")) == len(read(workbook, sheet=1)) == 19
-    with pytest.raises(DataError, match="no sheet 'Mark'. Did you mean 'Marks'"):
+    with pytest.raises(DataError, match=r"no sheet 'Mark'. Did you mean 'Marks'"):
         read(workbook, sheet="Mark")
 
 

@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from imbexplorer.data.attribute_edits import names_in
 from imbexplorer.data.dataset import Attribute, Dataset
-from imbexplorer.data.edits import Edit, edit_text, names_in
+from imbexplorer.data.edits import Edit, edit_text
 from imbexplorer.data.summary import edit_preview, facts_text
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.evaluation.wording import listed
