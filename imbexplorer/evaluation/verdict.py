@@ -105,7 +105,8 @@ def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
     if lead.cell is best:
         subject = "It" if measure != RANKING else f"With {score}, it"
     else:
-        subject = f"The best {'cell with a clear gain' if lead.better else 'remedied cell'}, {cell_name(lead.cell)} ({score}),"
+        kind = "cell with a clear gain" if lead.better else "remedied cell"
+        subject = f"The best {kind}, {cell_name(lead.cell)} ({score}),"
     reference = f"{cell_name(lead.reference)} ({number_text(measure.pooled(lead.reference))})"
     if lead.untested:
         return f"{subject} cannot be tested against {reference}: {lead.untested}."
@@ -157,7 +158,9 @@ def _ranking(decision: Comparison, ranking: Comparison) -> str:
         change = "also ranks the rows better" if ranking.better else "ranks the rows worse"
         return f"It {change} (average precision {values})."
     if decision.better:
-        return f"Its ranking is not clearly better (average precision {values}), so mainly the threshold moved."
+        own = ranking.reference is decision.reference
+        lesson = "mainly the threshold moved" if own else "moving that classifier's threshold may do as well"
+        return f"Its ranking is not clearly better (average precision {values}), so {lesson}."
     trade = all(m.pooled(decision.cell) > m.pooled(decision.reference) for m in map(Measure, ("recall", "fp_rate")))
     opening = "That is a trade, not a shown gain, and its" if trade else "Its"
     return f"{opening} ranking is not clearly better (average precision {values})."

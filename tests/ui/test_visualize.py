@@ -61,7 +61,7 @@ def test_the_metric_and_class_choose_the_bars(tab, user, results):
     assert heights == pytest.approx([cell.pooled.value("recall", 0) for cell in results.cells])
     choose(user, tab.choosers.whose, "Macro average")
     pick(user, tab, "ROC curves")
-    assert "ROC curves for low" in words(tab)
+    assert "ROC curves for class low" in words(tab)
 
 
 def test_ticked_runs_are_overlaid(tab, user):

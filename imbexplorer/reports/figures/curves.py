@@ -109,7 +109,9 @@ def threshold_figure(sweep: ThresholdSweep, threshold: float | None = None, them
     costs.set(xlabel="Threshold on the probability" if sweep.cell.probabilities else "Threshold on the score")
     costs.set(ylabel="Cost per row", ylim=(0, None))
     add_legend(figure, [*lines, marker], [*names.values(), f"Threshold {threshold:.4g}"])
-    set_heading(figure, f"Thresholds for {sweep.name}: {cell_name(sweep.cell)}", EXPLORATORY, caution_of([sweep.cell]))
+    set_heading(
+        figure, f"Thresholds for class {sweep.name}: {cell_name(sweep.cell)}", EXPLORATORY, caution_of([sweep.cell])
+    )
     return figure
 
 
@@ -143,5 +145,5 @@ def _overlay(
     axes.grid()
     holdout = cells[0].holdout
     note += " Lines show the first repeat; the numbers are means over all." * (len(holdout.fold) > 1)
-    set_heading(figure, f"{title} for {measure.label or holdout.minority}", note.strip(), caution_of(cells))
+    set_heading(figure, f"{title} for class {measure.label or holdout.minority}", note.strip(), caution_of(cells))
     return figure, axes

@@ -77,7 +77,7 @@ def panel_figure(
     """A titled panel for each title, each `height` inches tall."""
     rows = math.ceil(len(titles) / across)
     columns = math.ceil(len(titles) / rows)
-    figure = new_figure(theme, (max(7.2, 2.2 + width * columns), max(3.6, 1.2 + rows * (height + 0.5))))
+    figure = new_figure(theme, (max(7.2, 3 + width * columns), max(3.6, 1.2 + rows * (height + 0.5))))
     grid = figure.subplots(rows, columns, squeeze=False)
     panels = list(grid.ravel())
     for spare in panels[len(titles) :]:
