@@ -63,7 +63,7 @@ def search_seconds(queries: float, references: float, columns: int) -> float:
     """Roughly what one search takes on one core."""
     if columns <= _TREE_COLUMNS:
         references = min(references, 50_000)
-    return queries * (references * (columns + 20) * 1.3e-11 + 2e-6 + 2e-8 * columns)
+    return queries * (references * (columns + 12) * 2e-11 + 1e-6 + 1e-8 * columns)
 
 
 def _paying_sketch(queries: Array, references: Array, k: int) -> Sketch | None:

@@ -11,7 +11,7 @@ from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
 from ..options import Option
 from .base import Layer, Remedy, Values
-from .inner import INNER_FOLDS, HeldOut, held_out, weights_at
+from .inner import INNER_FOLDS, HeldOut, held_out, splitting_seconds, weights_at
 
 FAMILY = "Thresholds and calibration"
 _LEAST_SLOPE = 1e-3  # Calibration never reverses or flattens the ranking.
@@ -129,4 +129,5 @@ CALIBRATE = Remedy(
     wrap=calibrate,
     layer=Layer.CALIBRATION,
     fits=lambda values: values["folds"],
+    seconds=splitting_seconds,
 )

@@ -124,6 +124,10 @@ def _edited(rows: Rows, sizes: Iterable[int], values: Values, context: Context) 
             context.note("Cleaning stopped early: another pass would have left a large class below the small one.")
             break
         kept, settled = edited, k if edited is kept else None
+    for label in np.flatnonzero((kept.counts < least) & (kept.counts < rows.counts)).tolist():
+        context.note(
+            f"Cleaning left class {named(rows, label)} only {kept.counts[label]} of its {rows.counts[label]} rows."
+        )
     return _noting_idle(rows, kept, "rows that neighbours contradict", context)
 
 
@@ -243,7 +247,7 @@ REPEATED_ENN = Remedy(
     method="Repeats ENN until it removes nothing, or would make a large class smaller than the class of interest.",
     options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
     sample=repeated_enn,
-    seconds=lambda shape, values: min(10, values["passes"]) * enn_seconds(shape, values),
+    seconds=lambda shape, values: min(6, values["passes"]) * enn_seconds(shape, values),
     faster="enn",
 )
 ALL_KNN = Remedy(
@@ -267,7 +271,7 @@ CONDENSED = Remedy(
     method="Keeps a small part of each larger class from which the nearest neighbour still labels all of it correctly.",
     sample=condensed,
     resized=lambda shape, values: shape._replace(rows=min(shape.rows, 4 * shape.minority_rows * shape.classes)),
-    seconds=lambda shape, values: 4 * link_seconds(shape, values),
+    seconds=lambda shape, values: search_seconds(shape.rows, min(shape.rows, 8 * shape.minority_rows), shape.columns),
     faster="random-under",
 )
 ONE_SIDED = Remedy(
@@ -281,7 +285,7 @@ ONE_SIDED = Remedy(
         Option("seeds", "int", 1, "Starting rows", "The random rows that each larger class starts from.", 1, 1e6),
     ),
     sample=one_sided,
-    seconds=lambda shape, values: 2 * link_seconds(shape, values),
+    seconds=lambda shape, values: 4 * link_seconds(shape, values),
     faster="random-under",
 )
 NEIGHBOURHOOD_CLEANING = Remedy(

@@ -12,7 +12,7 @@ from ..options import Option
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated
-from .inner import INNER_FOLDS, held_out, weights_at
+from .inner import INNER_FOLDS, held_out, splitting_seconds, weights_at
 from .weighting import COST_PAPER, COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
@@ -142,6 +142,7 @@ THRESHOLD = Remedy(
     wrap=threshold,
     layer=Layer.DECISION,
     fits=lambda values: values["folds"],
+    seconds=splitting_seconds,
 )
 MIN_COST = Remedy(
     name="min-cost",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..evaluation.metrics import confusion_matrix, decision_metrics
-from ..learning.arrays import Array
+from ..learning.arrays import Array, blocks
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest, search_seconds
 from ..learning.rows import Origin, Rows
@@ -22,6 +22,7 @@ _FOLDS = 3
 _VOTERS = 5  # The cheap classifier is k-NN with this k.
 _SYNTHETIC_REACH = 8 * _VOTERS  # The nearest synthetic rows that can vote on a judge.
 _HEADROOM = 3  # A row seeds at most this many times its even share.
+_POOL_CELLS = 1 << 25
 _JUDGES_PER_CLASS = 500  # In each inner fold.
 
 
@@ -107,10 +108,12 @@ def jury(rows: Rows, genome: Genome, train: Array, held: Array, k: int, context:
             continue
         parents, cap = rows.take(genome.seeds[genes]), genome.caps[part.start]
         seeds = np.arange(len(parents))
-        brood = between(seeds, class_neighbours(parents, seeds, k, context), genome.caps[genes], context)
-        pool = extended(parents, [brood], context).take(slice(len(parents), None))
-        distances, made = nearest(judges, pool.view, _SYNTHETIC_REACH)
-        candidates.append((distances, pool.y[made], genes[made // cap], made % cap))
+        neighbours = class_neighbours(parents, seeds, k, context)
+        for block in blocks(len(seeds), cap * rows.encoding.width, _POOL_CELLS):
+            brood = between(seeds[block], neighbours[block], genome.caps[genes[block]], context)
+            pool = extended(parents, [brood], context).take(slice(len(parents), None))
+            distances, made = nearest(judges, pool.view, _SYNTHETIC_REACH)
+            candidates.append((distances, pool.y[made], genes[block][made // cap], made % cap))
     distances, *columns = map(np.hstack, zip(*candidates, strict=True))
     order = distances.argsort(axis=1, kind="stable")[:, : _VOTERS + _SYNTHETIC_REACH]
     return Jury(index, weights, *(np.take_along_axis(column, order, axis=1) for column in columns))

@@ -9,6 +9,8 @@ from ..learning.arrays import Array
 from ..learning.contracts import Context, Learner, Prediction
 from ..learning.rows import Origin, Rows
 from ..options import Option
+from ..specs import Shape
+from .base import Values
 
 INNER_FOLDS = Option("folds", "int", 5, "Inner folds", "Folds of the cross-validation within the training rows.", 2, 50)
 
@@ -54,6 +56,10 @@ def held_out(learn: Learner, rows: Rows, folds: int, context: Context) -> HeldOu
             all(part.probabilities for part in parts),
         ),
     )
+
+
+def splitting_seconds(shape: Shape, values: Values) -> float:
+    return float(shape.rows * (1.5e-6 + 3e-9 * shape.columns * values["folds"]))
 
 
 def weights_at(rows: Rows, index: Array) -> Array:

@@ -12,7 +12,7 @@ from ..options import Option
 from ..specs import Shape
 from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
-from .synthesis import Brood, between, class_neighbours, class_spread, evenly, extended, members_of
+from .synthesis import Brood, between, class_neighbours, class_spread, evenly, extended, members_of, note_single_row
 
 FAMILY = "Oversampling"
 PARTNERS = neighbours_option(5, "A new row lies between a row and one of this many nearest rows of its class.")
@@ -23,7 +23,7 @@ def random_over(rows: Rows, values: Values, context: Context) -> Rows:
     for label, total in additions(rows, values, context).items():
         members = members_of(rows, label)
         if len(members) == 1:
-            context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
+            note_single_row(rows, label, context)
         if values["replace"]:
             broods.append(Brood(context.rng.choice(members, total)))
         else:

@@ -38,11 +38,15 @@ def class_neighbours(rows: Rows, members: Array, k: int, context: Context, of: A
     label = rows.y[members[0]]
     of = members if of is None else of
     if len(members) == 1:
-        context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
+        note_single_row(rows, label, context)
         return np.empty((len(of), 0), np.intp)
     k = usable_k(k, len(members) - 1, rows, label, context)
     neighbours: Array = members[nearest_others(rows.take(members).view, members.searchsorted(of), k)[1]]
     return neighbours
+
+
+def note_single_row(rows: Rows, label: int, context: Context) -> None:
+    context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
 
 
 def between(seeds: Array, neighbours: Array, shares: Array, context: Context) -> Brood:

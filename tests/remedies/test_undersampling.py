@@ -118,6 +118,11 @@ def test_neighbourhood_cleaning_follows_the_paper(bench):
     assert set(done.kept) <= set(sampler.sample_indices_)
 
 
+def test_cleaning_that_turns_the_imbalance_round_is_noted(bench):
+    done = bench.sample(synthetic((60, 50), shift=0), "enn")
+    assert f"left class 'c0' only {done.counts[0]} of its 60 rows" in done.notes
+
+
 def test_a_cleaner_after_smote_still_spares_the_class_of_interest(bench):
     done = bench.sample(COURSE, "smote:percent=300+enn")
     assert done.counts[0] < 115
