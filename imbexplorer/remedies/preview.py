@@ -57,7 +57,7 @@ class Preview:
 def previews(matrix: Matrix, spec_text: str, conditions: Conditions) -> list[Preview]:
     """One for each setting that `spec_text` lists, up to MOST_PREVIEWS."""
     rows = conditions.rows(matrix)
-    plane = _principal_plane(rows)
+    plane = principal_plane(rows)
     return [_preview(spec, rows, plane, conditions.context(matrix)) for spec in _previewed(spec_text)]
 
 
@@ -130,7 +130,7 @@ def _placed(rows: Rows, plane: Array) -> Array:
     return np.hstack([rows.view @ plane, rows.encoding.unscale(rows.numbers)])
 
 
-def _principal_plane(rows: Rows) -> Array:
+def principal_plane(rows: Rows) -> Array:
     """Of a sample in which small classes count too, and outliers do not take over."""
     rng = np.random.default_rng(0)
     per_class = max(2, min(1000, _MOST_VALUES // rows.encoding.width) // len(rows.labels))
@@ -142,3 +142,6 @@ def _principal_plane(rows: Rows) -> Array:
         for column, direction in zip(plane.T, directions, strict=False):
             column[:] = direction * np.sign(direction[np.abs(direction).argmax()])
     return plane
+
+
+_principal_plane = principal_plane

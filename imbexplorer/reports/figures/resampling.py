@@ -71,7 +71,7 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
             if (chosen := (picture.y == label) & (picture.fates == fate)).any():
                 sized = mark | {"markersize": mark["markersize"] * scale}
                 axes.plot(*points[chosen].T, linestyle="", color=class_colour(label), **sized)
-    hidden = _leave_out_outliers(axes, points[placed])
+    hidden = leave_out_outliers(axes, points[placed])
     axes.set(xlabel=short(picture.axes[across], 50, 1), ylabel=short(picture.axes[up], 36, 1))
 
     totals = preview.fates.sum(axis=0)
@@ -121,7 +121,7 @@ def _fill(fate: Fate, colours: Array) -> dict[str, Any]:
     return {"facecolor": colours * [1, 1, 1, opacity], "edgecolor": colours, "hatch": _HATCHES[fate], "linestyle": line}
 
 
-def _leave_out_outliers(axes: Axes, points: Array) -> int:
+def leave_out_outliers(axes: Axes, points: Array) -> int:
     """A few far points would squeeze all the others into a dot. Returns how many are out of view."""
     low, high = np.quantile(points, [0.02, 0.98], axis=0)
     reach = np.where(high > low, high - low, np.inf)
@@ -132,3 +132,6 @@ def _leave_out_outliers(axes: Axes, points: Array) -> int:
         across, up = zip(low - margin, high + margin, strict=True)
         axes.set(xlim=across, ylim=up)
     return int(np.count_nonzero(~near))
+
+
+_leave_out_outliers = leave_out_outliers
