@@ -147,14 +147,14 @@ def trade_figure(
     for axes, (classifier, reference) in zip(panels, plain.items(), strict=True):
         cells = [grid.cell(remedy, classifier) for remedy in remedies]
         series = [
-            Bars(m.metric, colour, [value - m.pooled(reference) for value in _each(cells, m.pooled)])
+            Bars(m.metric, colour, [cell and m.pooled(cell) - m.pooled(reference) for cell in cells])
             for m, colour in zip(measures, (series_colour(0), series_colour(1)), strict=True)
         ]
         draw_bars(axes, remedies, series, theme, upright=False)
         axes.axvline(0, color=theme.muted, linewidth=0.8)
         axes.use_sticky_edges = False
     bars_legend(figure, series)
-    note = "Against the same classifier without a remedy. Precision has no bar where the class was never predicted."
+    note = "Against the same classifier without a remedy. Precision is ? where the class was never predicted."
     title = f"Change in recall and precision ({label or grid.cells[0].holdout.minority})"
     set_heading(figure, title, note, caution_of(grid.cells))
     return figure
@@ -185,8 +185,8 @@ def fold_spread_figure(
     return figure
 
 
-def _each(cells: Iterable[Cell | None], value: Callable[[Cell], float]) -> list[float]:
-    return [math.nan if cell is None else value(cell) for cell in cells]
+def _each(cells: Iterable[Cell | None], value: Callable[[Cell], float]) -> list[float | None]:
+    return [None if cell is None else value(cell) for cell in cells]
 
 
 def _majority_line(draw: Callable[..., Line2D], accuracy: float, theme: Theme) -> tuple[Artist, str]:

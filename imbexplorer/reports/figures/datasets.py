@@ -61,7 +61,13 @@ def critical_difference_figure(
             name, (edge, level), (offset, 0), textcoords="offset points", ha=side, va="center", fontsize=SMALL
         )
     for place, span in enumerate(cliques):
-        axes.plot(span, [0.6 + 0.4 * place] * 2, color=series_colour(0), linewidth=4, solid_capstyle="round")
+        axes.plot(
+            np.add(span, (-0.01, 0.01)),
+            [0.6 + 0.4 * place] * 2,
+            color=series_colour(0),
+            linewidth=4,
+            solid_capstyle="round",
+        )
     gap, whose = ranking.critical_difference, whose_scores(results, classifier)
     ruler = axes.plot([1, min(1 + gap, right)], [depth + 0.5] * 2, color=theme.text, linewidth=1.2, marker="|")[0]
     ruler.set_markevery([0] if 1 + gap > right else [0, 1])

@@ -27,8 +27,8 @@ class Bars:
 
     name: str
     colour: str
-    values: Sequence[float]  # NaN draws no bar.
-    errors: Sequence[float] | None = None
+    values: Sequence[float | None]  # None draws nothing, and NaN a question mark.
+    errors: Sequence[float | None] | None = None
     marks: Sequence[str] | None = None
 
     @property
@@ -125,20 +125,21 @@ def row_height(names: Sequence[str], bars: int = 1) -> float:
 
 def draw_bars(axes: Axes, groups: Sequence[str], series: Sequence[Bars], theme: Theme, *, upright: bool) -> None:
     """Bars in groups, each with its value where there is room for it."""
+    axes.update_datalim([(0, 0)])
     thickness = min(0.8 / len(series), 0.6)
     crowded = upright and len(groups) * len(series) > 18
     for number, bars in enumerate(series):
         places = np.arange(len(groups)) + (number - (len(series) - 1) / 2) * thickness
         values = np.array(bars.values, dtype=float)
-        errors = np.zeros(len(groups)) if bars.errors is None else np.nan_to_num(bars.errors)
+        errors = np.zeros(len(groups)) if bars.errors is None else np.nan_to_num(np.array(bars.errors, dtype=float))
         shown = ~np.isnan(values)
         (axes.bar if upright else axes.barh)(places[shown], values[shown], thickness * 0.92, color=bars.colour)
         if errors.any():
             whiskers = axes.vlines if upright else axes.hlines
             whiskers(places[shown], (values - errors)[shown], (values + errors)[shown], color=theme.text, linewidth=0.7)
-        for j in np.flatnonzero(shown).tolist():
+        for j in (j for j, value in enumerate(bars.values) if value is not None):
             text = " ".join(filter(None, [number_text(values[j], 2), bars.marks[j] if bars.marks else ""]))
-            end = values[j] + math.copysign(errors[j], values[j])
+            end = values[j] + math.copysign(errors[j], values[j]) if shown[j] else 0
             _label_bar(axes, text, places[j], end, upright, crowded)
     if upright:
         axes.set_xticks(range(len(groups)), [short(name, max(9, 70 // len(groups)), 3) for name in groups])

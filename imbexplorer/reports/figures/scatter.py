@@ -12,6 +12,7 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from ...errors import StudyError
 from ...evaluation.results import Cell
 from ...evaluation.wording import cell_name, count_text
 from ...learning.arrays import Array
@@ -39,6 +40,8 @@ def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None,
     real = cloud.real
     numeric, nominal = best_attributes(real, np.arange(len(real)), size)
     names = [*(real.schema.numeric[j] for j in numeric), *(real.schema.nominal[j] for j in nominal)]
+    if len(names) < 2:
+        raise StudyError("A scatter matrix needs at least two attributes.")
     figure = new_figure(theme, (max(7.2, 2.6 + 1.4 * len(names)), max(4.5, 1.2 + 1.15 * len(names))))
     grid = figure.subplots(len(names), len(names), sharex="col", squeeze=False)
     values = [cloud.values(name) for name in names]
@@ -47,6 +50,8 @@ def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None,
         if i == j:
             _draw_histograms(axes, cloud, values[j][: len(real)], cloud.levels(names[j]))
         else:
+            if axes is not (first := grid[i][int(i == 0)]):
+                axes.sharey(first)
             _draw_points(axes, cloud, values[j], values[i], theme, scale=0.4)
             _name_axis(axes.yaxis, cloud, names[i], 3, 14)
         _name_axis(axes.xaxis, cloud, names[j], 3, 14)
@@ -100,7 +105,7 @@ def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, sca
 def _draw_histograms(axes: Axes, cloud: Cloud, values: Array, levels: Sequence[str] | None) -> None:
     known = ~np.isnan(values)
     span = (values[known].min(), values[known].max()) if known.any() else (0, 1)
-    pad = max(abs(span[0]), abs(span[1]), 1) * 1e-6
+    pad = 0 if span[1] - span[0] > abs(span[1]) * 1e-9 else max(abs(span[1]) / 100, 0.5)
     edges = np.arange(len(levels) + 1) - 0.5 if levels else np.linspace(span[0] - pad, span[1] + pad, 17)
     for label in np.unique(cloud.real.y[known])[: 3 * _MOST_IN_LEGEND]:
         counts = np.histogram(values[known & (cloud.real.y == label)], edges)[0]
