@@ -79,9 +79,18 @@ def _headline(lead: Comparison, catches_up: bool, family: Sequence[Comparison]) 
         return "No gain can be shown."
     if not lead.better:
         return "No remedy clearly helped." if any(map(_passes_alone, family)) else "Nothing helped beyond noise."
+    if _is_slight(lead):
+        amount = "less than 0.001" if abs(lead.difference) < 0.001 else number_text(abs(lead.difference))
+        return f"A remedy helped, but only by {amount} in {_noun(lead.measure)}."
     if catches_up:
         return f"A remedy helped {lead.reference.classifier}, but does not clearly beat the best plain classifier."
     return "A remedy helped the ranking." if lead.measure == RANKING else "A remedy helped."
+
+
+def _is_slight(gain: Comparison) -> bool:
+    """Large data can prove a gain too small to matter. Costs and a rare class's precision have scales of their own."""
+    before = gain.measure.pooled(gain.reference)
+    return abs(gain.difference) < (0.02 * before if gain.measure.metric == "cost" else min(0.01, 0.1 * before))
 
 
 def _passes_alone(comparison: Comparison) -> bool:

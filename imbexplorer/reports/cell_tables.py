@@ -100,6 +100,14 @@ def fold_counts_table(cell: Cell) -> Table:
     return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), caution_for(cell))
 
 
+def likeliest_mistake(cell: Cell) -> int:
+    """The class that rows of the class of interest are most often taken for; their own if they never are."""
+    positive = cell.holdout.positive
+    counts = np.bincount(cell.predicted[0][cell.holdout.actual == positive], minlength=positive + 1)
+    counts[positive] = 0
+    return int(counts.argmax()) if counts.any() else positive
+
+
 def tested_rows(results: Results, cell: Cell) -> Dataset:
     """The data that the holdout's positions point into."""
     test = results.study.protocol.test

@@ -18,7 +18,7 @@ from ..learning.preparation import Preparation
 from ..learning.rows import Origin
 from ..remedies.catalogue import REMEDIES
 from ..remedies.chain import sample, split_samplers
-from ..remedies.preview import _principal_plane as principal_plane
+from ..remedies.preview import principal_plane
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset

@@ -45,6 +45,13 @@ def test_a_moved_threshold_is_named_with_its_trade_in_rows(made_up):
     assert "mainly the threshold moved" in found.text
 
 
+def test_a_real_but_slight_gain_says_how_slight(made_up):
+    plain = np.where(np.arange(20_000) % 2, 0.9, 0.1)
+    remedied = np.where(np.arange(20_000) >= 19_800, 0.9, plain)
+    found = verdict(made_up(np.repeat([0, 1], 10_000), {("none", "knn"): plain, ("smote", "knn"): remedied}, folds=1))
+    assert found.gain and found.headline == "A remedy helped, but only by 0.005 in balanced accuracy."
+
+
 def test_more_recall_alone_is_a_trade(made_up):
     found = verdict(made_up(ACTUAL, {("none", "knn"): scores(0, -2), ("smote", "knn"): scores(0, 0)}))
     assert not found.gain

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from imbexplorer.evaluation.comparison import cells_of
 from imbexplorer.evaluation.results import Cell, Results
 from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.reports.cell_tables import confusion_rows_table, likeliest_mistake
 from imbexplorer.reports.gallery import default_runs
-from imbexplorer.reports.tables import confusion_rows_table
 
 from ..session import Session
 from ..widgets.basics import button, column, combo, fill_combo, label, named, row, tip
@@ -83,7 +83,7 @@ class RowList(QWidget):
         before = self._shown[1] if self._shown else None
         self._shown, holdout = (results, cell), cell.holdout
         if before is None or before.holdout.labels != holdout.labels:
-            for box, start in ((self.actual, holdout.positive), (self.predicted, holdout.majority)):
+            for box, start in ((self.actual, holdout.positive), (self.predicted, likeliest_mistake(cell))):
                 fill_combo(box, ((name, place) for place, name in enumerate(holdout.labels)), start)
         if cell is not before:
             self._list_rows()

@@ -51,7 +51,7 @@ def metric_bars_figure(
         axes.set_ylabel(short(title, 40))
         rules = [axes.axhline]
     else:
-        figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.9)
+        figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.45)
         for axes, names, cells in panels:
             twins = [cell and leaky_twin(cell) for cell in cells]
             series = [bars("honest", series_colour(0), cells), *[bars(LEAKY, WARNING, twins)] * with_leaks]
@@ -147,7 +147,7 @@ def trade_figure(
     for axes, (classifier, reference) in zip(panels, plain.items(), strict=True):
         cells = [grid.cell(remedy, classifier) for remedy in remedies]
         series = [
-            Bars(m.metric, colour, [cell and m.pooled(cell) - m.pooled(reference) for cell in cells])
+            Bars(m.metric, colour, [m.pooled(cell) - m.pooled(reference) if cell else None for cell in cells])
             for m, colour in zip(measures, (series_colour(0), series_colour(1)), strict=True)
         ]
         draw_bars(axes, remedies, series, theme, upright=False)

@@ -20,7 +20,7 @@ from ...learning.selection import best_attributes
 from ..cloud import Cloud
 from ..comparison_tables import caution_of
 from ..palette import class_colour
-from .resampling import _leave_out_outliers as leave_out_outliers
+from .resampling import leave_out_outliers
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 
 _MOST_IN_LEGEND = 12
