@@ -142,6 +142,3 @@ def principal_plane(rows: Rows) -> Array:
         for column, direction in zip(plane.T, directions, strict=False):
             column[:] = direction * np.sign(direction[np.abs(direction).argmax()])
     return plane
-
-
-_principal_plane = principal_plane

@@ -132,6 +132,3 @@ def leave_out_outliers(axes: Axes, points: Array) -> int:
         across, up = zip(low - margin, high + margin, strict=True)
         axes.set(xlim=across, ylim=up)
     return int(np.count_nonzero(~near))
-
-
-_leave_out_outliers = leave_out_outliers
