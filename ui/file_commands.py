@@ -95,8 +95,6 @@ class FileCommands(QObject):
         if session.work is not None and session.work.history.states[0] is saved.history.states[0]:
             session.saved = replace(saved, project_path=path)
             session.update(replace(session.work, project_path=path))
-        if len(saved.runs) > 1:
-            session.log(f"Saved {path} with the run on view. Save another project to keep another run.")
 
     def _save_data(self) -> None:
         from imbexplorer.data.writing import write

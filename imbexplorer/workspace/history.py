@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+
+from ..errors import ImbexplorerError
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -15,6 +18,22 @@ class History:
 
     states: tuple[Dataset, ...]
     position: int = 0
+
+    @classmethod
+    def replayed(cls, original: Dataset | None, last: Dataset, known: Iterable[Dataset] = ()) -> History:
+        """The steps from `original` to `last`; one step if they cannot be repeated. `known` states are reused."""
+        from ..data.edits import apply_edit
+
+        if original is None or original is last:
+            return cls((last,))
+        states, by_edits = [original], {dataset.edits: dataset for dataset in known}
+        try:
+            for edit in last.edits[len(original.edits) : -1]:
+                stored = by_edits.get((*states[-1].edits, edit))
+                states.append(apply_edit(states[-1], edit) if stored is None else stored)
+        except ImbexplorerError:
+            states = [original]
+        return cls((*states, last), len(states))
 
     @property
     def current(self) -> Dataset:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from .settings import Settings
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
     from ..evaluation.results import Results
+    from ..project import Project
     from ..samples import Sample
 
 PROJECT_SUFFIX = ".imbx"
@@ -28,7 +29,7 @@ class Run:
     """One press of Start."""
 
     results: Results
-    started: datetime | None = None  # None for the results that a project file held.
+    started: datetime | None = None  # Not known for results that `imbx` saved.
 
     @property
     def heading(self) -> str:
@@ -38,7 +39,9 @@ class Run:
     @property
     def title(self) -> str:
         study = self.results.study
-        when = f"{self.started:%H:%M}" if self.started else "Saved"
+        when = "Saved"
+        if self.started:
+            when = self.started.strftime("%H:%M" if self.started.date() == date.today() else "%d %b")
         method = str(study.protocol).replace("cross-validation", "CV")
         return f"{when}  {len(study.remedies)} × {len(study.classifiers)}, {method}"
 
@@ -92,16 +95,17 @@ class Work:
 
         project = open_project(path)
         settings = Settings() if project.study is None else Settings.of(project.study)
-        if "settings" in project.extra:
-            try:
+        try:
+            if "settings" in project.extra:
                 settings = settings.with_json(project.extra["settings"])
-            except (KeyError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
-                raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
-        runs = () if project.results is None else (Run(project.results),)
-        return cls(History((project.dataset,)), settings, runs, len(runs) - 1, path)
+            runs, shown = _runs_of(project)
+        except (LookupError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
+            raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
+        studied = [run.results.study.datasets[0] for run in runs]
+        return cls(History.replayed(project.original, project.dataset, studied), settings, runs, shown, path)
 
     def save(self, path: Path) -> None:
-        """Write a project file, with the run that is on view."""
+        """Write a project file."""
         from ..project import Project, save_project
 
         try:
@@ -109,7 +113,11 @@ class Work:
         except ImbexplorerError:  # An unfinished study still has data sets to keep.
             more, test = self.settings.more_data, self.settings.test
             study = Study((self.dataset, *more), protocol=Protocol(test=None if more else test))
-        save_project(Project(self.dataset, study, self.results, {"settings": self.settings.to_json()}), path)
+        started = [run.started and run.started.isoformat() for run in self.runs]
+        extra = {"settings": self.settings.to_json(), "started": started, "shown": self.shown}
+        others = tuple(run.results for place, run in enumerate(self.runs) if place != self.shown)
+        original = self.history.states[0] if self.history.can_undo else None
+        save_project(Project(self.dataset, study, self.results, extra, others, original), path)
 
     @property
     def dataset(self) -> Dataset:
@@ -154,7 +162,7 @@ class Work:
         """Whether closing would lose edits or results. Ticks and numbers alone count only in a project."""
         if saved is None or self.dataset is not saved.dataset:
             return True
-        if any(run not in saved.runs for run in self.runs) or self.results not in (None, saved.results):
+        if any(run not in saved.runs for run in self.runs):
             return True
         return self.project_path is not None and self.settings != saved.settings
 
@@ -182,6 +190,16 @@ class Work:
         on_view = self.runs[self.shown]
         shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
         return replace(self, runs=tuple(runs), shown=shown)
+
+
+def _runs_of(project: Project) -> tuple[tuple[Run, ...], int]:
+    """In the order in which they ran, and the place of the one on view."""
+    results = list(project.other_results)
+    shown = range(len(results) + 1)[project.extra.get("shown", -1)] if project.results else len(results) - 1
+    if project.results:
+        results.insert(shown, project.results)
+    started = [text and datetime.fromisoformat(text) for text in project.extra.get("started", [None] * len(results))]
+    return tuple(Run(*pair) for pair in zip(results, started, strict=True)), shown
 
 
 def read_all(paths: Sequence[Path]) -> list[Dataset]:

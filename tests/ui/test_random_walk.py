@@ -22,10 +22,11 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from support import synthetic
 
-ACTIONS = 1000
+ACTIONS, SEED = 1000, 1
 TEXTS = ("", "2", "3", "-1", "0.5", "2, 3", "1e999", "x1", "low", "<b>&$", "smote+tomek", "knn:k=3", "[", "{}")
 KEYS = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_End)
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
@@ -77,11 +78,12 @@ class Walker:
             dialog.accept()
             return
         for _ in range(self.random.randrange(4)):
-            if dialog.isVisible():
+            if is_open(dialog):
                 self.use_something_in(dialog)
-        for button in dialog.findChildren(QPushButton):
-            if button.isDefault() and dialog.isVisible() and self.random.random() < 0.7:
+        for button in dialog.findChildren(QPushButton) if is_open(dialog) else ():
+            if button.isDefault() and self.random.random() < 0.7:
                 button.click()
+                return
 
     def trigger(self, actions: list[QAction]):
         usable = [each for each in actions if each.isEnabled() and each.text() and each.text() not in LEFT_OUT]
@@ -128,6 +130,10 @@ class Walker:
             self.trigger(view.actions())
 
 
+def is_open(dialog):
+    return isValid(dialog) and dialog.isVisible()
+
+
 def is_usable(control):
     # The cluster field is left alone: a typed address would be connected to.
     skipped = isinstance(control, QScrollBar) or control.accessibleName() in ("Cluster", "Worker processes")
@@ -135,9 +141,9 @@ def is_usable(control):
     return control.isVisible() and control.isEnabled() and not skipped and not inner
 
 
-def test_a_random_walk_raises_nothing(window, user, tmp_path, seed=1):
+def test_a_random_walk_raises_nothing(window, user, tmp_path):
     (folder := tmp_path / "walk").mkdir()
-    walker = Walker(window, user, folder, seed)
+    walker = Walker(window, user, folder, SEED)
     while walker.done.total() < ACTIONS:
         walker.step()
     window.runner.stop()

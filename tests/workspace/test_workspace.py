@@ -1,6 +1,7 @@
 import json
 import os
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
@@ -105,6 +106,25 @@ def test_stale_results_name_their_data(work):
     assert done.stale_note == ""
     note = without(done, "x1").stale_note
     assert "x0" in note and "120 rows, 4 attributes" in note
+
+
+def test_a_project_keeps_every_run_and_the_steps_of_undo(work, tmp_path):
+    for seed, name in enumerate(("x0", "x1", "x2")):
+        work = after_run(without(work, name), "zero-r", seed=seed)
+    work = without(work, "x3")
+    work = replace(work, shown=1, runs=tuple(replace(run, started=datetime(2020, 1, 2, 3)) for run in work.runs))
+    work.save(tmp_path / "p.imbx")
+    opened = Work.from_file(tmp_path / "p.imbx")
+    assert [run.results.study.seed for run in opened.runs] == [0, 1, 2] and opened.shown == 1
+    assert opened.runs[0].title.startswith("02 Jan") and opened.history.position == 4
+    for ours, theirs in zip(opened.history.states, work.history.states, strict=True):
+        assert ours.frame.equals(theirs.frame) and ours.edits == theirs.edits
+    assert opened.history.states[2] is opened.results.study.datasets[0]
+
+
+def test_edits_that_cannot_be_repeated_are_one_step_of_undo(work):
+    last = replace(work.dataset, edits=("no-such-edit", "nor-this"))
+    assert History.replayed(work.dataset, last) == History((work.dataset, last), 1)
 
 
 def test_a_project_keeps_an_unfinished_study(work, tmp_path):

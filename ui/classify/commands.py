@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -62,8 +62,9 @@ class StudyCommands(QObject):
         session.opened.connect(self._checking.cancel)
         for signal in (session.dataset_changed, session.settings_changed):
             signal.connect(self._find_obstacle)
-        for signal in (session.results_changed, session.selection_changed, runner.changed, self._checking.busy_changed):
+        for signal in (session.results_changed, session.selection_changed, runner.changed):
             signal.connect(self._enable)
+        self._checking.busy_changed.connect(self._on_checking_changed)
         self._find_obstacle()
 
     def _study(self) -> Study | None:
@@ -93,6 +94,12 @@ class StudyCommands(QObject):
         for command in self.copies:
             disable_because(command, self.obstacle if unready else "")
 
+    def _on_checking_changed(self, busy: bool) -> None:
+        if busy:
+            self._enable()
+        else:  # Not at once: a run usually follows, and disabling Stop in between would cost it the focus.
+            QTimer.singleShot(0, self, self._enable)
+
     def _start(self) -> None:
         self._session.tab_requested.emit("Classify")
         if study := self._study():
@@ -101,6 +108,7 @@ class StudyCommands(QObject):
     def _stop(self) -> None:
         self._checking.cancel()
         self._runner.stop()
+        self._enable()
 
     def _on_checked(self, study: Study, slow: list[Slow]) -> None:
         if not slow:

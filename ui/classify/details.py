@@ -76,6 +76,7 @@ class Details(QWidget):
         if page == 0:
             self.confusion.compute(partial(tables.confusion_table, cell))
             self.rows.show_message("", "Click a count in the matrix to list its rows.")
+            self.rows.setVisible(len(cell.holdout.labels) == 2)  # A larger matrix needs the width.
             self._rows_title.setText("")
         elif page == 1:
             self.per_class.compute(partial(tables.per_class_table, cell))
@@ -88,6 +89,7 @@ class Details(QWidget):
         results, cell = self._session.results, self._session.cell
         predicted = across - self.confusion.model.table.label_columns
         if results and cell and down < len(cell.holdout.labels) and 0 <= predicted < len(cell.holdout.labels):
+            self.rows.show()
             self.rows.compute(partial(tables.confusion_rows_table, results, cell, down, predicted))
 
     def _on_rows_listed(self) -> None:

@@ -30,7 +30,7 @@ _TERMS = {
     "Marks ▲ and ▼": "Better or worse than the baseline beyond noise, allowing for the number of comparisons shown.",
     "?": "An undefined value, such as precision where the class was never predicted.",
     "Leak check": "Also resamples before the split, as many papers do, to show how far that flatters the scores.",
-    "Project": "One .imbx file with the data, its edits, the study and the results on view.",
+    "Project": "One .imbx file with the data, its edits, the study and every run.",
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Literal, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, SignalInstance
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QSize, Qt, QTimer, SignalInstance
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -25,6 +25,8 @@ LabelKind = Literal["", "muted", "heading", "error", "info", "warning", "good"] 
 Part = QWidget | QLayout | None  # None is empty space that stretches.
 W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
+
+_WIDEST_LIST = 520
 
 
 def label(text: str = "", kind: LabelKind = "", *, wrap: bool = False, scale: float = 1) -> QLabel:
@@ -58,9 +60,11 @@ def show_text(widget: QLabel, text: str) -> None:
 
 
 def set_kind(widget: QWidget, kind: str) -> None:
-    widget.setProperty("kind", kind)
-    widget.style().unpolish(widget)
-    widget.style().polish(widget)
+    if widget.property("kind") != kind:
+        widget.setProperty("kind", kind)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        QCoreApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # For the new padding.
 
 
 class ElidedLabel(QLabel):
@@ -121,6 +125,8 @@ def fill_combo(widget: QComboBox, items: Iterable[tuple[str, object]], current: 
         if data == current:
             widget.setCurrentIndex(widget.count() - 1)
     widget.blockSignals(blocked)
+    longest = max((widget.itemText(place) for place in range(widget.count())), key=len, default="")
+    widget.view().setMinimumWidth(min(widget.fontMetrics().horizontalAdvance(longest) + 30, _WIDEST_LIST))
 
 
 def disable_because(control: QWidget | QAction, reason: str) -> None:

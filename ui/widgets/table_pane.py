@@ -20,8 +20,6 @@ from .asking import save_as
 from .basics import EmptyState, button, column, disable_because, row, tab_through
 from .fitted_text import FittedText
 from .table_view import NO_TABLE, TableModel, TableView
-from .table_view import Index as Index
-from .table_view import Role as Role
 
 _MOST_COPIED = 500_000
 

@@ -91,6 +91,7 @@ class TableView(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
 
@@ -103,9 +104,8 @@ class TableView(QTableView):
         def width(place: int, one_line: bool) -> int:
             fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
             texts = (text_width(_shown_text(field, one_line)) * (1 + field.bold / 7) for field in fields)
-            return min(
-                math.ceil(max([text_width(_on_two_lines(table.columns[place])), *texts])) + _PADDING, _WIDEST_COLUMN
-            )
+            heading = min(text_width(_on_two_lines(table.columns[place])), _WIDEST_COLUMN // 2)
+            return min(math.ceil(max([heading, *texts])) + _PADDING, _WIDEST_COLUMN)
 
         self._has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
         places = range(len(table.columns))
@@ -124,6 +124,11 @@ class TableView(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def _fitted_heading(self, name: str, room: int) -> str:
+        font = self.fontMetrics()
+        lines = [name] if font.horizontalAdvance(name) <= room else _on_two_lines(name).split("\n")
+        return "\n".join(font.elidedText(line, Qt.TextElideMode.ElideMiddle, room + 2) for line in lines)
+
     def _share_width(self) -> None:
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
         one_line = self._model.one_line = self._has_details and sum(self._widths[True]) <= room
@@ -133,12 +138,8 @@ class TableView(QTableView):
         spare = max(self.viewport().width() - sum(widths), 0)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width + (spare + place) // len(widths))
-        headings = [
-            name
-            if self.fontMetrics().horizontalAdvance(name) + _PADDING <= self.columnWidth(place)
-            else _on_two_lines(name)
-            for place, name in enumerate(self._model.table.columns)
-        ]
+        names = enumerate(self._model.table.columns)
+        headings = [self._fitted_heading(name, self.columnWidth(place) - _PADDING) for place, name in names]
         if headings != self._model.headings:
             self._model.headings = headings
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
