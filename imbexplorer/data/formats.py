@@ -30,6 +30,7 @@ WRITABLE = (".arff", ".csv", ".tsv", ".xlsx", ".parquet", ".arff.gz", ".csv.gz",
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 WEIGHT_COLUMN = "(row weight)"  # Carries row weights in the formats that have none of their own.
+PROVENANCE_COLUMNS = ("row_origin", "parent_row_1", "parent_row_2")  # Of resampled data; they give the class away.
 EMPTY_CELL_TEXT = "\u200b"  # An empty text in a workbook that we save, where an empty cell is a missing value.
 DESCRIPTION_KEY = "imbexplorer"  # The hidden sheet or Parquet metadata that holds class, roles and label order.
 

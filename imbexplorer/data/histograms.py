@@ -25,6 +25,10 @@ class Histogram:
     ticks: list[tuple[float, str]]  # Along the axis, where bar n spans n to n + 1.
     continuous: bool = False
 
+    def heights(self, shares: bool) -> NDArray[np.float64]:
+        """With `shares`, in percent of each class, so that a rare class is as visible as a common one."""
+        return self.counts / (np.maximum(self.counts.sum(axis=0), 1) / 100 if shares else 1.0)
+
     def bar_text(self, bar: int) -> str:
         shares = zip([*self.classes, "no class"], self.counts[bar].tolist(), strict=True)
         parts = [f"{label} {rows:,}" for label, rows in shares if rows and self.classes]

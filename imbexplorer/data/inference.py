@@ -1,5 +1,6 @@
 """Giving types to columns of text. What one column leaves open, the rest of the file settles."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -62,15 +63,13 @@ def infer_columns(
         if not answers and column.question in settings.like:
             answers = {settings.like[column.question]}
         if not answers and column.question == "decimal":
-            if "." in column.example and usual != "semicolon":
-                answers = {"."}
-            elif usual == "comma":
-                answers = {"."}
-                column.notes.append(f"the comma in {shown(column.example)} was read as a thousands mark.")
+            answers = {"."} if usual == "comma" or ("." in column.example and usual != "semicolon") else set()
         if len(answers) != 1:
             cause = f"{shown(column.example)} in {shown(name)} {_FIXES[column.question]}"
             raise ReadError(cause, line_of(column.example))
         (answer,) = answers
+        if column.question == "decimal" and column.example and answer not in column.example:
+            column.notes.append(f"{shown(column.example)} was read as having a thousands mark. If not, use --decimal.")
         if column.question:
             loaded.understood.setdefault(column.question, answer)
         loaded.columns[name] = column.readings[answer]
@@ -120,12 +119,12 @@ def _plain(name: str, column: Any, settings: Settings, expected: Kind | None) ->
     numbers = plain_numbers(column)
     if numbers is None:
         return None
-    first = texts(column[:50].to_pylist())
     with np.errstate(invalid="ignore"):
         is_whole = not any((part - np.floor(part) > 0).any() for part in (numbers[:50], numbers))
     if is_whole and not pc.any(pc.match_substring(column, ".")).as_py():
         return None if expected is None and _are_codes(name, column, numbers) else _Column({"": numbers})
-    if settings.decimal is None and all(_all_match(part, _THOUSANDS_POINT) for part in (first, column)):
+    may_be_thousands = all(re.match(_THOUSANDS_POINT, text) for text in column[:10].to_pylist() if text)
+    if settings.decimal is None and may_be_thousands and _all_match(column, _THOUSANDS_POINT):
         return None
     return _Column({".": numbers}, "decimal")
 
@@ -163,7 +162,7 @@ def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settin
             one, other = (shown(values[int(np.argmax(mask))].as_py()) for mask in failed.values())
             return _Column({}, notes=[f"read as text, because {one} and {other} are not written the same way."])
         strays, words = int(counts[fewest].sum()), listed(values.filter(fewest)[:3].to_pylist())
-        if expected is None:
+        if expected is None or fewest.all():  # A test file may have been saved after a cut.
             mostly = few_strays(strays, int(counts.sum()))
             return _Column({}, notes=[f"read as text, because of {words} among its {noun}."] if mostly else [])
         notes.append(f"{counted(strays, 'value')} that are not {noun} ({words}) read as missing.")

@@ -39,6 +39,7 @@ def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
     if train.source and format_of(Path(path)) == format_of(train.source.path):
         unusual = "separator" in given and like.get("separator") not in ("comma", "semicolon", "tab", "pipe")
         inherited |= {"separator": given["separator"]} if unusual else {}
+        inherited |= {"header": 0} if given.get("header") == 0 else {}
     if "dates" in given:
         like["dates"] = given["dates"]
     return without_class(read_with(Path(path), inherited | overrides, like))

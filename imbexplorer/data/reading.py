@@ -18,6 +18,7 @@ from .delimited import load_delimited
 from .edits import choose_class
 from .formats import (
     DECIMAL_MARKS,
+    PROVENANCE_COLUMNS,
     READ_OPTIONS,
     SEPARATORS,
     WEIGHT_COLUMN,
@@ -139,7 +140,7 @@ def _load(path: Path, settings: Settings) -> Loaded:
     elif start in _SIGNATURES or path.suffix.lower() in (".json", ".xml", ".xrff", ".pdf", ".png", ".imbx", ".sav"):
         raise ReadError("this kind of file is not read as data. Use ARFF, KEEL, CSV, TSV, XLSX or Parquet.")
     else:
-        text = read_text(path, settings.encoding)
+        text = read_text(path, settings.encoding, settings.like.get("encoding", "utf-8"))
         arff = is_arff(text.data) or suffix_of(path).startswith(".arff")
         loaded = _load_arff(text) if arff else load_delimited(text, settings)
         loaded.guessed.append(text.described)
@@ -172,6 +173,9 @@ def _assemble(loaded: Loaded, name: str, source: Source | None) -> Dataset:
     if not loaded.columns:
         raise ReadError("it has no columns.")
     _blank_infinities(loaded)
+    if not loaded.saved_by_us and loaded.columns.keys() >= set(PROVENANCE_COLUMNS):
+        loaded.roles |= dict.fromkeys(PROVENANCE_COLUMNS, "id")
+        loaded.already_resampled = True
     frame = make_frame(loaded.columns)
     if not len(frame):
         raise ReadError("it is empty below the header: there are no rows.")

@@ -42,7 +42,7 @@ def words_of(name: str) -> list[str]:
 
 def named_like_id(name: str) -> bool:
     words = words_of(name)
-    if len(words) > 1 and words[-1] in ("index", "key"):  # A price index or a musical key is a measurement.
+    if len(words) > 1 and words[-1] in ("index", "idx", "key"):  # A price index or a musical key is a measurement.
         return bool(re.fullmatch(_NUMBERED, words[0]))
     return bool(words and (words[-1] in _ID_WORDS or words[0] == "id" or _ID_NAME.fullmatch(" ".join(words))))
 

@@ -81,8 +81,13 @@ def write_lines(columns: list[pa.Array], rows: int, stream: IO[bytes], separator
             stream.write(b"\n")
 
 
-def write_xlsx(sheets: Mapping[str, pd.DataFrame], stream: IO[bytes], *, hidden: Collection[str] = ()) -> None:
-    """A sheet per frame, with real numbers and dates. Sheet names are made legal and distinct."""
+def write_xlsx(
+    sheets: Mapping[str, pd.DataFrame], stream: IO[bytes], *, hidden: Collection[str] = (), decimals: int | None = None
+) -> None:
+    """A sheet per frame, with real numbers and dates. Sheet names are made legal and distinct.
+
+    `decimals` sets how fractions are shown; their values stay exact.
+    """
     import xlsxwriter
 
     for frame in sheets.values():
@@ -95,7 +100,7 @@ def write_xlsx(sheets: Mapping[str, pd.DataFrame], stream: IO[bytes], *, hidden:
     try:
         for title, frame in sheets.items():
             sheet = book.add_worksheet(_sheet_name(title, {name.lower() for name in book.sheetnames}))
-            _fill(book, sheet, frame)
+            _fill(book, sheet, frame, decimals)
             if title in hidden:
                 sheet.hide()
     finally:
@@ -112,13 +117,14 @@ class _Exact(float):
         return float.__repr__(self).removesuffix(".0")
 
 
-def _fill(book: Any, sheet: Any, frame: pd.DataFrame) -> None:
+def _fill(book: Any, sheet: Any, frame: pd.DataFrame, decimals: int | None) -> None:
+    fraction = book.add_format({"num_format": "0." + "0" * decimals}) if decimals else None
     bold = book.add_format({"bold": True})
     day, moment = (book.add_format({"num_format": code}) for code in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
     sheet.freeze_panes(1, 0)
     for place, (name, column) in enumerate(frame.items()):
-        longest = max(map(len, map(str, [name, *column.iloc[:50].tolist()])))
-        sheet.set_column(place, place, min(max(longest + 2, 9), 14 if column.dtype.kind == "f" else 50))
+        cells = (12 if isinstance(value, float) else len(str(value)) for value in column.iloc[:50].tolist())
+        sheet.set_column(place, place, min(max([len(str(name)), 7, *cells]) + 2, 50))
         _write_text(sheet, 0, place, str(name), bold)
     step = max(1, 100_000 // max(1, frame.shape[1]))
     for start in range(0, len(frame), step):
@@ -127,7 +133,7 @@ def _fill(book: Any, sheet: Any, frame: pd.DataFrame) -> None:
             for place, value in enumerate(values):
                 if isinstance(value, float | int | np.number) and not isinstance(value, bool):
                     if value - value == 0:
-                        sheet.write_number(row, place, _Exact(value))
+                        sheet.write_number(row, place, _Exact(value), fraction if float(value) % 1 else None)
                     elif value == value:
                         _write_text(sheet, row, place, str(value))
                 elif pd.isna(value):

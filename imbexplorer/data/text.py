@@ -30,9 +30,12 @@ class Text(NamedTuple):
         return None if place < 0 else _line_at(self.data, place)
 
 
-def read_text(path: Path, encoding: str | None) -> Text:
+def read_text(path: Path, encoding: str | None, sibling: str = "utf-8") -> Text:
+    """`sibling` is the encoding of a related file: two guessed code pages would spell one label in two ways."""
     raw = _unpacked(path)
-    encoding = encoding or _detect(raw)
+    if encoding is None:
+        encoding = _detect(raw)
+        encoding = encoding if "utf" in encoding or "utf" in sibling else sibling
     try:
         "".encode(encoding)
     except (LookupError, ValueError):

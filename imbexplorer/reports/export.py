@@ -114,7 +114,7 @@ def _write_workbook(tables: Sequence[tuple[str, Table]], stream: BinaryIO) -> No
     """A sheet for each table, holding nothing but the table; titles and notes go on a last sheet."""
     sheets = {f"{number} {name}": table.frame() for number, (name, table) in enumerate(tables, 1)}
     notes = [(n, table.title, note) for n, (_, table) in enumerate(tables, 1) for note in table.notes or [""]]
-    write_xlsx(sheets | {"Notes": pd.DataFrame(notes, columns=["Sheet", "Table", "Note"])}, stream)
+    write_xlsx(sheets | {"Notes": pd.DataFrame(notes, columns=["Sheet", "Table", "Note"])}, stream, decimals=3)
 
 
 def _suffix(path: str | Path, known: Sequence[str], what: str) -> str:

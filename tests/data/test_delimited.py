@@ -135,7 +135,9 @@ def test_ambiguous_values_ask(opened, text, message, overrides, first):
     ],
 )
 def test_the_rest_of_the_file_settles_ambiguous_values(opened, text, first):
-    assert opened(text).frame["x"][0] == first
+    dataset = opened(text)
+    assert dataset.frame["x"][0] == first
+    assert any("thousands mark" in note for note in dataset.notes) == (first == 1234)
 
 
 @pytest.mark.parametrize(
@@ -224,6 +226,12 @@ def test_identifiers_are_kept_but_unused(opened):
     dataset = opened("\n".join([",userId,account,remark,income,zip,c", *rows]))
     assert [attribute.name for attribute in dataset.attributes if attribute.used] == ["income", "zip"]
     assert (dataset.frame["account"][1], dataset.frame["zip"][1]) == ("100000000000000001", "00001")
+
+
+def test_provenance_columns_show_that_a_csv_was_resampled(opened):
+    dataset = opened("x,c,row_origin,parent_row_1,parent_row_2\n1,a,original,1,\n2,b,synthetic,1,2\n")
+    assert dataset.already_resampled
+    assert [attribute.role for attribute in dataset.attributes] == ["feature", "class", "id", "id", "id"]
 
 
 def test_gzip_and_its_limits(opened, monkeypatch):

@@ -148,6 +148,13 @@ def test_a_test_file_is_read_the_way_the_training_file_was(opened, file):
         assert new.frame.iloc[0].tolist() == [1234, "07", pd.Timestamp("2024-02-01"), NAN]
 
 
+def test_a_test_file_may_have_had_the_edits_already_and_shares_the_code_page(opened, file):
+    train = opened("town,mark\nŁódź,4\nOpole,12\n".encode("cp1250"), encoding="cp1250")
+    train = edited(train, "cut:name=mark,at=10", "rename:name=town,to=city")
+    path = file("city,mark\nŁódź,high\n".encode("cp1250"), "test.csv")
+    assert match(train, read_like(path, train), need_class=True).frame.iloc[0].tolist() == ["Łódź", "high"]
+
+
 def test_what_a_test_file_lacks_is_listed_or_refused(opened):
     train = opened(TEXT)
     partial = match(train, opened("town,age\nNice,1\nLyon,0\n"), need_class=False)

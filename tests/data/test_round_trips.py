@@ -139,11 +139,12 @@ def test_csv_escapes_formulas_but_not_numbers_or_a_lone_sign():
 
 def test_xlsx_has_real_numbers_no_formulas_and_legal_sheet_names():
     frame = pd.DataFrame({"=a": ["=1+1", "http://x"], "n": [0.1 + 0.2, np.nan], "mixed": [3, "?"]})
-    write_xlsx({"a/b": frame, "A:b": frame, "x" * 40: frame}, stream := io.BytesIO())
+    write_xlsx({"a/b": frame, "A:b": frame, "x" * 40: frame}, stream := io.BytesIO(), decimals=3)
     book = openpyxl.load_workbook(stream)
     assert book.sheetnames == ["a b", "A b 2", "x" * 31]
     assert list(book.active.values) == [("=a", "n", "mixed"), ("=1+1", 0.1 + 0.2, 3), ("http://x", None, "?")]
     assert book.active["A2"].data_type == "s"
+    assert [book.active[cell].number_format for cell in ("B2", "C2")] == ["0.000", "General"]
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

@@ -183,6 +183,20 @@ def test_histograms_show_class_colours_and_save(tab, user, tmp_path):
         assert mark in (tmp_path / name).read_bytes()
 
 
+def test_percent_of_each_class_makes_a_rare_class_visible(tab, user):
+    def pixels_per_class():
+        image = tab.selected.chart.grab().toImage()
+        pixels = [image.pixel(x, y) for x in range(0, image.width(), 3) for y in range(40, image.height(), 3)]
+        return [pixels.count(QColor(class_colour(place)).rgb()) for place in (0, 1)]
+
+    user.load(synthetic((5000, 50)))
+    common, rare = pixels_per_class()
+    assert rare < common / 20
+    user.click(tab, "Percent of each class")
+    common, rare = pixels_per_class()
+    assert rare == pytest.approx(common, rel=0.15)
+
+
 def test_visualize_all_counts_only_what_is_in_view(tab, user):
     user.load(synthetic(numeric=500))
     assert not tab.histograms.counted

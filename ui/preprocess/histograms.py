@@ -6,7 +6,7 @@ from typing import cast
 
 from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.histograms import Histogram, histogram
@@ -25,15 +25,18 @@ _TILE, _TILES_PER_JOB = QSize(220, 140), 8
 
 
 class _Chart(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, shares: QCheckBox) -> None:
         super().__init__(accessibleName="Histogram by class", minimumSize=QSize(200, 100))
         self.histogram: Histogram | None = None
-        self._bars = QRectF()
+        self._bars, self.shares = QRectF(), shares
+        shares.toggled.connect(lambda: self.update())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.histogram is not None:
             with QPainter(self) as painter:
-                self._bars = paint_histogram(painter, QRectF(self.rect()), self.histogram, colours())
+                self._bars = paint_histogram(
+                    painter, QRectF(self.rect()), self.histogram, self.shares.isChecked(), colours()
+                )
 
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.ToolTip or self.histogram is None or self._bars.isEmpty():
@@ -46,10 +49,10 @@ class _Chart(QWidget):
 
 
 class SelectedAttribute(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, shares: QCheckBox) -> None:
         super().__init__()
         self._session, self._job, self._name = session, Job(self), ""
-        self.name, self.facts, self.chart = ElidedLabel(kind="heading"), label(kind="muted", wrap=True), _Chart()
+        self.name, self.facts, self.chart = ElidedLabel(kind="heading"), label(kind="muted", wrap=True), _Chart(shares)
         copy = button("Copy", self._copy, "Copy the histogram as a picture", "quiet")
         save = button("Save…", self._save, "Save the histogram as PNG, SVG or PDF", "quiet")
         self.setLayout(
@@ -76,13 +79,15 @@ class SelectedAttribute(QWidget):
 
     def _copy(self) -> None:
         if self.chart.histogram is not None:
-            QGuiApplication.clipboard().setImage(as_image(self.chart.histogram))
+            QGuiApplication.clipboard().setImage(as_image(self.chart.histogram, self.chart.shares.isChecked()))
             self._session.log("Copied the histogram.")
 
     def _save(self) -> None:
         shown = self.chart.histogram
         if shown and (path := choose_target(self, self._session, "Save histogram", shown.name, SUFFIXES)):
-            self._session.write(path, partial(_write, as_file(shown, path.suffix.lower())))
+            self._session.write(
+                path, partial(_write, as_file(shown, self.chart.shares.isChecked(), path.suffix.lower()))
+            )
 
 
 def _write(content: bytes, path: Path) -> None:
@@ -95,12 +100,14 @@ class AllHistograms(QListView):
 
     picked = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, shares: QCheckBox) -> None:
         super().__init__(uniformItemSizes=True, isWrapping=True)
         self.setAccessibleName("Histograms of all attributes")
         self._session, self._job = session, Job(self)
         self._dataset: Dataset | None = None
         self._wanted: list[str] = []
+        self.shares = shares
+        shares.toggled.connect(lambda: self.viewport().update())
         self.counted: dict[str, Histogram] = {}
         self._names = QStringListModel(self)
         self.setModel(self._names)
@@ -154,6 +161,8 @@ class _Tile(QStyledItemDelegate):
         painter.drawText(area, option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideRight, int(area.width())))
         if name in self._view.counted:
             area.adjust(0, option.fontMetrics.height() + 4, 0, 0)
-            paint_histogram(painter, area, self._view.counted[name], colours(), axes=False)
+            paint_histogram(
+                painter, area, self._view.counted[name], self._view.shares.isChecked(), colours(), axes=False
+            )
         else:
             self._view.ask_for(name)

@@ -16,7 +16,9 @@ _PAGE, _PNG_SCALE = QSize(600, 380), 3
 _Align = Qt.AlignmentFlag
 
 
-def paint_histogram(painter: QPainter, area: QRectF, histogram: Histogram, theme: Colours, axes: bool = True) -> QRectF:
+def paint_histogram(
+    painter: QPainter, area: QRectF, histogram: Histogram, shares: bool, theme: Colours, axes: bool = True
+) -> QRectF:
     """Returns the part of `area` that the bars share equally."""
     font = painter.fontMetrics()
     line = font.height()
@@ -24,10 +26,11 @@ def paint_histogram(painter: QPainter, area: QRectF, histogram: Histogram, theme
     if not histogram.bars:
         painter.drawText(area, _Align.AlignCenter, "Every value is missing")
         return QRectF()
-    tallest = int(histogram.counts.sum(axis=1).max())
+    heights, unit = histogram.heights(shares), "%" if shares else ""
+    tallest = math.ceil(heights.sum(axis=1).max())
     plot = area.adjusted(0, 0, 0, -line - 3)
     if axes:
-        plot.adjust(font.horizontalAdvance(f"{tallest:,}") + 8, line * 1.7, -6, 0)
+        plot.adjust(font.horizontalAdvance(f"{tallest:,}{unit}") + 8, line * 1.7, -6, 0)
         _paint_legend(painter, QRectF(plot.left(), area.top(), plot.width(), line), histogram)
         power = 10 ** max(0, math.floor(math.log10(tallest / 4)))
         step = next(power * factor for factor in (1, 2, 5, 10) if tallest / (power * factor) <= 5)
@@ -35,12 +38,12 @@ def paint_histogram(painter: QPainter, area: QRectF, histogram: Histogram, theme
             y = plot.bottom() - plot.height() * rows / tallest
             painter.fillRect(QRectF(plot.left(), round(y), plot.width(), 1), QColor(theme.line))
             beside = QRectF(area.left(), y - line / 2, plot.left() - area.left() - 5, line)
-            painter.drawText(beside, _Align.AlignRight | _Align.AlignVCenter, f"{rows:,}")
+            painter.drawText(beside, _Align.AlignRight | _Align.AlignVCenter, f"{rows:,}{unit}")
     width = plot.width() / len(histogram.bars)
     gap = min(1, width / 6) if histogram.continuous else width * 0.2
     # The rarest class lies on the axis, where a few rows can still be seen.
     order = histogram.counts.sum(axis=0).argsort(kind="stable").tolist()
-    for bar, counts in enumerate(histogram.counts.tolist()):
+    for bar, counts in enumerate(heights.tolist()):
         bottom, least = plot.bottom(), 1.0 if len(histogram.classes) < 8 else 0.0
         for place in filter(counts.__getitem__, order):
             height = max(plot.height() * counts[place] / tallest, least)
@@ -53,43 +56,44 @@ def paint_histogram(painter: QPainter, area: QRectF, histogram: Histogram, theme
     return plot
 
 
-def as_image(histogram: Histogram) -> QImage:
+def as_image(histogram: Histogram, shares: bool) -> QImage:
     image = QImage(_PAGE * _PNG_SCALE, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_PNG_SCALE)
-    _paint_page(image, histogram)
+    _paint_page(image, histogram, shares)
     return image
 
 
-def as_file(histogram: Histogram, suffix: str) -> bytes:
+def as_file(histogram: Histogram, shares: bool, suffix: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     if suffix == ".png":
-        as_image(histogram).save(buffer, "PNG")  # type: ignore[call-overload]
+        as_image(histogram, shares).save(buffer, "PNG")  # type: ignore[call-overload]
     elif suffix == ".svg":
         drawing = QSvgGenerator()
         drawing.setOutputDevice(buffer)
         drawing.setSize(_PAGE)
         drawing.setViewBox(QRectF(0, 0, _PAGE.width(), _PAGE.height()))
-        _paint_page(drawing, histogram)
+        _paint_page(drawing, histogram, shares)
     else:
         document = QPdfWriter(buffer)
         document.setResolution(72)
         document.setPageSize(QPageSize(QSizeF(_PAGE), QPageSize.Unit.Point))
         document.setPageMargins(QMarginsF())
-        _paint_page(document, histogram)
+        _paint_page(document, histogram, shares)
     return bytes(buffer.data().data())
 
 
-def _paint_page(device: QPaintDevice, histogram: Histogram) -> None:
+def _paint_page(device: QPaintDevice, histogram: Histogram, shares: bool) -> None:
     page = QRectF(0, 0, _PAGE.width(), _PAGE.height())
+    counted = "Percent of each class" if shares else "Rows"
     font = QFont()
     font.setPixelSize(13)
     with QPainter(device) as painter:
         painter.setFont(font)
         painter.fillRect(page, QColor(LIGHT.card))
         painter.setPen(QColor(LIGHT.text))
-        painter.drawText(page.adjusted(12, 10, -12, 0), _Align.AlignHCenter, f"Rows by {histogram.name}")
-        paint_histogram(painter, page.adjusted(12, 36, -12, -10), histogram, LIGHT)
+        painter.drawText(page.adjusted(12, 10, -12, 0), _Align.AlignHCenter, f"{counted} by {histogram.name}")
+        paint_histogram(painter, page.adjusted(12, 36, -12, -10), histogram, shares, LIGHT)
 
 
 def _paint_legend(painter: QPainter, area: QRectF, histogram: Histogram) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.summary import Facts, attribute_facts
@@ -23,6 +23,7 @@ from ..widgets.basics import (
     panel,
     row,
     splitter,
+    tip,
 )
 from .attribute_list import AttributeList
 from .commands import EditCommands
@@ -41,8 +42,10 @@ class PreprocessTab(QWidget):
         self.change = button("Change…", self._change_reading, "Read the file again with other settings", "quiet")
         self.attributes = AttributeList()
         self.commands = commands = EditCommands(self, session, self.attributes)
-        self.selected, self.health = SelectedAttribute(session), HealthPane(session)
-        self.data, self.histograms = DataTable(session), AllHistograms(session)
+        self.shares = QCheckBox("Percent of each class")
+        self.shares.setToolTip(tip("In histograms, scale every class to 100%, so that a rare one can be seen."))
+        self.selected, self.health = SelectedAttribute(session, self.shares), HealthPane(session)
+        self.data, self.histograms = DataTable(session), AllHistograms(session, self.shares)
         self.classes = ClassPane(session, commands.cut)
         self.history, self.preparation = HistoryPane(session), PreparationPane(session)
 
@@ -54,7 +57,7 @@ class PreprocessTab(QWidget):
         for page, title in ((overview, "Attributes"), (self.data, "Data"), (self.histograms, "Visualize all")):
             self.views.addTab(holder := panel(column(page)), title)
             holder.setContentsMargins(0, 8, 0, 0)
-        self.views.setCornerWidget(panel(row(menu_button("Edit rows", *commands.row_actions))))
+        self.views.setCornerWidget(panel(row(self.shares, menu_button("Edit rows", *commands.row_actions))))
         history = card("History", column(self.history))
         side = column(
             card("Class", column(self.classes)),
@@ -67,6 +70,9 @@ class PreprocessTab(QWidget):
         self.setContentsMargins(8, 8, 8, 8)
 
         self.attributes.current_changed.connect(self.selected.show_attribute)
+        self.views.currentChanged.connect(
+            lambda page: disable_because(self.shares, "This view has no histogram." if page == 1 else "")
+        )
         self.histograms.picked.connect(self._on_histogram_picked)
         session.opened.connect(self.attributes.forget)
         Refresher(self, self._refresh, session.dataset_changed)
