@@ -60,7 +60,8 @@ class Walker:
             self.done["tab"] += 1
             self.window.tabs.setCurrentIndex(self.random.randrange(4))
         elif luck < 0.2:
-            self.trigger([action for menu in self.window.findChildren(QMenu) for action in menu.actions()])
+            menus = [menu for menu in self.window.findChildren(QMenu) if menu.parentWidget().isVisible()]
+            self.trigger([action for menu in menus for action in menu.actions()])
         else:
             dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
             self.use_something_in(dialogs[-1] if dialogs else self.window.tabs.currentWidget())
