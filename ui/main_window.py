@@ -167,7 +167,10 @@ class MainWindow(QMainWindow):
     def _on_loaded(self, _: None) -> None:
         gc.freeze()  # The libraries' objects last for ever; a collection that skips them does not stall the window.
         self.runner.warm()
-        self._loading.run(_load_the_rest, lambda _: gc.freeze())
+        self._loading.run(_load_the_rest, self._on_rest_loaded)
+
+    def _on_rest_loaded(self, _: None) -> None:
+        gc.freeze()
         self._build_next_tab()
 
     def _build_next_tab(self) -> None:

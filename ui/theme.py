@@ -94,8 +94,10 @@ def apply_theme(app: QApplication, name: str) -> None:
     sheet = Template((_RESOURCES / "style.qss").read_text("utf-8")).substitute(asdict(chosen), icons=icons)
     if sheet == app.styleSheet():
         return
-    app.setStyleSheet("")  # Replacing one sheet by another restyles each widget once for every ancestor.
-    app.setStyle("Fusion")
+    if app.styleSheet():
+        app.setStyleSheet("")  # Replacing one sheet by another restyles each widget once for every ancestor.
+    else:
+        app.setStyle("Fusion")
     app.setPalette(_palette(chosen))
     app.setStyleSheet(sheet)
 
