@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .data.dataset import Dataset, Role, make_frame
+from .data.formats import PROVENANCE_COLUMNS
 from .errors import SpecError
 from .evaluation.inputs import class_codes, to_matrix
 from .evaluation.java_random import shuffled
@@ -19,7 +20,6 @@ from .remedies.chain import check_labels, sample, saved_steps
 from .remedies.whole import Conditions
 from .reports.table import distinct_names
 
-PROVENANCE = ("row_origin", "parent_row_1", "parent_row_2")
 _DAY_SECONDS = 86_400
 
 
@@ -137,7 +137,7 @@ def _dates(seconds: Array, real: pd.Series) -> pd.DatetimeIndex:
 
 def _add_provenance(frame: pd.DataFrame, dataset: Dataset, origin: Array, parents: Array) -> dict[str, Role]:
     """A class that was last stays last, where readers look for it. Returns the roles that hide the new columns."""
-    names = distinct_names([*frame.columns, *PROVENANCE])[-len(PROVENANCE) :]
+    names = distinct_names([*frame.columns, *PROVENANCE_COLUMNS])[-len(PROVENANCE_COLUMNS) :]
     kinds = pd.Categorical.from_codes(origin, [kind.name.lower() for kind in Origin])
     for name, column in zip(names, [kinds, *np.where(parents < 0, np.nan, parents + 1).T], strict=True):
         frame.insert(frame.shape[1] - (frame.columns[-1] == dataset.class_name), name, column)

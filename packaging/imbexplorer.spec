@@ -2,6 +2,7 @@
 import sys
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from imbexplorer import __version__
@@ -32,7 +33,7 @@ analysis = Analysis(
 # Plug-ins that the app never loads, and the libraries that only they need.
 unwanted = [f"Qt6{name}" for name in (*unused_qt[:3], "Pdf", "VirtualKeyboard", "EglFS", "EglFs")]
 unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3 arrow_flight arrow_python_flight".split()
-unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/"]
+unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "pyarrow/_flight"]
 
 
 def needed(files):
@@ -43,6 +44,11 @@ sys.path.insert(0, SPECPATH)
 from notices import notices
 
 binaries = needed(analysis.binaries)
+if sys.platform == "linux":  # System libraries that only the dropped plug-ins needed, such as all of GTK.
+    system = [file for file in binaries if file[1].startswith(("/lib/", "/usr/lib/")) and Path(file[0]).name.startswith("lib")]
+    system = [file for file in system if "libpython" not in file[0]]
+    loaded = {name for file in binaries if file not in system for name, _ in get_imports(file[1])}
+    binaries = [file for file in binaries if file not in system or file[0] in loaded]
 credits = site.parent / "THIRD-PARTY-NOTICES.txt"
 credits.write_text(notices([item[0] for item in analysis.pure], [Path(item[1]) for item in binaries if item[2] == "BINARY"]), "utf-8")
 papers = [(path.name, str(path), "DATA") for path in (credits, site.parent.parent / "LICENSE")]

@@ -69,7 +69,8 @@ def check_window(program: Path, folder: Path) -> None:
                 for tab in "1243":
                     press("course.*imbexplorer", "key", f"ctrl+{tab}")
                 press("course.*imbexplorer", "key", "ctrl+e")
-                press("Save report", "type", f"{folder / 'window.html'}\n")
+                press("Save report", "type", str(folder / "window.html"))
+                press("Save report", "key", "Return")
                 wait_for((folder / "window.html").exists, "the report")
                 print("ok: Study A in the window, every tab, and its report")
             assert "Traceback" not in log() and "failed" not in log(), log()

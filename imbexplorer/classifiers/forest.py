@@ -54,6 +54,9 @@ def fit_forest(
     tried = "sqrt" if features is None else min(features, rows.encoding.width)
     # Small data is encoded once; of large data, only what a tree draws.
     inputs = tree_inputs(rows) if len(rows) <= 4 * sum(draws) else None
+    # Entropy ranks a little better, but takes a logarithm for every class at every candidate split.
+    criterion = "entropy" if len(members) == 2 else "gini"
+    settings = {"max_depth": depth, "min_samples_leaf": leaf, "max_features": tried, "criterion": criterion}
     grown = []
     for _ in range(trees):
         drawn = np.concatenate([context.rng.choice(each, size) for each, size in zip(members, draws, strict=True)])
@@ -61,7 +64,6 @@ def fit_forest(
         y = rows.y[index]
         weights = times * factors[y] * (1 if rows.weights is None else rows.weights[index])
         seen = tree_inputs(rows.take(index)) if inputs is None else inputs.take(index, axis=0)
-        settings = {"max_depth": depth, "min_samples_leaf": leaf, "max_features": tried, "criterion": "entropy"}
         grown.append(grow_tree(seen, y, weights, context.random_state(), **settings))
     return Forest(grown)
 

@@ -8,16 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from .formats import ReadError, check_size, shown
 
 _BLOCK = 2**20
-_SAMPLE = 2**15
-# What spreadsheets and editors save in, the likeliest first. Rare code pages would only win by accident.
-_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251", "cp1254", "cp1253", "cp1255", "cp1256"]
-_ENCODINGS += ["gb18030", "cp932", "cp949", "cp950", "cp874"]
-_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+# What spreadsheets and editors save in. Big5 and cp1250 are left out: a few French or Spanish words pass for them.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
+_ENCODINGS += ["cp1253", "cp1254", "cp1255", "cp1256", "cp932", "gb18030", "cp949"]
 
 
 class Text(NamedTuple):
@@ -47,8 +45,7 @@ def read_text(path: Path, encoding: str | None, sibling: str = "utf-8") -> Text:
         raise ReadError("the file is empty.")
     if name.startswith("utf"):
         return Text(data, name, name.upper())
-    words = re.findall(r"[^\s,;|\"'{}]+", _telling_part(data).decode(errors="ignore"))
-    word = next((word for word in words if not word.isascii()), None)
+    word = _sample_word(data)
     return Text(data, name, f"{name} (as in {shown(word)})" if word else name)
 
 
@@ -73,34 +70,19 @@ def _blocks(raw: bytes) -> Iterator[bytes]:
 
 
 def _detect(raw: bytes) -> str:
-    wide = raw[:200].count(0) > len(raw[:200]) // 8 or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    sample, likely = (raw[:_SAMPLE], _WIDE_ENCODINGS) if wide else (_telling_part(raw), _ENCODINGS)
-    sample = sample if wide else (sample + b" ") * (1 + 60 // (len(sample) + 1))  # It misjudges a lone word.
-    found = from_bytes(sample, cp_isolation=likely, threshold=0.2 if wide else 100, preemptive_behaviour=False)
-    if not found:
+    if raw.isascii() and b"\0" not in raw:  # Nothing to guess.
+        return "utf-8"
+    found = chardet.detect(raw, max_bytes=max(1, len(raw)), include_encodings=_ENCODINGS, no_match_encoding=None)
+    if found["encoding"] is None:
         raise ReadError("it is not text in a known encoding. If it is text, name its encoding (--encoding).")
-
-    def place(match: CharsetMatch) -> int:
-        return min(likely.index(name) for name in match.could_be_from_charset if name in likely)
-
-    def doubt(match: CharsetMatch) -> tuple[bool, float]:
-        # Bytes are almost never valid UTF-8 by accident, and a few words say too little to outweigh what is common.
-        return place(match) > 0, match.chaos - 0.3 * match.coherence + 0.02 * min(place(match), 3) + place(match) / 1000
-
-    return likely[place(min(found, key=doubt))]
+    return codecs.lookup(found["encoding"]).name
 
 
-def _telling_part(raw: bytes) -> bytes:
-    """The cells that are not ASCII: among columns of numbers they would carry no weight."""
-    cells: dict[bytes, None] = {}
-    for start in range(0, 0 if raw.isascii() else len(raw), _BLOCK):
-        first, last = (raw.find(b"\n", edge) + 1 or len(raw) if edge else 0 for edge in (start, start + _BLOCK))
-        if not (block := raw[first:last]).isascii():
-            lines = (line for line in block.splitlines() if not line.isascii())
-            cells |= {cell: None for line in lines for cell in re.split(rb"[\0-\x1f,;\"]", line) if not cell.isascii()}
-        if len(cells) > 500:
-            break
-    return b" ".join(list(cells)[:500])
+def _sample_word(data: bytes) -> str | None:
+    first = re.search(rb"[\x80-\xff]", data)
+    around = data[max(0, first.start() - 60) : first.start() + 60] if first else b""
+    words = re.findall(r"[^\s,;|\"'{}]+", around.decode(errors="ignore"))
+    return next((word for word in words if not word.isascii()), None)
 
 
 def _as_utf8(raw: bytes, encoding: str) -> bytes:

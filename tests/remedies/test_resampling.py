@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from imbexplorer.data.formats import PROVENANCE_COLUMNS
 from imbexplorer.data.reading import read
 from imbexplorer.data.writing import write
 from imbexplorer.errors import SpecError
@@ -17,7 +18,7 @@ from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.preview import Fate, previews
 from imbexplorer.remedies.whole import Conditions
 from imbexplorer.reports.figures.resampling import class_counts_figure, fitness_figure, resampled_rows_figure
-from imbexplorer.resampling import PROVENANCE, resample
+from imbexplorer.resampling import resample
 from support import synthetic
 
 
@@ -50,7 +51,7 @@ def test_real_rows_come_through_unchanged_and_as_previewed(name):
     real = frame["row_origin"] != "synthetic"
     sources = frame.loc[real, "parent_row_1"].astype(int) - 1
     pd.testing.assert_frame_equal(
-        frame[real].drop(columns=list(PROVENANCE)).reset_index(drop=True),
+        frame[real].drop(columns=list(PROVENANCE_COLUMNS)).reset_index(drop=True),
         before.iloc[sources].reset_index(drop=True),
         check_exact=True,
     )
@@ -65,7 +66,9 @@ def test_real_rows_come_through_unchanged_and_as_previewed(name):
 def test_synthetic_rows_lie_between_their_parents_in_their_own_units():
     done = resample(MESSY, "smote:percent=500", provenance=True, preparation=Preparation(select=1))
     new = done.dataset.frame.query("row_origin == 'synthetic'").reset_index(drop=True)
-    first, second = (MESSY.frame.iloc[new[name].astype(int) - 1].reset_index(drop=True) for name in PROVENANCE[1:])
+    first, second = (
+        MESSY.frame.iloc[new[name].astype(int) - 1].reset_index(drop=True) for name in PROVENANCE_COLUMNS[1:]
+    )
     gap = (new["precise"] - first["precise"]) / (second["precise"] - first["precise"])
     assert gap.between(0, 1).all()
     assert new["debt"].to_numpy() == pytest.approx(first["debt"] + gap * (second["debt"] - first["debt"]), abs=200)
