@@ -41,7 +41,7 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     notes = [*matched.notes, *context.notes]
     if not prediction.probabilities:
         notes.append("The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those.")
-    elif "calibrate" not in steps and not np.array_equal(context.facts.get("trained_on"), matrix.counts):
+    elif "calibrate" not in steps and not np.array_equal(context.facts.get("trained_on", ()), matrix.counts):
         notes.append("Resampling shifts the scores away from real risks. Add +calibrate to the remedy for those.")
     frame = pd.concat([new.frame, pd.DataFrame(dict(zip(names, columns, strict=True)))], axis=1)
     return replace(new, frame=frame, notes=tuple(notes), source=None, edits=())

@@ -13,7 +13,7 @@ from ..execution.choice import open_executor
 from ..execution.local import CORE_MODULES, LocalPool
 from ..execution.tasks import Executor
 from .arguments import given
-from .terminal import plain, print_json, print_table, print_text, say
+from .terminal import plain, print_json, print_tables, print_text, say
 
 if TYPE_CHECKING:
     from ..evaluation.results import Results
@@ -139,10 +139,8 @@ def _print(results: Results, options: Namespace) -> None:
 
     for cell in results.cells if "details" in options else ():
         print(plain(weka_text(results, cell)))
-    for table in run_tables(results):
-        print_table(table)
-    for name in results.study.by_name if "metric" in options else ():
-        print_table(comparison_table(results, options.metric, name))
+    asked = results.study.by_name if "metric" in options else ()
+    print_tables([*run_tables(results), *(comparison_table(results, options.metric, name) for name in asked)])
     if verdict := api.verdict(results):
         print_text("\nVerdict", "bold")
         print_text(verdict)

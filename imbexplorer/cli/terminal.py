@@ -80,11 +80,16 @@ def _column(heading: str, texts: list[str], flush_right: bool) -> tuple[int, lis
     return width, [gap + line if flush_right else line + gap for gap, line in zip(gaps, lines, strict=True)]
 
 
-def print_table(table: Table) -> None:
-    right = [table.is_numeric(column) for column in range(len(table.columns))]
-    print_rows(table.title, table.columns, table.texts, right, table.label_columns)
-    for note in table.notes:
-        print_text(note, "dim")
+def print_tables(tables: Iterable[Table]) -> None:
+    """A note that several tables share is printed once."""
+    said: set[str] = set()
+    for table in tables:
+        right = [table.is_numeric(column) for column in range(len(table.columns))]
+        print_rows(table.title, table.columns, table.texts, right, table.label_columns)
+        for note in table.notes:
+            if note not in said:
+                print_text(note, "dim")
+        said.update(table.notes)
 
 
 def _console() -> Console:

@@ -10,7 +10,7 @@ from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
 from ..evaluation.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
 from ..learning.preparation import Preparation
-from ..options import Option
+from ..options import COSTS, Option
 from ..remedies.catalogue import REMEDIES
 from .choices import Choices
 
@@ -28,7 +28,7 @@ _SAVED = (  # The plain fields, with the values that a project file may give the
     Option("seed", "int", None, "", "", 0, 2**31 - 1),
     Option("positive", "label", None, "", ""),
     Option("leak_check", "bool", None, "", ""),
-    Option("costs", "costs", None, "", ""),
+    COSTS,
 )
 
 

@@ -127,6 +127,7 @@ def test_killed_mid_save_the_old_project_is_whole_and_the_edit_comes_back(window
     user.session.adopt(None)
     kill_app_when_ready(project, MID_SAVE)
     assert project.read_bytes() == before
+    assert sys.platform != "linux" or not list(tmp_path.rglob("*.imbx-partial"))
     recover(window, user)
     assert user.session.work.project_path == project
 
