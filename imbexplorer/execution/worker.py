@@ -54,8 +54,8 @@ def serve(connection: Connection) -> None:
             task, key = receive(connection)
             shared = None if key is None else task.shared or shared
             send(connection, replace(task, shared=shared)())
-    except (EOFError, OSError):
-        os._exit(0)
+    except (EOFError, OSError, MemoryError):  # The parent has gone, or will report this worker's death itself.
+        os._exit(1)
 
 
 def preload(modules: tuple[str, ...]) -> None:

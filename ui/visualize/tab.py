@@ -133,8 +133,8 @@ class VisualizeTab(QWidget):
         if not isinstance(error, ImbexplorerError):
             self._session.report_error(error)
 
-    def _on_picked(self, item: QListWidgetItem | None) -> None:
-        if item is not None:
+    def _on_picked(self, item: QListWidgetItem | None, before: QListWidgetItem | None) -> None:
+        if item is not None and before is not None:  # Getting the focus makes the first item current.
             self._picked = item.data(_NAME)
             self._refresher.request()
 
