@@ -1,6 +1,5 @@
 """Nothing is lost, hung or left running."""
 
-import builtins
 import errno
 import io
 import multiprocessing
@@ -137,8 +136,9 @@ class FullDisk(io.FileIO):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def read_only(path, mode):
-    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+def read_only(descriptor, mode):
+    os.close(descriptor)
+    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 @pytest.mark.parametrize(("fault", "cause"), [(FullDisk, "No space left"), (read_only, "Permission denied")])
@@ -151,11 +151,7 @@ def test_a_failed_save_loses_nothing_and_keeps_the_window_open(
     before = project.read_bytes()
     edit(user)
     # File modes do not bind root, so the refusal is put where the system would raise it.
-    monkeypatch.setattr(
-        "imbexplorer.files.open",
-        lambda path, mode: (fault if "x" in mode else builtins.open)(path, mode),
-        raising=False,
-    )
+    monkeypatch.setattr("imbexplorer.files.open", fault, raising=False)
     user.will_answer("Save")
     assert not window.close()
     user.wait_until(lambda: any("Autosave failed" in line for line in user.session.log_lines))
