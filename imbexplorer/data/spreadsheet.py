@@ -1,5 +1,6 @@
 """The CSV and XLSX writers. Text stays text: no spreadsheet will run it as a formula."""
 
+import io
 import re
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
@@ -96,7 +97,8 @@ def write_xlsx(
                 f"A sheet holds {_SHEET_ROWS - 1:,} rows and {_SHEET_COLUMNS:,} columns; "
                 f"this table has {len(frame):,} and {frame.shape[1]:,}. Save it as CSV."
             )
-    book = xlsxwriter.Workbook(stream, {"constant_memory": True, "use_zip64": True})
+    packed = io.BytesIO()  # XlsxWriter leaves its archive open when a write fails, and complains about it at exit.
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True})
     try:
         for title, frame in sheets.items():
             sheet = book.add_worksheet(_sheet_name(title, {name.lower() for name in book.sheetnames}))
@@ -108,6 +110,7 @@ def write_xlsx(
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None  # The OSError, such as a full disk.
+    stream.write(packed.getbuffer())
 
 
 class _Exact(float):
