@@ -21,7 +21,8 @@ Loss = Callable[[Array], tuple[Array, Array, Array]]
 
 _CURVATURE_ROWS = 6000
 _ROWS_PER_COLUMN = 100
-_WIDEST_DIRECT = 600  # Beyond this many columns, steps come from conjugate gradients.
+_WIDEST_DIRECT = 600  # Beyond this many columns, steps are solved by rows, or by conjugate gradients.
+_MOST_DUAL_ROWS = 2000
 _TOLERANCE = 1e-7  # Expected gain of one more step, per row.
 _MAX_STEPS = 100
 
@@ -140,10 +141,21 @@ def _solve(root: Array, ridge: Array, target: Array) -> Array:
         hessian = root.T @ root
         hessian[np.diag_indices_from(hessian)] += ridge + 1e-12 * hessian.diagonal()
         return np.linalg.solve(hessian, target)
+    if len(root) <= min(len(ridge), _MOST_DUAL_ROWS):
+        return _solve_by_rows(root, ridge[0], target)
     from scipy.sparse import diags_array
     from scipy.sparse.linalg import LinearOperator, cg
 
     operator = LinearOperator((len(ridge),) * 2, lambda v: root.T @ (root @ v) + ridge * v, dtype=float)
     scaling = diags_array(1 / (np.einsum("ij,ij->j", root, root) + ridge))
     step: Array = cg(operator, target, rtol=0.1, maxiter=30, M=scaling)[0]
+    return step
+
+
+def _solve_by_rows(root: Array, ridge: float, target: Array) -> Array:
+    """With fewer rows than columns, Woodbury's identity needs only a rows-by-rows system."""
+    inverse_ridge = np.append(np.full(root.shape[1] - 1, 1 / ridge), 1e3 / ridge)  # The intercept is all but free.
+    scaled = root * np.sqrt(inverse_ridge)
+    through_rows = np.linalg.solve(scaled @ scaled.T + np.eye(len(root)), root @ (inverse_ridge * target))
+    step: Array = inverse_ridge * (target - root.T @ through_rows)
     return step

@@ -75,7 +75,8 @@ def test_weights_move_the_decisions(spec):
 
 
 @pytest.mark.parametrize(
-    ("counts", "numeric", "tolerance"), [((300, 60), 5, 1e-4), ((58000, 2000), 5, 0.01), ((150, 50), 700, 0.01)]
+    ("counts", "numeric", "tolerance"),
+    [((300, 60), 5, 1e-4), ((58000, 2000), 5, 0.01), ((150, 50), 700, 0.01), ((1500, 500), 620, 0.01)],
 )
 def test_logistic_equals_scikit_learns(counts, numeric, tolerance):
     train, test = halves(synthetic(counts, numeric=numeric, nominal=2, missing=0.02, shift=1 / numeric**0.5))
