@@ -44,7 +44,7 @@ def read_text(path: Path, encoding: str | None, sibling: str = "utf-8") -> Text:
     if not re.search(rb"\S", data):
         raise ReadError("the file is empty.")
     if name.startswith("utf"):
-        return Text(data, name, name.upper())
+        return Text(data, name, name.removesuffix("-sig").upper())
     word = _sample_word(data)
     return Text(data, name, f"{name} (as in {shown(word)})" if word else name)
 

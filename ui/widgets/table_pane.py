@@ -91,7 +91,9 @@ class TablePane(QWidget):
             (down, across) for down, line in enumerate(rows) for across, field in enumerate(line) if matches(field)
         )
         self._marking = True
+        sideways = self.view.horizontalScrollBar().value()
         self.view.setCurrentIndex(self.model.index(*next(found, (-1, -1))))
+        self.view.horizontalScrollBar().setValue(sideways)  # Or the rows' names would scroll out of sight.
         self._marking = False
 
     def copy(self) -> None:
