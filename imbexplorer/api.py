@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 
 from .data.dataset import Dataset
+from .data.formats import PROJECT_SUFFIX
 from .data.reading import data_files, from_frame, read
 from .errors import DataError, StudyError
 from .options import suggestion
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
 # Each function imports what only it needs, which keeps `imbx info` quick.
 Data: TypeAlias = "Dataset | pd.DataFrame | str | os.PathLike[str]"
 Specs: TypeAlias = "str | Iterable[str]"
-PROJECT_SUFFIX = ".imbx"
 
 
 def load(data: Data, *, class_name: str | None = None, edits: Specs = (), **overrides: Any) -> Dataset:

@@ -8,9 +8,9 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from imbexplorer.data.formats import READABLE, WRITABLE
+from imbexplorer.data.formats import PROJECT_SUFFIX, READABLE, WRITABLE
 from imbexplorer.samples import SAMPLES, Sample
-from imbexplorer.workspace.work import PROJECT_SUFFIX, Work
+from imbexplorer.workspace.work import Work
 
 from .classify.runner import StudyRunner
 from .session import Session

@@ -64,7 +64,7 @@ def _study(options: Namespace) -> Study:
 
 
 def _check_outputs(study: Study, options: Namespace) -> None:
-    from ..api import PROJECT_SUFFIX
+    from ..data.formats import PROJECT_SUFFIX
     from ..evaluation.metrics import metric_named
     from .files import check_output, sources
 

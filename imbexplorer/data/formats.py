@@ -24,6 +24,7 @@ _FORMATS: dict[str, Format] = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
     ".parquet": "parquet",
 }
+PROJECT_SUFFIX = ".imbx"
 READABLE = tuple(_FORMATS)
 WRITABLE = (".arff", ".csv", ".tsv", ".xlsx", ".parquet", ".arff.gz", ".csv.gz", ".tsv.gz")
 

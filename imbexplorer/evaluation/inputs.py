@@ -26,7 +26,7 @@ _LARGEST = 1e150  # Beyond this a square overflows, so the value counts as missi
 def to_matrix(dataset: Dataset) -> Matrix:
     """The rows that have a class."""
     schema = schema_of(dataset)
-    y = _codes(dataset.frame[dataset.class_name], schema.labels)
+    y = class_codes(dataset, schema.labels)
     return matrix_under(schema, dataset, y, np.flatnonzero(y >= 0))
 
 

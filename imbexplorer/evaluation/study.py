@@ -12,6 +12,7 @@ from ..errors import StudyError
 from ..learning.preparation import Preparation
 from ..options import COSTS
 from ..remedies.catalogue import REMEDIES
+from .wording import distinct_names
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -100,14 +101,7 @@ class Study:
     @cached_property
     def by_name(self) -> dict[str, Dataset]:
         """The data sets under the names that results use; equal names are numbered."""
-        named: dict[str, Dataset] = {}
-        for dataset in self.datasets:
-            name, copies = dataset.name, 1
-            while name in named:
-                copies += 1
-                name = f"{dataset.name} ({copies})"
-            named[name] = dataset
-        return named
+        return dict(zip(distinct_names([dataset.name for dataset in self.datasets]), self.datasets, strict=True))
 
     @cached_property
     def cells(self) -> tuple[CellKey, ...]:

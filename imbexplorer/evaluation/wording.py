@@ -50,3 +50,15 @@ def cell_name(cell: Cell) -> str:
     if cell.classifier == OWN_LEARNER:
         return cell.remedy
     return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"
+
+
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The names, with repeats numbered."""
+    taken: dict[str, None] = {}
+    for name in names:
+        candidate, copies = name, 1
+        while candidate in taken:
+            copies += 1
+            candidate = f"{name} ({copies})"
+        taken[candidate] = None
+    return list(taken)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ..evaluation.wording import count_text, number_text
+from ..evaluation.wording import count_text, distinct_names, number_text
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,15 +90,3 @@ class Table:
             columns.append(("Caution", [self.caution] * len(self.rows)))
         names = distinct_names([name for name, _ in columns])
         return pd.DataFrame({name: values for name, (_, values) in zip(names, columns, strict=True)})
-
-
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """The names, with repeats numbered."""
-    taken: dict[str, None] = {}
-    for name in names:
-        candidate, copies = name, 1
-        while candidate in taken:
-            copies += 1
-            candidate = f"{name} ({copies})"
-        taken[candidate] = None
-    return list(taken)

@@ -9,6 +9,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..data.formats import PROJECT_SUFFIX
 from ..errors import DataError, ImbexplorerError
 from ..evaluation.study import Protocol, Study
 from ..evaluation.wording import listed
@@ -20,8 +21,6 @@ if TYPE_CHECKING:
     from ..evaluation.results import Results
     from ..project import Project
     from ..samples import Sample
-
-PROJECT_SUFFIX = ".imbx"
 
 
 @dataclass(frozen=True)
