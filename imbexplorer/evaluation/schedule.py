@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -56,9 +57,9 @@ class Schedule:
     def record(self, work: Work, answer: Any) -> list[Cell]:
         """Take a task's answer, and return the cells that it finished."""
         if isinstance(answer, Failure) and answer.worker_died and not work.retried:
-            # One cell at a time, so that a second death is blamed on the right one.
-            share = work.seconds / len(work.keys)
-            self.queue.extendleft(replace(work, keys=(key,), seconds=share, retried=True) for key in work.keys)
+            # Each cell again, alone and with all the memory, so that a second death is its own doing.
+            alone = replace(work, seconds=work.seconds / len(work.keys), memory=math.inf, retried=True)
+            self.queue.extendleft(replace(alone, keys=(key,)) for key in work.keys)
             return []
         answers = answer if isinstance(answer, list) else [answer] * len(work.keys)
         cells = (self._take(key, work.turn, each) for key, each in zip(work.keys, answers, strict=True))

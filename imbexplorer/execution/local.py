@@ -48,6 +48,11 @@ class _Worker:
     def busy(self) -> bool:
         return self.latest is not None and not self.latest.done()
 
+    @property
+    def ready(self) -> bool:
+        # In this order: a death sets `dead` before it ends `busy`, so it cannot slip between the two readings.
+        return not self.busy and not self.dead
+
     def give(self, task: Task) -> Future[Any]:
         key = None if task.shared is None else task.shared.key
         message = (replace(task, shared=None) if key == self.holds else task, key)
@@ -96,7 +101,7 @@ class LocalPool:
             if self._closed:
                 raise Stopped
             self._discard(lambda worker: worker.dead or not worker.process.is_alive())
-            worker = next((worker for worker in self._workers if not worker.busy), None)
+            worker = next((worker for worker in self._workers if worker.ready), None)
             if worker is None:
                 self._workers.append(worker := _Worker())
             worker.latest = worker.give(task)
@@ -116,7 +121,7 @@ class LocalPool:
 
     def abort(self) -> None:
         with self._lock:
-            self._discard(lambda worker: worker.busy or worker.dead)
+            self._discard(lambda worker: not worker.ready)
             for worker in self._workers:
                 if worker.holds is not None:
                     worker.give(Task(preload, ((),)))  # A task without shared data makes the worker drop its copy.

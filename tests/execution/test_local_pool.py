@@ -3,8 +3,10 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import psutil
@@ -13,8 +15,9 @@ import pytest
 from imbexplorer.errors import ImbexplorerError
 from imbexplorer.evaluation.runner import run_study, stream_study
 from imbexplorer.evaluation.study import Study
+from imbexplorer.execution.inline import Inline
 from imbexplorer.execution.local import LocalPool
-from imbexplorer.execution.tasks import Stopped, Task
+from imbexplorer.execution.tasks import WORKER_DIED, Stopped, Task
 from support import synthetic
 
 STUDY = Study((synthetic(nominal=2, missing=0.05),), ("none", "smote"), ("mlp", "logistic", "forest:trees=5", "knn"))
@@ -64,6 +67,53 @@ def test_a_task_that_always_kills_its_worker_fails_alone(pool):
     knn, logistic = list(stream_study(study, Fatal()))[-1].results.cells
     assert "worker process died" in knn.error
     assert logistic.error is None
+
+
+def test_a_worker_that_dies_during_a_submit_is_not_taken_for_idle(monkeypatch):
+    with closing(LocalPool(1)) as pool:
+        doomed = pool.submit(Task(time.sleep, (600,)))
+        (worker,), discard = pool._workers, pool._discard
+
+        def die_just_after_the_check(unwanted):
+            discard(unwanted)
+            worker.process.kill()
+            assert doomed.result(60).worker_died
+
+        monkeypatch.setattr(pool, "_discard", die_just_after_the_check)
+        assert pool.submit(Task(abs, (-3,))).result(60) == 3
+
+
+def test_a_task_that_ran_out_of_memory_beside_another_is_redone_alone(expected):
+    class Cramped(Inline):
+        """Has room for one task. A second one kills both."""
+
+        def __init__(self):
+            self.running, self.deaths = [], 0
+
+        def capacity(self):
+            return 2
+
+        def memory(self):
+            return 1e12
+
+        def submit(self, task):
+            self.running.append((task, future := Future()))
+            return future
+
+        def finish(self):
+            crowded = len(self.running) > 1
+            self.deaths += crowded
+            for task, future in self.running:
+                future.set_result(WORKER_DIED if crowded else Inline().submit(task).result())
+            self.running.clear()
+
+    cramped = Cramped()
+    with patch("imbexplorer.evaluation.runner._POLL_SECONDS", 0):
+        for progress in stream_study(STUDY, cramped):
+            results = progress.results
+            cramped.finish()
+    assert cramped.deaths
+    assert same_scores(results, expected)
 
 
 def test_stop_kills_a_long_fit_and_keeps_finished_cells(pool):
