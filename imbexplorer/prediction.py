@@ -13,9 +13,9 @@ from .evaluation.fitting import checked_prediction, train_on_all
 from .evaluation.inputs import default_positive, matrix_under, study_context, to_matrix
 from .evaluation.planning import check_study_labels
 from .evaluation.study import CellKey, Study
-from .evaluation.wording import distinct_names
 from .execution.inline import one_thread
 from .remedies.catalogue import REMEDIES
+from .wording import distinct_names
 
 
 def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:

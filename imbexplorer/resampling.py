@@ -10,7 +10,6 @@ from .data.formats import PROVENANCE_COLUMNS
 from .errors import SpecError
 from .evaluation.inputs import class_codes, to_matrix
 from .evaluation.java_random import shuffled
-from .evaluation.wording import counted, distinct_names, listed
 from .learning.arrays import Array
 from .learning.matrix import Matrix
 from .learning.preparation import Preparation
@@ -18,6 +17,7 @@ from .learning.rows import Origin, Rows
 from .remedies.catalogue import REMEDIES
 from .remedies.chain import check_labels, sample, saved_steps
 from .remedies.whole import Conditions
+from .wording import counted, distinct_names, listed
 
 _DAY_SECONDS = 86_400
 

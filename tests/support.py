@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from imbexplorer.data.dataset import Dataset
+from imbexplorer.evaluation.results import Cell, Holdout
 
 ROOT = Path(__file__).parent.parent
 REAL_DATA = ROOT.parent / "shared" / "data"
@@ -29,3 +30,11 @@ def synthetic(counts=(90, 30), *, numeric=4, nominal=0, shift=1.0, missing=0.0, 
     frame = frame.mask(rng.random(frame.shape) < missing)
     frame["class"] = pd.Categorical.from_codes(y, labels or [f"c{label}" for label in range(len(counts))])
     return Dataset(name, frame, "class")
+
+
+def scored(actual, predicted, scores, *, probabilities, weights=None, costs=None):
+    """A cell that tested these rows in one fold."""
+    labels, rows = tuple(f"c{label}" for label in range(scores.shape[1])), np.arange(len(actual))
+    holdout = Holdout(labels, 1, 0, rows, actual, 0 * rows[None], np.array([[100]]), weights, costs=costs)
+    counts = np.zeros((1, 1, len(labels)))
+    return Cell("d", "none", "knn", holdout, predicted[None], scores[None], probabilities, counts, counts)

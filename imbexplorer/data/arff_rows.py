@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from ..evaluation.wording import counted
 from ..options import suggestion
+from ..wording import counted
 from .arff_header import Declaration, Header
 from .arff_syntax import BARE, MISSING, QUOTED, tokens, unquoted
 from .arrow import Codes, Floats, each, encode, nominal, spread, strings, texts, to_numpy

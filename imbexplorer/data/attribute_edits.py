@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from ..errors import DataError
-from ..evaluation.wording import counted
+from ..wording import counted
 from . import column_edits, row_edits
 from .conversion import converted
 from .dataset import Dataset, Role, make_frame
-from .formats import WEIGHT_COLUMN, listed, shown
+from .formats import WEIGHT_COLUMN, shown, shown_list
 from .roles import with_class, without_class
 
 Values = Mapping[str, Any]
@@ -113,5 +113,5 @@ def treat_as_missing(dataset: Dataset, values: Values) -> Dataset:
     before = {name: dataset.frame[name] for name in _checked_names(dataset, values)}
     after = {name: column_edits.treat_as_missing(column, values) for name, column in before.items()}
     if all(after[name].equals(column) for name, column in before.items()):
-        raise DataError(f"There is no {listed(list(values['values']))} in {listed(list(before))}.")
+        raise DataError(f"There is no {shown_list(list(values['values']))} in {shown_list(list(before))}.")
     return _with_columns(dataset, after)

@@ -12,7 +12,7 @@ from .arrow import nominal
 from .conversion import converted
 from .dataset import kind_of
 from .dates import parse_date
-from .formats import listed, shown
+from .formats import shown, shown_list
 from .labels import counterparts, relabelled
 from .numerals import as_number, number_label
 
@@ -25,7 +25,7 @@ def cut(column: pd.Series, values: Mapping[str, Any]) -> pd.Series:
     """A value equal to a threshold falls above it."""
     thresholds = [number for text in values["at"] if (number := as_number(text)) is not None]
     if len(thresholds) < len(values["at"]) or any(a >= b for a, b in pairwise(thresholds)):
-        raise DataError(f"Cut at one number, or at several in rising order, not at {listed(list(values['at']))}.")
+        raise DataError(f"Cut at one number, or at several in rising order, not at {shown_list(list(values['at']))}.")
     labels = values["labels"] or cut_labels(thresholds)
     if len(labels) != len(thresholds) + 1 or len(set(labels)) < len(labels):
         raise DataError(f"This cut needs {len(thresholds) + 1} different labels, the lowest first.")

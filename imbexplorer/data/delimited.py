@@ -10,7 +10,7 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from ..evaluation.wording import counted
+from ..wording import counted
 from .arrow import texts
 from .formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns

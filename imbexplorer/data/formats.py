@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ..errors import DataError
 from ..options import Option
+from ..wording import listed
 
 Format = Literal["arff", "delimited", "workbook", "parquet"]
 
@@ -143,6 +144,5 @@ def shown(value: str) -> str:
     return "'" + "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in short) + "'"
 
 
-def listed(values: list[str], most: int = 5) -> str:
-    more = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(shown, values[:most])) + more
+def shown_list(values: list[str], most: int = 5) -> str:
+    return listed([*map(shown, values[:most]), *values[most:]], most)

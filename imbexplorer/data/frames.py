@@ -17,7 +17,7 @@ from .labels import relabelled
 from .loaded import Loaded, Settings, parse_description
 from .numerals import number_label
 from .roles import nearly_all_distinct
-from .trimming import distinct_names
+from .trimming import attribute_names
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 
@@ -26,7 +26,7 @@ def load_frame(frame: pd.DataFrame, keep_strings: bool = False) -> Loaded:
     check_shape(*frame.shape)
     titles = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     loaded = Loaded({}, understood={"declares_labels": True})
-    for name, (_, column) in zip(distinct_names(titles, loaded), frame.items(), strict=True):
+    for name, (_, column) in zip(attribute_names(titles, loaded), frame.items(), strict=True):
         loaded.columns[name] = _typed(column, name, keep_strings)
     return loaded
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..evaluation.wording import counted
+from ..wording import counted
 from .arrow import spread
 from .conversion import distinct_texts
 from .dataset import Dataset
 from .edits import edit_text
-from .formats import MAX_NUMERIC_CLASSES, listed, shown
+from .formats import MAX_NUMERIC_CLASSES, shown, shown_list
 from .inference import few_strays
 from .labels import are_short_codes, folded
 from .numerals import likeliest_numbers, looks_numeric
@@ -68,7 +68,9 @@ def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
         if len(small) == 1:
             found = f"Class {shown(small[0])} has {counted(sizes[small[0]], 'row')}"
         else:
-            found = f"Classes {listed(small)} have at most {counted(max(sizes[label] for label in small), 'row')} each"
+            found = (
+                f"Classes {shown_list(small)} have at most {counted(max(sizes[label] for label in small), 'row')} each"
+            )
         text = (
             f"{found}, fewer than the {folds} folds, so some folds cannot test {'it' if len(small) == 1 else 'them'}."
         )
@@ -143,7 +145,7 @@ def _stray_words(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
         if few_strays(strays, len(dataset) - facts[name].missing):
             text = (
                 f"{shown(name)} holds numbers but is read as text, because of {counted(strays, 'stray value')}: "
-                f"{listed(values.filter(is_word).to_pylist(), 3)}. As numeric, those become missing."
+                f"{shown_list(values.filter(is_word).to_pylist(), 3)}. As numeric, those become missing."
             )
             yield name, Finding(text, edit_text("retype", names=name, to="numeric"), "Make numeric")
 
@@ -182,17 +184,17 @@ def _lookalike_labels(dataset: Dataset) -> Iterator[Finding]:
             if len(group) > 1 and (found := found + 1) <= _MOST_OF_A_KIND:
                 usual = column.value_counts()[group].idxmax()
                 fix = edit_text("merge", name=attribute.name, labels=group, to=usual)
-                yield Finding(f"{listed(group)} in {shown(attribute.name)} look like one label.", fix, "Merge them")
+                yield Finding(f"{shown_list(group)} in {shown(attribute.name)} look like one label.", fix, "Merge them")
 
 
 def _unused(dataset: Dataset, explained: set[str]) -> Iterator[Finding]:
     left_out = [a for a in dataset.attributes if not a.used and a.role in ("id", "feature") and a.name not in explained]
     identifiers = [a.name for a in left_out if a.role == "id"]
     if identifiers:
-        yield Finding(f"ID-like or free text, so kept but not shown to models: {listed(identifiers)}.")
+        yield Finding(f"ID-like or free text, so kept but not shown to models: {shown_list(identifiers)}.")
     facts = attribute_facts(dataset)
     if texts := [a.name for a in left_out if a.role == "feature"]:
-        text = f"Free text, so kept but not shown to models: {listed(texts)}."
+        text = f"Free text, so kept but not shown to models: {shown_list(texts)}."
         if all(facts[name].distinct <= min(len(dataset) / 2, 1000) for name in texts):
             yield Finding(text, edit_text("retype", names=texts, to="nominal"), "Make nominal")
         else:
@@ -206,7 +208,7 @@ def _uninformative(dataset: Dataset) -> Iterator[Finding]:
     constant = [name for name in features if facts[name].distinct == 1 and not facts[name].missing]
     for names, what in ((empty, "Empty"), (constant, "Constant")):
         if names:
-            text = f"{what}, so of no use to a model: {listed(names)}."
+            text = f"{what}, so of no use to a model: {shown_list(names)}."
             title = "Remove it" if len(names) == 1 else "Remove them"
             can_go = len(names) < len(dataset.attributes)
             yield Finding(text, edit_text("drop", names=names), title) if can_go else Finding(text)

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..evaluation.wording import counted
+from ..wording import counted
 from .arrow import Codes, each, encode, matches, nominal, spread, strings, texts, to_numpy
 from .dataset import Kind
 from .dates import DATE_TYPE, NO_DATE, looks_like_date, parse_dates
-from .formats import MAX_LABELS, ReadError, listed, shown
+from .formats import MAX_LABELS, ReadError, shown, shown_list
 from .labels import are_short_codes, folded
 from .loaded import Loaded, Settings
 from .numerals import NO_NUMBER_WORDS, NO_VALUE_WORDS, looks_numeric, parse_numbers, plain_numbers, without_unit
@@ -110,7 +110,7 @@ def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) ->
         result = _Column({"": _text(written, values, codes, counts, missing, settings, notes)}, notes=notes)
     if errors.any():
         found = counted(int(counts[errors].sum()), "spreadsheet error")
-        notes.append(f"{found} ({listed(values.filter(errors).to_pylist())}) read as missing.")
+        notes.append(f"{found} ({shown_list(values.filter(errors).to_pylist())}) read as missing.")
     return result
 
 
@@ -161,7 +161,7 @@ def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settin
         if not np.logical_and.reduce(list(failed.values())).any() and len(sample) > 1:
             one, other = (shown(values[int(np.argmax(mask))].as_py()) for mask in failed.values())
             return _Column({}, notes=[f"read as text, because {one} and {other} are not written the same way."])
-        strays, words = int(counts[fewest].sum()), listed(values.filter(fewest)[:3].to_pylist())
+        strays, words = int(counts[fewest].sum()), shown_list(values.filter(fewest)[:3].to_pylist())
         if expected is None or fewest.all():  # A test file may have been saved after a cut.
             mostly = few_strays(strays, int(counts.sum()))
             return _Column({}, notes=[f"read as text, because of {words} among its {noun}."] if mostly else [])
@@ -206,7 +206,7 @@ def _text(
         labels.append(spellings[max(group, key=counts.__getitem__)])
         if len(group) > 1:
             others = [as_written[n] for n in group if as_written[n] != labels[-1]]
-            merged.append(f"{listed(others, 3)} into {shown(labels[-1])}")
+            merged.append(f"{shown_list(others, 3)} into {shown(labels[-1])}")
     if merged:
         more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
         notes.append(f"merged {'; '.join(merged[:3])}{more}. To keep such labels apart, use --keep-case.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..evaluation.wording import counted
+from ..wording import counted
 from .dates import looks_like_date
 from .formats import ReadError, check_shape, shown
 from .labels import folded

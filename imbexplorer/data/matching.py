@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError
-from ..evaluation.wording import counted
 from ..specs import Step
+from ..wording import counted
 from .attribute_edits import names_in
 from .conversion import converted
 from .dataset import Dataset, kind_of, make_frame
 from .edits import Edit, edit_steps
-from .formats import format_of, listed, shown
+from .formats import format_of, shown, shown_list
 from .labels import counterparts, folded, relabelled
 from .reading import read_with
 from .roles import without_class, without_na_label
@@ -61,10 +61,10 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
         _apply(step, columns)
     absent = [a.name for a in wanted if a.name not in columns and a.used]
     if absent and len(absent) == sum(attribute.used for attribute in wanted):
-        raise DataError(f"{other.name} has none of the attributes of {train.name}, such as {listed(absent, 3)}.")
+        raise DataError(f"{other.name} has none of the attributes of {train.name}, such as {shown_list(absent, 3)}.")
     if need_class and (train.class_name not in columns or not columns[train.class_name].count()):
         raise DataError(f"{other.name} has no values for the class {shown(train.class_name or '')} to test against.")
-    notes = [f"Absent from {other.name}, so treated as missing: {listed(absent, 20)}."] if absent else []
+    notes = [f"Absent from {other.name}, so treated as missing: {shown_list(absent, 20)}."] if absent else []
     keep_case = bool(train.source and train.source.overrides.get("keep_case"))
     matched = {}
     for attribute in wanted:
@@ -138,5 +138,5 @@ def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]
     result = relabelled(result, same, known)
     if unseen := result.cat.categories.tolist()[len(known) :]:
         rows = int(np.count_nonzero(result.array.codes >= len(known)))
-        notes.append(f"{name}: {listed(unseen)} (in {counted(rows, 'row')}) never occurs in the training data.")
+        notes.append(f"{name}: {shown_list(unseen)} (in {counted(rows, 'row')}) never occurs in the training data.")
     return result

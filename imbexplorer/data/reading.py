@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import DataError, SpecError
-from ..evaluation.wording import counted
 from ..options import suggestion
+from ..wording import counted
 from .arff_header import is_arff, read_header
 from .arff_rows import read_general, read_plain
 from .column_edits import blanked
@@ -25,8 +25,8 @@ from .formats import (
     ReadError,
     UnreadableFile,
     format_of,
-    listed,
     shown,
+    shown_list,
     stem_of,
     suffix_of,
 )
@@ -163,7 +163,7 @@ def _load_arff(text: Text) -> Loaded:
     class_name = loaded.class_name or list(header.attributes)[-1]
     loaded.roles = {name: "id" for name in unused if name != class_name}
     if loaded.roles:
-        loaded.notes.append(f"Not among the file's inputs, so not shown to models: {listed(list(loaded.roles))}.")
+        loaded.notes.append(f"Not among the file's inputs, so not shown to models: {shown_list(list(loaded.roles))}.")
     loaded.restore(parse_description(header.description))
     return loaded
 

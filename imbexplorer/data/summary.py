@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ..errors import DataError
-from ..evaluation.wording import counted
+from ..wording import counted
 from .arrow import each, spread, to_numpy, whole
 from .dataset import Dataset, kind_of
 from .edits import apply_edit, edit_steps

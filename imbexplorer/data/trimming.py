@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..evaluation.wording import counted
+from ..wording import counted
 from .arrow import to_numpy
-from .formats import ReadError, listed, shown
+from .formats import ReadError, shown, shown_list
 from .layout import Layout, filled_cells, is_value, row_text
 from .loaded import Loaded, Settings
 from .numerals import NO_NUMBER_WORDS
@@ -52,11 +52,12 @@ def name_columns(
         names = _names_by_place(len(columns), settings)
         loaded.unnamed.update(names)
     else:
-        names = distinct_names([" ".join(unicodedata.normalize("NFC", title).split()) for title in titles], loaded)
+        names = attribute_names([" ".join(unicodedata.normalize("NFC", title).split()) for title in titles], loaded)
     return dict(zip(names, columns, strict=True))
 
 
-def distinct_names(titles: list[str], loaded: Loaded) -> list[str]:
+def attribute_names(titles: list[str], loaded: Loaded) -> list[str]:
+    """Blank titles get a name and repeats a number, but never one that a later column has as its own."""
     names: dict[str, None] = {}
     taken, uses, repeated = set(titles), Counter[str](), []
     for n, title in enumerate(titles):
@@ -70,7 +71,7 @@ def distinct_names(titles: list[str], loaded: Loaded) -> list[str]:
             repeated.append(name)
         names[name] = None
     if repeated:
-        loaded.notes.append(f"Repeated column names were numbered: {listed(repeated)}.")
+        loaded.notes.append(f"Repeated column names were numbered: {shown_list(repeated)}.")
     return list(names)
 
 

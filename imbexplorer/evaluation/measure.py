@@ -82,10 +82,7 @@ class Measure:
         return combined
 
     def from_confusions(self, confusions: Array, holdout: Holdout) -> Array:
-        values = decision_metrics(confusions, holdout.costs)[self.metric]
-        if not METRICS[self.metric].per_class:
-            return values
-        return self.combine(values[..., self.classes(holdout)], confusions.sum(axis=-1))
+        return self._picked(decision_metrics(confusions, holdout.costs), confusions.sum(axis=-1), holdout)
 
     def pooled(self, cell: Cell) -> float:
         """Pooled over folds, then averaged over repeats."""
@@ -105,13 +102,23 @@ class Measure:
         return max(defined, key=lambda cell: round(self.sign * self.pooled(cell), 12), default=None)
 
     def _values(self, cell: Cell, by_fold: bool) -> Array:
-        confusions = fold_confusions(cell)
-        confusions = confusions.reshape(-1, *confusions.shape[2:]) if by_fold else confusions.sum(axis=1)
+        decided, support = _decision_metrics(cell, by_fold)
         if self.metric not in FROM_SCORES:
-            return self.from_confusions(confusions, cell.holdout)
+            return self._picked(decided, support, cell.holdout)
         column = FROM_SCORES.index(self.metric)
         values = [_score_metrics(cell, label, by_fold)[:, column] for label in self.classes(cell.holdout)]
-        return self.combine(np.stack(values, axis=-1), confusions.sum(axis=-1))
+        return self.combine(np.stack(values, axis=-1), support)
+
+    def _picked(self, decided: dict[str, Array], support: Array, holdout: Holdout) -> Array:
+        values = decided[self.metric]
+        return self.combine(values[..., self.classes(holdout)], support) if METRICS[self.metric].per_class else values
+
+
+def pooled(cell: Cell, metric: str, of: int | Average | None = None) -> float:
+    """A per-class metric is that of the class at index `of`, an average, or else the class of interest's."""
+    if isinstance(of, str):
+        return Measure(metric, average=of).pooled(cell)
+    return Measure(metric, None if of is None else cell.holdout.labels[of]).pooled(cell)
 
 
 @remembered
@@ -134,6 +141,14 @@ def confusion(cell: Cell) -> Array:
 def fold_rows(holdout: Holdout) -> list[tuple[int, Array]]:
     """The repeat and the tested rows of each fold."""
     return [(r, np.flatnonzero(holdout.fold[r] == fold)) for r, fold in np.ndindex(holdout.train_sizes.shape)]
+
+
+@remembered
+def _decision_metrics(cell: Cell, by_fold: bool) -> tuple[dict[str, Array], Array]:
+    """The metrics and the class sizes of each fold, or of each repeat."""
+    confusions = fold_confusions(cell)
+    confusions = confusions.reshape(-1, *confusions.shape[2:]) if by_fold else confusions.sum(axis=1)
+    return decision_metrics(confusions, cell.holdout.costs), confusions.sum(axis=-1)
 
 
 @remembered

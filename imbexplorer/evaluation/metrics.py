@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,7 +10,6 @@ import numpy as np
 from ..errors import SpecError
 from ..learning.arrays import Array
 from ..options import suggestion
-from .curves import Curve
 
 Average = Literal["macro", "weighted"]
 
@@ -61,53 +59,6 @@ def metric_named(name: str) -> Metric:
     if name not in METRICS:
         raise SpecError(f"There is no metric '{name}'. {suggestion(name, METRICS)}")
     return METRICS[name]
-
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """The metrics of one set of predictions."""
-
-    confusion: Array  # (actual, predicted) row counts, or weight sums.
-    values: dict[str, Array]  # A number per metric, or one per class.
-
-    @classmethod
-    def of(
-        cls,
-        actual: Array,
-        predicted: Array,
-        scores: Array,
-        *,
-        probabilities: bool,
-        weights: Array | None = None,
-        costs: Array | None = None,
-    ) -> Scores:
-        classes = scores.shape[1]
-        confusion = confusion_matrix(actual, predicted, classes, weights)
-        ranking = np.full((3, classes), np.nan)
-        for label in range(classes):
-            curve = Curve.of(actual == label, scores[:, label], weights)
-            ranking[:2, label] = curve.roc_auc, curve.average_precision
-            if probabilities and confusion.any():
-                ranking[2, label] = np.average((scores[:, label] - (actual == label)) ** 2, weights=weights)
-        ranked = dict(zip(("roc_auc", "average_precision", "brier"), ranking, strict=True))
-        return cls(confusion, decision_metrics(confusion, costs) | ranked)
-
-    @classmethod
-    def mean(cls, repeats: Sequence[Scores]) -> Scores:
-        values = {name: np.mean([scores.values[name] for scores in repeats], axis=0) for name in repeats[0].values}
-        return cls(np.mean([scores.confusion for scores in repeats], axis=0), values)
-
-    def value(self, metric: str, of: int | Average) -> float:
-        """A metric; a per-class one for the class at index `of`, or averaged over the classes that have rows."""
-        values = self.values[metric]
-        if not METRICS[metric].per_class:
-            return float(values)
-        if not isinstance(of, str):
-            return float(values[of])
-        support = self.confusion.sum(axis=1)
-        if not support.any():
-            return np.nan
-        return float(np.average(values[support > 0], weights=support[support > 0] if of == "weighted" else None))
 
 
 def confusion_matrix(actual: Array, predicted: Array, classes: int, weights: Array | None = None) -> Array:

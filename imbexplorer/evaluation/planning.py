@@ -10,13 +10,13 @@ import numpy as np
 from ..classifiers.catalogue import CLASSIFIERS
 from ..data.dataset import Dataset
 from ..errors import StudyError
-from ..evaluation.wording import counted
 from ..learning.arrays import Array
 from ..learning.costs import cost_matrix, label_index
 from ..learning.encoding import MAX_ONE_HOT
 from ..learning.matrix import Matrix
 from ..remedies.catalogue import REMEDIES
 from ..remedies.chain import check_labels
+from ..wording import counted
 from .inputs import class_codes, matrix_under, study_context, to_matrix
 from .plan import LEFT_OUT, TRAIN_ONLY, Plan, hold_out
 from .results import Holdout

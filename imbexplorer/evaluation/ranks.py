@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..learning.arrays import Array
+from ..wording import counted, listed, number_text, p_text
 from .measure import Measure
 from .results import Results
 from .significance import ALPHA
 from .study import OWN_LEARNER
-from .wording import counted, listed, number_text, p_text
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from ..learning.arrays import Array
-from .metrics import Scores
-from .study import CellKey, Study
+from .study import BASELINE, OWN_LEARNER, CellKey, Study
+
+LEAKY = "leaky: resampled before the split"
+OPTIMISTIC = "optimistic: resampled before the split"
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,30 +64,6 @@ class Cell:
     def key(self) -> CellKey:
         return CellKey(self.dataset, self.remedy, self.classifier)
 
-    @cached_property
-    def pooled(self) -> Scores:
-        """Pooled over folds in each repeat, then averaged over repeats."""
-        return Scores.mean([self.score_rows(repeat, slice(None)) for repeat in range(len(self.predicted))])
-
-    @cached_property
-    def by_fold(self) -> tuple[Scores, ...]:
-        """Each fold of each repeat, in order."""
-        return tuple(
-            self.score_rows(repeat, np.flatnonzero(self.holdout.fold[repeat] == fold))
-            for repeat, fold in np.ndindex(self.holdout.train_sizes.shape)
-        )
-
-    def score_rows(self, repeat: int, index: Array | slice) -> Scores:
-        holdout = self.holdout
-        return Scores.of(
-            holdout.actual[index],
-            self.predicted[repeat][index],
-            self.scores[repeat][index],
-            probabilities=self.probabilities,
-            weights=None if holdout.weights is None else holdout.weights[index],
-            costs=holdout.costs,
-        )
-
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -107,3 +85,9 @@ class Results:
     @property
     def succeeded(self) -> tuple[Cell, ...]:
         return tuple(cell for cell in self.cells if cell.error is None)
+
+
+def cell_name(cell: Cell) -> str:
+    if cell.classifier == OWN_LEARNER:
+        return cell.remedy
+    return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"

@@ -12,7 +12,7 @@ from ..errors import StudyError
 from ..learning.preparation import Preparation
 from ..options import COSTS
 from ..remedies.catalogue import REMEDIES
-from .wording import distinct_names
+from ..wording import distinct_names
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..wording import count_text, counted, listed, number_text, p_text
 from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
 from .measure import Measure, confusion
-from .results import Cell, Results
+from .results import Cell, Results, cell_name
 from .significance import ALPHA
-from .wording import cell_name, count_text, counted, listed, number_text, p_text
 
 RANKING = Measure("average_precision")
 

@@ -6,12 +6,12 @@ from enum import IntEnum
 import numpy as np
 
 from ..classifiers.base import class_totals
-from ..evaluation.wording import listed
 from ..learning.arrays import Array
 from ..learning.contracts import Context
 from ..learning.matrix import Matrix
 from ..learning.rows import Origin, Rows
 from ..specs import Shape, Spec
+from ..wording import listed
 from .base import Layer, Remedy, named
 from .catalogue import NONE, REMEDIES
 from .chain import check_labels, sample

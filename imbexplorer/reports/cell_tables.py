@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..evaluation.measure import AVERAGES, confusion
+from ..evaluation.measure import AVERAGES, confusion, pooled
 from ..evaluation.metrics import METRICS
-from ..evaluation.results import Cell, Holdout, Results
+from ..evaluation.results import LEAKY, Cell, Holdout, Results, cell_name
 from ..evaluation.threshold import ThresholdSweep
-from ..evaluation.wording import LEAKY, cell_name, count_text, counted, number_text
 from ..learning.arrays import Array
+from ..wording import count_text, counted, number_text
 from .table import Field, Table
 
 if TYPE_CHECKING:
@@ -40,20 +40,20 @@ def per_class_table(cell: Cell) -> Table:
     columns = ("Class", "Rows", *(METRICS[metric].title for metric in PER_CLASS))
     if cell.error is not None:
         return _failed(cell, "By class", columns)
-    scores, holdout = cell.pooled, cell.holdout
-    support = scores.confusion.sum(axis=1)
+    holdout = cell.holdout
+    support = confusion(cell).sum(axis=1)
     named: list[tuple[str, float, Any]] = [(holdout.labels[j], support[j], j) for j in minority_first(holdout)]
     named += [(f"{average.capitalize()} average", support.sum(), average) for average in AVERAGES]
     rows = [
-        [Field.label(name), Field.count(size), *(Field.number(scores.value(metric, of)) for metric in PER_CLASS)]
+        [Field.label(name), Field.count(size), *(Field.number(pooled(cell, metric, of)) for metric in PER_CLASS)]
         for name, size, of in named
     ]
     overall = ", ".join(
-        f"{name} {number_text(scores.value(metric, 0))}"
+        f"{name} {number_text(pooled(cell, metric))}"
         for name, metric in (("balanced accuracy", "balanced_accuracy"), ("G-mean", "g_mean"), ("MCC", "mcc"))
     )
     notes = [
-        f"Overall: {overall}, accuracy {number_text(scores.value('accuracy', 0))} "
+        f"Overall: {overall}, accuracy {number_text(pooled(cell, 'accuracy'))} "
         f"(always predicting the majority: {number_text(holdout.majority_accuracy)}).",
         "Recall is also the TP rate. The macro average counts classes alike; the weighted one counts rows alike.",
     ]

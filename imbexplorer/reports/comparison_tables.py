@@ -9,9 +9,9 @@ from dataclasses import replace
 from ..evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
 from ..evaluation.measure import Measure
 from ..evaluation.ranks import rank_remedies, remedy_scores
-from ..evaluation.results import Cell, Results
+from ..evaluation.results import OPTIMISTIC, Cell, Results, cell_name
 from ..evaluation.study import OWN_LEARNER, CellKey
-from ..evaluation.wording import OPTIMISTIC, cell_name, counted, listed, number_text, p_text
+from ..wording import counted, listed, number_text, p_text
 from .table import Field, Table, Value
 
 LEAKY_NOTE = (

@@ -14,8 +14,7 @@ import pandas as pd
 
 from ..data.spreadsheet import write_csv, write_xlsx
 from ..errors import DataError, StudyError
-from ..evaluation.results import Cell, Results
-from ..evaluation.wording import OPTIMISTIC
+from ..evaluation.results import OPTIMISTIC, Cell, Results
 from ..files import atomic_write
 from .as_json import results_json
 from .markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line

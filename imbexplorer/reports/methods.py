@@ -13,10 +13,10 @@ from ..errors import StudyError
 from ..evaluation.comparison import decision_measure, has_folds, method_name
 from ..evaluation.results import Results
 from ..evaluation.study import Study
-from ..evaluation.wording import counted, listed
 from ..remedies.catalogue import REMEDIES
 from ..reproduce import as_command
 from ..specs import Catalogue
+from ..wording import counted, listed
 from .comparison_tables import caution_of, dataset_label
 from .table import Field, Table
 

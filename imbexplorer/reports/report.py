@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from ..errors import StudyError
 from ..evaluation.comparison import cells_of, decision_measure
-from ..evaluation.results import Cell, Results
+from ..evaluation.results import Cell, Results, cell_name
 from ..evaluation.verdict import RANKING, Verdict, verdict
-from ..evaluation.wording import cell_name
 from .comparison_tables import dataset_label
 from .gallery import VIEWS, Selection
 from .methods import data_table, methods_text, reproduction, versions_text

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from ..evaluation.wording import count_text, distinct_names, number_text
+from ..wording import count_text, distinct_names, number_text
 
 if TYPE_CHECKING:
     import pandas as pd

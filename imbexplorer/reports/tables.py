@@ -10,7 +10,7 @@ from ..evaluation.comparison import cells_of, dataset_name, decision_measure
 from ..evaluation.measure import AVERAGES, Measure, confusion
 from ..evaluation.results import Cell, Results
 from ..evaluation.verdict import RANKING
-from ..evaluation.wording import count_text
+from ..wording import count_text
 from .cell_tables import (
     PER_CLASS,
     confusion_rows_table,

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..evaluation.measure import fold_rows
+from ..evaluation.measure import confusion, fold_rows, pooled
 from ..evaluation.metrics import Average
-from ..evaluation.results import Cell, Results
-from ..evaluation.wording import LEAKY, OPTIMISTIC, count_text, number_text
+from ..evaluation.results import LEAKY, OPTIMISTIC, Cell, Results
+from ..wording import count_text, number_text
 from .cell_tables import counting_notes
 
 _BY_CLASS = (
@@ -58,12 +58,11 @@ def _summary(cell: Cell) -> Iterator[str]:
     def share(value: float) -> str:
         return line("", 100 * value, " %")[30:]
 
-    scores = cell.pooled
-    total, correct = scores.confusion.sum(), scores.confusion.trace()
+    total, correct = confusion(cell).sum(), confusion(cell).trace()
     absolute, squared, relative_absolute, relative_squared = _errors(cell)
     yield line("Correctly Classified Instances", correct, share(correct / total))
     yield line("Incorrectly Classified Instances", total - correct, share(1 - correct / total))
-    yield line("Kappa statistic", scores.value("kappa", 0))
+    yield line("Kappa statistic", pooled(cell, "kappa"))
     yield line("Mean absolute error", absolute)
     yield line("Root mean squared error", squared)
     yield line("Relative absolute error", relative_absolute, " %")
@@ -71,12 +70,12 @@ def _summary(cell: Cell) -> Iterator[str]:
     yield line("Total Number of Instances", total)
     yield ""
     yield line("Always predicting the majority", 100 * cell.holdout.majority_accuracy, " %")
-    yield line("Balanced accuracy", scores.value("balanced_accuracy", 0))
-    yield line("G-mean", scores.value("g_mean", 0))
-    yield line("Matthews correlation (MCC)", scores.value("mcc", 0))
+    yield line("Balanced accuracy", pooled(cell, "balanced_accuracy"))
+    yield line("G-mean", pooled(cell, "g_mean"))
+    yield line("Matthews correlation (MCC)", pooled(cell, "mcc"))
     if cell.holdout.costs is not None:
-        yield line("Total Cost", scores.value("cost", 0) * total)
-        yield line("Average Cost", scores.value("cost", 0))
+        yield line("Total Cost", pooled(cell, "cost") * total)
+        yield line("Average Cost", pooled(cell, "cost"))
 
 
 def _errors(cell: Cell) -> tuple[float, float, float, float]:
@@ -101,7 +100,7 @@ def _errors(cell: Cell) -> tuple[float, float, float, float]:
 def _by_class(cell: Cell) -> Iterator[str]:
     def numbers(of: int | Average) -> str:
         return "".join(
-            f"{number_text(cell.pooled.value(metric, of)):<{max(len(name) + 2, 9)}}" for name, metric in _BY_CLASS
+            f"{number_text(pooled(cell, metric, of)):<{max(len(name) + 2, 9)}}" for name, metric in _BY_CLASS
         )
 
     yield " " * 17 + "".join(f"{name:<{max(len(name) + 2, 9)}}" for name, _ in _BY_CLASS) + "Class"
@@ -113,7 +112,7 @@ def _matrix(cell: Cell) -> Iterator[str]:
     labels = cell.holdout.labels
     words = (word for size in itertools.count(1) for word in itertools.product(string.ascii_lowercase, repeat=size))
     letters = ["".join(word) for word in itertools.islice(words, len(labels))]
-    counts = [[count_text(count, 2) for count in row] for row in cell.pooled.confusion]
+    counts = [[count_text(count, 2) for count in row] for row in confusion(cell)]
     width = 1 + max(len(text) for row in (*counts, letters) for text in row)
     yield "".join(f"{letter:>{width}}" for letter in letters) + "   <-- classified as"
     for row, letter, label in zip(counts, letters, labels, strict=True):

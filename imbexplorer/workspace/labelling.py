@@ -10,10 +10,10 @@ from typing import Any
 from ..data.dataset import Dataset
 from ..data.matching import read_like
 from ..evaluation.study import CellKey, Study
-from ..evaluation.wording import counted
 from ..prediction import by_risk, predict
 from ..reports.cell_tables import data_field
 from ..reports.table import Field, Table
+from ..wording import counted
 
 
 @dataclass(frozen=True)

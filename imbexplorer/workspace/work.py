@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..data.formats import PROJECT_SUFFIX
 from ..errors import DataError, ImbexplorerError
 from ..evaluation.study import Protocol, Study
-from ..evaluation.wording import listed
+from ..wording import listed
 from .history import History
 from .settings import Settings
 

@@ -17,6 +17,7 @@ import imbexplorer as imb
 from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.evaluation.inputs import study_context, to_matrix
+from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.encoding import Encoding
 from imbexplorer.learning.preparation import Preparation
 from support import ROOT, synthetic
@@ -145,4 +146,4 @@ def test_accuracy_is_within_two_points_of_wekas(name):
     if name != "credit-g" and not path.exists():
         pytest.skip("set WEKA_EXAMPLES to the folder of WEKA's sample data")
     for cell in imb.run(imb.sample("credit") if name == "credit-g" else path, "none", WEKA["accuracy"][name]).cells:
-        assert 100 * cell.pooled.value("accuracy", 0) == pytest.approx(WEKA["accuracy"][name][cell.classifier], abs=2)
+        assert 100 * pooled(cell, "accuracy", 0) == pytest.approx(WEKA["accuracy"][name][cell.classifier], abs=2)

@@ -13,6 +13,7 @@ from imbexplorer.errors import ImbexplorerError
 from imbexplorer.evaluation import fitting
 from imbexplorer.evaluation.estimates import slow_parts
 from imbexplorer.evaluation.inspection import attribute_importance, fitted_tree
+from imbexplorer.evaluation.measure import Measure, confusion, pooled
 from imbexplorer.evaluation.runner import run_study, stream_study
 from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.execution.inline import Inline
@@ -30,18 +31,18 @@ def test_cross_validation_equals_a_scikit_learn_pipeline():
     pipeline = make_pipeline(StandardScaler(), LogisticRegression(C=10, tol=1e-10))
     expected = cross_val_predict(pipeline, x, y, cv=PredefinedSplit(cell.holdout.fold[0]), method="predict_proba")
     assert cell.scores[0] == pytest.approx(expected, abs=1e-5)
-    assert cell.pooled.confusion.tolist() == confusion_matrix(y, expected.argmax(axis=1)).tolist()
-    assert cell.pooled.value("roc_auc", 1) == pytest.approx(roc_auc_score(y, expected[:, 1]))
+    assert confusion(cell).tolist() == confusion_matrix(y, expected.argmax(axis=1)).tolist()
+    assert pooled(cell, "roc_auc", 1) == pytest.approx(roc_auc_score(y, expected[:, 1]))
 
 
 def test_noise_stays_at_chance_unless_resampled_before_the_split():
     cells = [
         run(synthetic((270, 30), shift=0, seed=n), ("smote",), ("knn",), leak_check=True).cells[0] for n in range(6)
     ]
-    assert np.mean([cell.pooled.value("roc_auc", 1) for cell in cells]) == pytest.approx(0.5, abs=0.06)
-    assert np.mean([cell.leaky.pooled.value("roc_auc", 1) for cell in cells]) > 0.8
-    assert cells[0].pooled.confusion.sum(axis=1).tolist() == [270, 30]
-    assert cells[0].leaky.pooled.confusion.sum(axis=1).tolist() == [270, 270]
+    assert np.mean([pooled(cell, "roc_auc", 1) for cell in cells]) == pytest.approx(0.5, abs=0.06)
+    assert np.mean([pooled(cell.leaky, "roc_auc", 1) for cell in cells]) > 0.8
+    assert confusion(cells[0]).sum(axis=1).tolist() == [270, 30]
+    assert confusion(cells[0].leaky).sum(axis=1).tolist() == [270, 270]
 
 
 def test_training_counts_are_kept_per_fold():
@@ -62,9 +63,9 @@ def test_a_cell_depends_on_neither_its_company_nor_its_spelling():
 def test_repeats_are_pooled_then_averaged():
     dataset = synthetic(shift=0.5)
     (cell,) = run(dataset, protocol=Protocol(repeats=3)).cells
-    singles = [run(dataset, seed=seed).cells[0].pooled.value("f1", 1) for seed in (1, 2, 3)]
-    assert cell.pooled.value("f1", 1) == pytest.approx(np.mean(singles))
-    assert len(cell.by_fold) == 30
+    singles = [pooled(run(dataset, seed=seed).cells[0], "f1", 1) for seed in (1, 2, 3)]
+    assert pooled(cell, "f1", 1) == pytest.approx(np.mean(singles))
+    assert len(Measure().by_fold(cell)) == 30
 
 
 def test_rows_without_a_class_are_counted_and_left_out():
@@ -79,7 +80,7 @@ def test_rows_without_a_class_are_counted_and_left_out():
 def test_weights_count_in_the_scores():
     dataset = synthetic()
     (cell,) = run(replace(dataset, weights=np.where(dataset.frame["class"] == "c1", 2.5, 1))).cells
-    assert cell.pooled.confusion.sum(axis=1).tolist() == [90, 75]
+    assert confusion(cell).sum(axis=1).tolist() == [90, 75]
 
 
 def test_a_test_file_is_matched_by_name():
@@ -91,13 +92,13 @@ def test_a_test_file_is_matched_by_name():
     assert np.array_equal(
         run(train, protocol=Protocol(test=replace(test, frame=frame))).cells[0].scores, expected.scores
     )
-    assert expected.pooled.confusion.sum(axis=1).tolist() == [30, 10]
+    assert confusion(expected).sum(axis=1).tolist() == [30, 10]
 
 
 def test_a_class_that_only_the_test_file_has_counts_as_errors():
     (cell,) = run(synthetic(), ("smote",), protocol=Protocol(test=synthetic((30, 10, 4), seed=1))).cells
     assert cell.holdout.labels == ("c0", "c1", "c2")
-    assert (cell.holdout.minority, cell.pooled.value("recall", 2), cell.pooled.confusion[2].sum()) == ("c1", 0, 4)
+    assert (cell.holdout.minority, pooled(cell, "recall", 2), confusion(cell)[2].sum()) == ("c1", 0, 4)
     assert any("'c2' has no training rows" in note for note in cell.notes)
 
 

@@ -10,6 +10,7 @@ import pytest
 import imbexplorer as imb
 from imbexplorer.errors import DataError
 from imbexplorer.evaluation.assembly import failed_cell
+from imbexplorer.evaluation.measure import confusion
 from imbexplorer.project import Project, open_project, save_project
 from support import ROOT, synthetic
 
@@ -73,7 +74,7 @@ def test_version_1_opens_whole():
     assert project.dataset.class_counts == expected["class_counts"]
     assert list(project.dataset.edits) == expected["edits"]
     assert [attribute.kind for attribute in project.dataset.attributes] == expected["kinds"]
-    assert [[*cell.key, cell.pooled.confusion.tolist()] for cell in project.results.cells] == expected["cells"]
+    assert [[*cell.key, confusion(cell).tolist()] for cell in project.results.cells] == expected["cells"]
     assert [cell.leaky is not None for cell in project.results.cells] == [False, False, True, True]
     assert [cell.key for cell in imb.run(VERSION_1).succeeded] == [cell.key for cell in project.results.cells]
 

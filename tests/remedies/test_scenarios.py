@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import brier_score_loss, recall_score
 
 from imbexplorer.evaluation.inputs import to_matrix
+from imbexplorer.evaluation.measure import pooled
 from imbexplorer.evaluation.runner import run_study
 from imbexplorer.evaluation.study import Study
 from imbexplorer.evaluation.verdict import verdict
@@ -25,13 +26,13 @@ def cell_of(dataset, remedy, classifier="knn:k=5", **settings):
 
 def test_smote_on_noise_scores_chance_unless_it_leaks():
     cell = cell_of(synthetic((270, 30), numeric=10, shift=0), "smote", leak_check=True)
-    assert cell.pooled.value("roc_auc", 1) == pytest.approx(0.5, abs=0.12)
-    assert cell.leaky.pooled.value("roc_auc", 1) > 0.85
+    assert pooled(cell, "roc_auc", 1) == pytest.approx(0.5, abs=0.12)
+    assert pooled(cell.leaky, "roc_auc", 1) > 0.85
 
 
 def test_k_is_lowered_where_a_fold_has_too_few_rows():
     cell = cell_of(synthetic((60, 6)), "smote:k=5")
-    assert np.isfinite(cell.pooled.value("roc_auc", 1))
+    assert np.isfinite(pooled(cell, "roc_auc", 1))
     assert any("'c1'" in note and "k was lowered to 4" in note for note in cell.notes)
 
 

@@ -13,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.reading import read
 from imbexplorer.errors import SpecError
+from imbexplorer.evaluation.measure import pooled
 from imbexplorer.evaluation.runner import run_study
 from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.learning.rows import Origin
@@ -128,7 +129,7 @@ def test_rows_are_legal_and_marked_truthfully(bench, name):
 def test_stays_at_chance_on_noise(name):
     noise = tuple(synthetic((270, 30), shift=0, seed=seed, name=str(seed)) for seed in range(4))
     results = run_study(Study(noise, (quick(name),), ("knn:k=5",), Protocol(folds=3)), jobs=1)
-    assert np.mean([cell.pooled.value("roc_auc", 1) for cell in results.cells]) == pytest.approx(0.5, abs=0.085)
+    assert np.mean([pooled(cell, "roc_auc", 1) for cell in results.cells]) == pytest.approx(0.5, abs=0.085)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -10,11 +10,12 @@ from sklearn import metrics
 
 from imbexplorer.evaluation import bootstrap
 from imbexplorer.evaluation.comparison import _untied_precision, against_baseline, compare
-from imbexplorer.evaluation.measure import AVERAGES, Measure
+from imbexplorer.evaluation.measure import AVERAGES, Measure, confusion, fold_rows, pooled
 from imbexplorer.evaluation.metrics import METRICS
 from imbexplorer.evaluation.ranks import Ranking, rank_remedies
 from imbexplorer.evaluation.significance import corrected_t_test, holm
 from imbexplorer.evaluation.threshold import ThresholdSweep
+from support import scored
 
 ORACLES = {
     "balanced_accuracy": lambda y, s, w: metrics.balanced_accuracy_score(y, s >= 0.5, sample_weight=w),
@@ -36,12 +37,23 @@ def pair(made_up, actual, scores, **given):
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_measure_equals_the_full_scores(awkward):
+def test_a_folds_value_is_that_of_its_rows_alone(awkward):
     cell = awkward.cells[-1]
+    holdout = cell.holdout
+    alone = [
+        scored(
+            holdout.actual[rows],
+            cell.predicted[repeat, rows],
+            cell.scores[repeat, rows],
+            probabilities=cell.probabilities,
+            weights=None if holdout.weights is None else holdout.weights[rows],
+            costs=holdout.costs,
+        )
+        for repeat, rows in fold_rows(holdout)
+    ]
     for metric, of in itertools.product(METRICS, (0, 4, 5, *AVERAGES)):
-        measure = Measure(metric, average=of) if of in AVERAGES else Measure(metric, cell.holdout.labels[of])
-        assert measure.pooled(cell) == pytest.approx(cell.pooled.value(metric, of), nan_ok=True)
-        assert measure.by_fold(cell) == pytest.approx([fold.value(metric, of) for fold in cell.by_fold], nan_ok=True)
+        measure = Measure(metric, average=of) if of in AVERAGES else Measure(metric, holdout.labels[of])
+        assert measure.by_fold(cell) == pytest.approx([pooled(fold, metric, of) for fold in alone], nan_ok=True)
 
 
 @pytest.mark.parametrize("metric", ORACLES)
@@ -179,4 +191,4 @@ def test_the_sweep_of_ranking_scores_starts_at_the_cells_own_decisions(course):
     cell = course.cell("smote:percent=200", "svm")
     sweep = ThresholdSweep.of(cell)
     assert not cell.probabilities
-    assert np.array_equal(sweep.confusions(np.array([sweep.start]))[0], cell.pooled.confusion[::-1, ::-1])
+    assert np.array_equal(sweep.confusions(np.array([sweep.start]))[0], confusion(cell)[::-1, ::-1])

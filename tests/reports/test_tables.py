@@ -11,10 +11,10 @@ from imbexplorer.evaluation.assembly import failed_cell
 from imbexplorer.evaluation.measure import Measure
 from imbexplorer.evaluation.runner import run_study
 from imbexplorer.evaluation.study import Study
-from imbexplorer.evaluation.wording import count_text, number_text
 from imbexplorer.reports import tables
 from imbexplorer.reports.as_json import results_json
 from imbexplorer.reports.weka_text import weka_text
+from imbexplorer.wording import count_text, number_text
 from support import synthetic
 
 
@@ -66,7 +66,9 @@ def test_a_comparison_field_has_value_spread_difference_and_key(course):
     cell, plain = course.cell("smote:percent=200", "tree"), course.cell("none", "tree")
     recall, before = (metrics.recall_score(each.holdout.actual, each.predicted[0]) for each in (cell, plain))
     assert field.key == cell.key and field.value == pytest.approx(recall)
-    assert field.extras["SD"] == pytest.approx(np.std([fold.value("recall", 1) for fold in cell.by_fold], ddof=1))
+    fold, hit = cell.holdout.fold[0], cell.holdout.actual == 1
+    recalls = [(cell.predicted[0, hit & (fold == each)] == 1).mean() for each in np.unique(fold)]
+    assert field.extras["SD"] == pytest.approx(np.std(recalls, ddof=1))
     assert field.extras["difference"] == pytest.approx(recall - before)
 
 

@@ -11,6 +11,7 @@ from sklearn import metrics
 
 from imbexplorer.data.edits import edit_text
 from imbexplorer.evaluation import estimates
+from imbexplorer.evaluation.measure import confusion
 from imbexplorer.evaluation.runner import run_study
 from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.remedies.presets import COMPARE
@@ -133,7 +134,7 @@ def test_a_test_file_is_asked_for_and_then_used(classify, user, tmp_path):
     assert not classify.start.isEnabled() and "test file" in classify.plan.text()
     user.will_answer(tmp_path / "test.csv")
     user.click(classify.options, "Set…")
-    assert run(user, classify).cells[0].pooled.confusion.sum() == 30
+    assert confusion(run(user, classify).cells[0]).sum() == 30
 
 
 def test_more_options_set_seed_groups_and_costs(classify, user):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from imbexplorer.evaluation.measure import confusion, pooled
 from imbexplorer.evaluation.runner import run_study
 from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.ui.theme import apply_theme
@@ -58,7 +59,7 @@ def test_the_metric_and_class_choose_the_bars(tab, user, results):
     assert "Recall (low) on" in words(tab)
     choose(user, tab.choosers.whose, "high")
     heights = [bar.get_height() for bar in tab.pane.figure.axes[0].patches]
-    assert heights == pytest.approx([cell.pooled.value("recall", 0) for cell in results.cells])
+    assert heights == pytest.approx([pooled(cell, "recall", 0) for cell in results.cells])
     choose(user, tab.choosers.whose, "Macro average")
     pick(user, tab, "ROC curves")
     assert "ROC curves for class low" in words(tab)
@@ -82,9 +83,7 @@ def test_clicking_a_count_lists_its_rows(tab, user, session, results):
     QTest.mouseClick(tab.pane.picture, Qt.MouseButton.LeftButton, pos=tab.pointer.area((1, 2), (0, 1)).center())
     user.settle()
     table = tab.rows.pane.table
-    assert (
-        table.title.startswith("Actual high, predicted low") and len(table.rows) == session.cell.pooled.confusion[0, 1]
-    )
+    assert table.title.startswith("Actual high, predicted low") and len(table.rows) == confusion(session.cell)[0, 1]
 
 
 def test_dragging_the_threshold_changes_the_matrix_and_cost(tab, user, session):

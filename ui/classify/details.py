@@ -8,8 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from imbexplorer.evaluation.results import Cell
-from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.evaluation.results import Cell, cell_name
 from imbexplorer.files import atomic_write
 from imbexplorer.reports import tables
 from imbexplorer.reports.weka_text import weka_text

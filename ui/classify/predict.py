@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.writing import write
 from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.results import Cell
+from imbexplorer.evaluation.results import Cell, cell_name
 from imbexplorer.evaluation.study import Study
-from imbexplorer.evaluation.wording import cell_name
 from imbexplorer.reports.table import Table
 from imbexplorer.workspace.labelling import Labelled, label_file
 

@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
 
-from imbexplorer.evaluation.results import Cell
-from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.evaluation.results import Cell, cell_name
 from imbexplorer.workspace.settings import Settings
 from imbexplorer.workspace.work import Run
 

@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Signal
 
 from imbexplorer.evaluation.results import Results
 from imbexplorer.evaluation.study import Study
-from imbexplorer.evaluation.wording import counted
 from imbexplorer.execution.local import LocalPool
+from imbexplorer.wording import counted
 from imbexplorer.workspace.work import Run
 
 from ..jobs import Job, activity, run_once

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget, QWidget
 
-from imbexplorer.evaluation.wording import counted
+from imbexplorer.wording import counted
 
 from ..session import Session
 from ..widgets.actions import action_button, menu_button

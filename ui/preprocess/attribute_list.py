@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableV
 from imbexplorer.data.dataset import Attribute, Dataset
 from imbexplorer.data.summary import Facts, names_matching
 from imbexplorer.errors import DataError
-from imbexplorer.evaluation.wording import counted
+from imbexplorer.wording import counted
 
 from ..theme import colours
 from ..widgets.asking import FormDialog, accepted

@@ -13,8 +13,8 @@ from imbexplorer.data.dataset import Attribute, Dataset
 from imbexplorer.data.edits import Edit, edit_text
 from imbexplorer.data.summary import edit_preview, facts_text
 from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.wording import listed
 from imbexplorer.options import Option
+from imbexplorer.wording import listed
 
 from ..jobs import Job, activity
 from ..widgets.asking import FormDialog

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.summary import Facts, attribute_facts
-from imbexplorer.evaluation.wording import counted
+from imbexplorer.wording import counted
 
 from ..jobs import Job
 from ..session import Session

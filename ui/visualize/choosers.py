@@ -12,8 +12,7 @@ from imbexplorer.data.dataset import Dataset
 from imbexplorer.evaluation.comparison import decision_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.evaluation.metrics import METRICS
-from imbexplorer.evaluation.results import Cell, Results
-from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.evaluation.results import Cell, Results, cell_name
 from imbexplorer.reports.gallery import Selection, View
 
 from ..session import Session

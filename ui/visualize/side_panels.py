@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.evaluation.comparison import cells_of
-from imbexplorer.evaluation.results import Cell, Results
-from imbexplorer.evaluation.wording import cell_name
+from imbexplorer.evaluation.results import Cell, Results, cell_name
 from imbexplorer.reports.cell_tables import confusion_rows_table, likeliest_mistake
 from imbexplorer.reports.gallery import default_runs
 

@@ -12,11 +12,11 @@ from ...errors import StudyError
 from ...evaluation.measure import Measure
 from ...evaluation.results import Cell, Results
 from ...evaluation.study import OWN_LEARNER
-from ...evaluation.wording import count_text
 from ...learning.arrays import Array
 from ...remedies.amounts import AMOUNTS
 from ...remedies.catalogue import REMEDIES
 from ...specs import step_text
+from ...wording import count_text
 from ..comparison_tables import caution_of
 from ..palette import class_colour, series_colour
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height

@@ -12,9 +12,9 @@ from matplotlib.lines import Line2D
 from ...errors import StudyError
 from ...evaluation.comparison import Comparison, against_baseline, has_folds
 from ...evaluation.measure import Measure
-from ...evaluation.results import Cell, Results
+from ...evaluation.results import LEAKY, Cell, Results
 from ...evaluation.study import OWN_LEARNER
-from ...evaluation.wording import LEAKY, number_text
+from ...wording import number_text
 from ..comparison_tables import caution_of, comparison_table, leaky_twin
 from ..palette import NEUTRAL, WARNING, class_colour, series_colour
 from .heat import draw_heat_map

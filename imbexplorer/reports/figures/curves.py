@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from ...errors import StudyError
 from ...evaluation.curves import Curve
 from ...evaluation.measure import Measure
-from ...evaluation.results import Cell
+from ...evaluation.results import Cell, cell_name
 from ...evaluation.study import BASELINE
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
-from ...evaluation.wording import cell_name, counted, number_text
 from ...learning.arrays import Array
+from ...wording import counted, number_text
 from ..comparison_tables import caution_of
 from ..palette import NEUTRAL, WARNING, series_colour
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading

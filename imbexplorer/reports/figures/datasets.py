@@ -7,8 +7,8 @@ import numpy as np
 from ...errors import StudyError
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...evaluation.results import Results
-from ...evaluation.wording import OPTIMISTIC, number_text
+from ...evaluation.results import OPTIMISTIC, Results
+from ...wording import number_text
 from ..comparison_tables import caution_of, dataset_label, minority_of, whose_scores
 from ..palette import series_colour
 from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from ...evaluation.measure import confusion
-from ...evaluation.results import Cell
-from ...evaluation.wording import cell_name, count_text
+from ...evaluation.results import Cell, cell_name
 from ...learning.arrays import Array
+from ...wording import count_text
 from ..cell_tables import caution_for, counting_notes
 from .style import LIGHT, NORMAL, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
 

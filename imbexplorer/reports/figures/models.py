@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
-from ...evaluation.results import Cell
-from ...evaluation.wording import cell_name, count_text
+from ...evaluation.results import Cell, cell_name
+from ...wording import count_text
 from ..comparison_tables import caution_of
 from ..palette import class_colour, series_colour
 from .panels import name_rows, row_height

@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from ...evaluation.comparison import cells_of
 from ...evaluation.results import Cell, Results
 from ...evaluation.study import OWN_LEARNER
-from ...evaluation.wording import number_text
+from ...wording import number_text
 from ..palette import NEUTRAL, series_colour
 from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
 

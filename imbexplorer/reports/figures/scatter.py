@@ -13,10 +13,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ...errors import StudyError
-from ...evaluation.results import Cell
-from ...evaluation.wording import cell_name, count_text
+from ...evaluation.results import Cell, cell_name
 from ...learning.arrays import Array
 from ...learning.selection import best_attributes
+from ...wording import count_text
 from ..cloud import Cloud
 from ..comparison_tables import caution_of
 from ..palette import class_colour

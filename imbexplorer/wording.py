@@ -1,17 +1,10 @@
-"""Numbers and cells as they read in verdicts, tables and figures."""
+"""Numbers, counts and names as they read in messages, tables and figures."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .results import Cell
-
-LEAKY = "leaky: resampled before the split"
-OPTIMISTIC = "optimistic: resampled before the split"
 
 _HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -40,16 +33,8 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def listed(items: Sequence[str], most: int = 3) -> str:
     """`a, b and c`, or `a, b, c and 4 more`."""
-    shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most else list(items)
+    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
-def cell_name(cell: Cell) -> str:
-    from .study import BASELINE, OWN_LEARNER
-
-    if cell.classifier == OWN_LEARNER:
-        return cell.remedy
-    return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
