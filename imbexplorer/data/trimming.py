@@ -9,16 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import counted
-from .arrow import to_numpy
+from .arrow import texts, to_numpy
 from .formats import ReadError, shown, shown_list
 from .layout import Layout, filled_cells, is_value, row_text
 from .loaded import Loaded, Settings
-from .numerals import NO_NUMBER_WORDS
+from .numerals import NO_NUMBER_WORDS, likeliest_numbers, looks_numeric
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(total[es]?|totaal|sum|summe|suma|soma|gesamt|итого|合计|合計)( rows?)?:?"
     r"|(average|avg|mean|median|min|max|minimum|maximum|count|sd|std|st\.?d?\.? ?dev|standard deviation)[.:]?"
 )
+_ALSO_NAMES = {"max": 1, "min": -1, "suma": 1, "soma": 1, "sum": 1}  # Of people. As totals, they are high or low.
 
 
 def name_columns(
@@ -117,7 +118,20 @@ def _is_footer(row: list[str], columns: list[pa.ChunkedArray], set_apart: bool) 
     among_numbers = 2 * sum(map(is_value, top)) > len(top)
     if alone:
         return place == 0 and (set_apart or among_numbers or word.startswith(("#", "*", "```")) or ": " in word)
+    if not among_numbers and word.lower() in _ALSO_NAMES and not _is_extreme(row, columns, _ALSO_NAMES[word.lower()]):
+        return False
     return among_numbers or "" in row or all(not cell or is_value(cell) for cell in row[place + 1 :])
+
+
+def _is_extreme(row: list[str], columns: list[pa.ChunkedArray], sign: int) -> bool:
+    """Whether most of the row's numbers are at or past all those in the upper rows."""
+    upper = min(1000, len(columns[0]) // 2)
+    past = []
+    for cell, column in zip(row, columns, strict=True):
+        if looks_numeric(cell):
+            own, *others = sign * likeliest_numbers(texts([cell, *filter(None, column[:upper].to_pylist())]))
+            past.append(not any(other > own for other in others))
+    return 2 * sum(past) > len(past)
 
 
 def _rows_equal_to(columns: list[pa.ChunkedArray], cells: list[str]) -> np.typing.NDArray[np.intp]:

@@ -158,6 +158,13 @@ def test_the_rest_of_the_file_settles_ambiguous_values(opened, text, first):
         ("#,x,c\n1,5,a\n2,6,b\n", ["#", "x", "c"], 2),
         ("tags,c\na;b,y\nc;d,n\na;b,y\n", ["tags", "c"], 3),
         ("name,x,c\nTotal,1,a\nShell,2,b\nTotal,3,a\n", ["name", "x", "c"], 3),
+        *(
+            (f"name,x,y,c\nAl,1,9,0\nBo,8,2,1\nCy,3,3,0\nDi,5,4,0\n{last}\n", ["name", "x", "y", "c"], rows)
+            for last, rows in [
+                *(("Max,4,5,1", 5), ("Min,4,,0", 5), ("Suma,2,3,1", 5)),
+                *(("Max,8,9,1", 4), ("Min,1,2,", 4), ("Suma,17,18,1", 4), ("Sum,17,18,1\nMax,8,9,1", 4)),
+            ]
+        ),
         ('x,note,c\n1,"a\nb",y\n2,5" pipe,n\n', ["x", "note", "c"], 2),
     ],
 )
