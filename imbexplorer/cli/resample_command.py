@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from .. import api
-from ..data.formats import WRITABLE
+from ..data.formats import WRITABLE, format_of
+from ..data.roles import shows_resampling
 from .arguments import given
 from .files import check_output, load_input, sources
 from .terminal import print_rows, say
@@ -21,4 +22,6 @@ def execute(options: Namespace) -> int:
     say(f"Saved {len(resampled.dataset):,} rows to {options.output}.")
     if resampled.dataset.already_resampled:
         say("Scores from cross-validating that file would be optimistic; imbx run -r resamples inside each fold.")
+        if format_of(options.output) == "delimited" and not shows_resampling(options.output.name):
+            say("CSV cannot record that. Put 'resampled' in the file's name, and its results will be marked.")
     return 0

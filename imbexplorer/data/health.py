@@ -49,8 +49,9 @@ def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
 def _already_resampled(dataset: Dataset) -> Iterator[Finding]:
     if dataset.already_resampled:
         yield Finding(
-            "This file was already resampled, so its test rows are not independent real rows and every score will be "
-            "optimistic. Open the original data, and let the study resample inside the folds."
+            "This file's name or content says that it was already resampled. Its test rows are then not independent "
+            "real rows, and every score will be optimistic. Open the original data, and let the study resample inside "
+            "the folds."
         )
 
 

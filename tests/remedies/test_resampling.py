@@ -158,3 +158,12 @@ def test_figures_draw_and_name_what_they_show(dataset):
     assert legend[:5] == [*preview.labels, "kept 45", "synthetic 15", "removed 10"]
     assert [text.get_text() for text in figures[1].axes[0].texts] == ["40 → 30", "15 → 30"]
     assert figures[2].axes[0].lines[0].get_ydata().tolist() == [best for best, _ in preview.fitness]
+
+
+@pytest.mark.parametrize(
+    ("name", "marked"),
+    [("fees-resampled-tomek.csv", True), ("fees_SMOTE.tsv", True), ("before_smote.csv", False), ("smote.xlsx", False)],
+)
+def test_a_files_name_shows_resampling_unless_the_file_says_otherwise(tmp_path, name, marked):
+    write(synthetic(), tmp_path / name)
+    assert read(tmp_path / name).already_resampled == marked

@@ -33,7 +33,7 @@ class Saver(QObject):
 
     def save(self, dataset: Dataset, text: str, conditions: Conditions) -> None:
         if self._ask() and (
-            path := choose_target(self._owner, self._session, _TITLE, f"{dataset.name} {text}", WRITABLE)
+            path := choose_target(self._owner, self._session, _TITLE, f"{dataset.name} resampled {text}", WRITABLE)
         ):
             work = partial(
                 resample, dataset, text, shuffle=self._shuffle, provenance=self._provenance, **vars(conditions)
