@@ -159,6 +159,11 @@ def test_more_options_set_seed_groups_and_costs(classify, user):
     assert results.cells[0].holdout.costs.tolist() == [[0, 1], [5, 0]]
     assert classify.overview.pane.table.title.startswith("Cost per row")
 
+    user.will_answer(lambda dialog: (user.choose(dialog.group, "No groups"), user.click(dialog.ok)))
+    user.click(classify.options, "More options…")
+    user.wait_until(lambda: user.session.dataset.group_name is None)
+    assert not user.session.dataset.attribute("x3").used
+
 
 def test_a_list_of_values_gives_one_row_each_and_a_bad_value_cannot_be_accepted(classify, user):
     def try_zero(dialog):

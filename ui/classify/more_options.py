@@ -46,7 +46,7 @@ class MoreOptionsDialog(FormDialog):
     def accept(self) -> None:
         self._session.change(seed=self.seed.value(), costs=self._costs)
         if (group := self.group.currentData()) != self._group_before:
-            name, role = (self._group_before, "feature") if group is None else (group, "group")
+            name, role = (self._group_before, "id") if group is None else (group, "group")
             self._session.apply_edit(edit_text("role", names=[name], to=role))
         super().accept()
 
