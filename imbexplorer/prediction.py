@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from .data.dataset import Dataset
+from .data.dataset import Dataset, make_frame
 from .data.matching import match
 from .errors import DataError
 from .evaluation.fitting import checked_prediction, train_on_all
@@ -14,6 +14,7 @@ from .evaluation.inputs import default_positive, matrix_under, study_context, to
 from .evaluation.planning import check_study_labels
 from .evaluation.study import CellKey, Study
 from .execution.inline import one_thread
+from .remedies.calibration import CALIBRATE
 from .remedies.catalogue import REMEDIES
 from .wording import distinct_names
 
@@ -37,13 +38,17 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     wanted = ["predicted", *(f"score:{label}" for label in labels)]
     names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
     columns = [pd.Categorical.from_codes(prediction.predicted, labels), *prediction.scores.T]
-    steps = [step.entry.name for step in REMEDIES.parse(key.remedy).steps]
+    own = dict(new.frame.items()) | dict(new.source.as_written if new.source else {})
+    frame = make_frame(own | dict(zip(names, columns, strict=True)))
     notes = [*matched.notes, *context.notes]
+    if new.source and new.source.as_written:
+        notes.append("Your own columns are kept as they were written.")
+    steps = [step.entry for step in REMEDIES.parse(key.remedy).steps]
+    resampled = not np.array_equal(context.facts.get("trained_on", ()), matrix.counts)
     if not prediction.probabilities:
         notes.append("The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those.")
-    elif "calibrate" not in steps and not np.array_equal(context.facts.get("trained_on", ()), matrix.counts):
-        notes.append("Resampling shifts the scores away from real risks. Add +calibrate to the remedy for those.")
-    frame = pd.concat([new.frame, pd.DataFrame(dict(zip(names, columns, strict=True)))], axis=1)
+    elif CALIBRATE not in steps and (resampled or any(step.changes_rows for step in steps)):
+        notes.append("The remedy shifts the scores away from real risks. Add +calibrate to it for those.")
     return replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
 
 

@@ -37,6 +37,8 @@ class Source:
     overrides: Mapping[str, Any] = field(default_factory=dict)  # Keyword arguments of `read`; JSON values.
     guessed: str = ""  # One line on how the file was understood.
     understood: Mapping[str, Any] = field(default_factory=dict)  # The same as JSON values, for reading a test file.
+    # Of a file that is read like another: the cells of the columns that reading changed, such as 007 or $5.
+    as_written: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,10 +74,18 @@ def infer_columns(
             loaded.understood.setdefault(column.question, answer)
         loaded.columns[name] = column.readings[answer]
         loaded.notes += [f"{shown(name)}: {note}" for note in column.notes]
+        if settings.like.get("keep_written") and _differs_from_cells(column, answer, columns[name]):
+            cells, codes = encode(columns[name])
+            loaded.as_written[name] = strings(unescaped(cells) if settings.escapes else cells, codes)
     if "decimal" in loaded.understood:
         loaded.guessed.append("decimal " + ("point" if loaded.understood["decimal"] == "." else "comma"))
     if "dates" in loaded.understood:
         loaded.guessed.append(f"{loaded.understood['dates']} dates")
+
+
+def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
+    """Every change but the loss of leading zeros or a plus sign has left a note."""
+    return bool(column.notes) or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any())
 
 
 def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column:
@@ -165,7 +173,7 @@ def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settin
         if expected is None or fewest.all():  # A test file may have been saved after a cut.
             mostly = few_strays(strays, int(counts.sum()))
             return _Column({}, notes=[f"read as text, because of {words} among its {noun}."] if mostly else [])
-        notes.append(f"{counted(strays, 'value')} that are not {noun} ({words}) read as missing.")
+        notes.append(f"{counted(strays, 'value')} among its {noun} ({words}) read as missing.")
     fitting = {answer: read for answer, read in readings.items() if np.array_equal(failed[answer], fewest)}
     if len(fitting) == 1:
         return _Column(fitting, question, notes=notes)

@@ -42,6 +42,7 @@ class Loaded:
     notes: list[str] = field(default_factory=list)
     guessed: list[str] = field(default_factory=list)
     understood: dict[str, Any] = field(default_factory=dict)
+    as_written: dict[str, Any] = field(default_factory=dict)
 
     def restore(self, description: Mapping[str, Any]) -> None:
         """Take over a stored description, as far as it still fits the columns."""

@@ -42,7 +42,7 @@ def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
         inherited |= {"header": 0} if given.get("header") == 0 else {}
     if "dates" in given:
         like["dates"] = given["dates"]
-    return without_class(read_with(Path(path), inherited | overrides, like))
+    return without_class(read_with(Path(path), inherited | overrides, like | {"keep_written": True}))
 
 
 def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:

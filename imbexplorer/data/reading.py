@@ -82,7 +82,7 @@ def read_with(path: Path, overrides: Mapping[str, Any], like: Mapping[str, Any])
     given = _checked(overrides)
     try:
         loaded = _load(path, _settings(given, like))
-        source = Source(path.absolute(), given, ", ".join(loaded.guessed), loaded.understood)
+        source = Source(path.absolute(), given, ", ".join(loaded.guessed), loaded.understood, loaded.as_written)
         return _assemble(loaded, stem_of(path), source)
     except ReadError as error:
         message = f"{path}{f', line {error.line}' if error.line else ''}: {error}"

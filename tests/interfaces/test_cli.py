@@ -72,6 +72,26 @@ def test_a_folder_is_several_data_sets(imbx):
     assert "Friedman" in imbx("run", "sets", "-r", "none", "-r", "smote", "-r", "random-under", "-c", "logistic").out
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_predict_writes_back_what_numbers_would_lose(imbx, suffix):
+    train = synthetic(numeric=2).frame.assign(student_id=range(1000, 1120))
+    train.to_csv("train.csv", index=False)
+    written = {
+        "student_id": ["1001", "X1002", "001003", "1004"],
+        "x0": ["$1.50", "$2.00", "n.d.", "$0.25"],
+        "room": ["007", "012", "+44", "5"],
+        "answer": ["yes", "Yes", "no", "no"],
+    }
+    new = pd.DataFrame(written).assign(x1=[0.5, 1, 2, 3])
+    new.to_csv("new.csv", index=False) if suffix == ".csv" else new.to_excel("new.xlsx", index=False)
+    said = imbx("predict", "train.csv", f"new{suffix}", "-r", "class-weight", "-c", "logistic", "-o", "out.csv").err
+    out = pd.read_csv("out.csv", dtype=dict.fromkeys(written, str))
+    assert out[list(written)].to_dict("list") == written
+    clean = imb.predict(train, new.assign(x0=[1.5, 2, None, 0.25]), "class-weight", "logistic", class_name="class")
+    assert out["score:c1"].tolist() == pytest.approx(clean["score:c1"].tolist())
+    assert "+calibrate" in said
+
+
 def test_predict_keeps_the_users_columns_and_sorts_by_risk(imbx):
     new = synthetic((8, 4), nominal=1, shift=3, seed=3).frame
     new.iloc[:, ::-1].drop(columns="class").assign(name=[f"=row {n}" for n in range(12)]).to_csv("new.csv", index=False)
