@@ -10,7 +10,7 @@ from .data.dataset import Dataset, make_frame
 from .data.matching import match
 from .errors import DataError
 from .evaluation.fitting import checked_prediction, train_on_all
-from .evaluation.inputs import default_positive, matrix_under, study_context, to_matrix
+from .evaluation.inputs import default_positive, matrix_under, to_matrix
 from .evaluation.planning import check_study_labels
 from .evaluation.study import CellKey, Study
 from .execution.inline import one_thread
@@ -30,7 +30,7 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     matched = replace(match(train, new, need_class=False), roles={}, weights=None)
     every = np.arange(len(new))
     unlabelled = matrix_under(matrix.schema, matched, np.zeros(len(new), np.int32), every)
-    context = study_context(matrix, study.positive, study.protocol.folds, study.seed)
+    context = study.context(matrix)
     with one_thread(), warnings.catch_warnings(action="ignore"):
         treated = train_on_all(matrix, study.preparation, key.remedy, context)
         model, context = treated.fit(key.classifier)

@@ -11,6 +11,7 @@ from .errors import SpecError
 from .evaluation.inputs import class_codes, to_matrix
 from .evaluation.java_random import shuffled
 from .learning.arrays import Array
+from .learning.costs import Costs
 from .learning.matrix import Matrix
 from .learning.preparation import Preparation
 from .learning.rows import Origin, Rows
@@ -38,6 +39,7 @@ def resample(
     positive: str | None = None,
     preparation: Preparation = Preparation(),  # noqa: B008
     folds: int = 10,
+    costs: Costs | None = None,
     shuffle: bool = False,
     provenance: bool = False,
 ) -> Resampled:
@@ -51,7 +53,7 @@ def resample(
         raise SpecError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
     matrix = to_matrix(dataset)
     check_labels(spec, matrix.schema.labels)
-    conditions = Conditions(seed, positive, preparation, folds)
+    conditions = Conditions(seed, positive, preparation, folds, costs)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = sample(steps, before, context)
     result = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)

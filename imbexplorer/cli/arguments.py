@@ -72,7 +72,7 @@ def parser() -> argparse.ArgumentParser:
     _add_output(predict)
     predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
     _add_seed_and_positive(predict)
-    _add_options(predict, PREPARATION_OPTIONS)
+    _add_options(predict, (COSTS, *PREPARATION_OPTIONS))
     _add_data(predict)
 
     menu = command("menu-entry", "add imbexplorer to the desktop's application menu")

@@ -13,7 +13,7 @@ from .terminal import say
 def execute(options: Namespace) -> int:
     train = load_input(options.train, options)
     check_output(options.output, WRITABLE, [options.train, options.new, *sources(train)], options)
-    settings = given(options, "positive", "seed", "impute", "scale", "select")
+    settings = given(options, "positive", "seed", "costs", "impute", "scale", "select")
     study = api.make_study(train, options.remedy, getattr(options, "classifier", ()), **settings)
     labelled = api.labelled(study, options.new)
     api.save(by_risk(study, study.cells[0], labelled) if "sort" in options else labelled, options.output)

@@ -85,7 +85,7 @@ def infer_columns(
 
 def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
     """Every change but the loss of leading zeros or a plus sign has left a note."""
-    return bool(column.notes) or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any())
+    return bool(column.notes or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any()))
 
 
 def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column:

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import StudyError
 from ..learning.arrays import Array, blocks
 from ..learning.contracts import Context
-from ..learning.costs import label_index
+from ..learning.costs import Costs, label_index
 from ..learning.encoding import MAX_ONE_HOT
 from ..learning.matrix import Matrix, Schema
 from ..specs import Shape
@@ -80,12 +80,12 @@ def default_positive(class_counts: Mapping[str, int], folds: int) -> str:
     return min(large_enough if len(large_enough) >= 2 else present, key=class_counts.__getitem__)
 
 
-def study_context(matrix: Matrix, positive: str | None, folds: int, seed: int) -> Context:
+def study_context(matrix: Matrix, positive: str | None, folds: int, seed: int, costs: Costs | None = None) -> Context:
     labels = matrix.schema.labels
     if positive is None:
         positive = default_positive(dict(zip(labels, matrix.counts.tolist(), strict=True)), folds)
     index = label_index(positive, labels)
-    return Context(index, frozenset(np.flatnonzero(matrix.counts < folds).tolist()) - {index}, (seed,))
+    return Context(index, frozenset(np.flatnonzero(matrix.counts < folds).tolist()) - {index}, (seed,), costs)
 
 
 def shape_of(dataset: Dataset) -> Shape:

@@ -21,7 +21,7 @@ from ..learning.selection import best_attributes
 from ..learning.thinning import thinned
 from .curves import Curve
 from .fitting import Treated, checked_prediction, train_on_all
-from .inputs import study_context, to_matrix
+from .inputs import to_matrix
 from .planning import plan_study
 from .study import CellKey, Study
 
@@ -44,7 +44,7 @@ class TreeNode:
 def fitted_tree(study: Study, key: CellKey) -> TreeNode:
     """The cell's tree, trained on all rows, with tests in the data's own units."""
     matrix = to_matrix(study.by_name[key.dataset])
-    context = study_context(matrix, study.positive, study.protocol.folds, study.seed)
+    context = study.context(matrix)
     with one_thread(), warnings.catch_warnings(action="ignore"):
         treated = train_on_all(matrix, study.preparation, key.remedy, context)
         model: object = treated.fit(key.classifier)[0]

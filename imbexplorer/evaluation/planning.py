@@ -17,7 +17,7 @@ from ..learning.matrix import Matrix
 from ..remedies.catalogue import REMEDIES
 from ..remedies.chain import check_labels
 from ..wording import counted
-from .inputs import class_codes, matrix_under, study_context, to_matrix
+from .inputs import class_codes, matrix_under, to_matrix
 from .plan import LEFT_OUT, TRAIN_ONLY, Plan, hold_out
 from .results import Holdout
 from .study import Study
@@ -27,7 +27,7 @@ def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
     matrix = to_matrix(dataset)
     protocol = study.protocol
     check_study_labels(study, matrix.schema.labels)
-    context = study_context(matrix, study.positive, protocol.folds, study.seed)
+    context = study.context(matrix)
     notes = list(_data_notes(dataset, matrix))
     if protocol.test is None:
         fold = hold_out(matrix, protocol, study.seed, len(dataset))
@@ -42,6 +42,7 @@ def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
 
 
 def check_study_labels(study: Study, labels: tuple[str, ...]) -> None:
+    cost_matrix(study.costs or {}, labels)
     for remedy in study.remedies:
         check_labels(REMEDIES.parse(remedy), labels)
     for classifier in study.classifiers:

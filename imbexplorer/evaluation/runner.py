@@ -88,7 +88,7 @@ def _reusable(previous: Results, study: Study) -> list[Cell]:
     """A cell depends on its own data, specs and the study's settings, never on the other cells."""
 
     def settings(of: Study) -> tuple[Any, ...]:
-        return of.protocol, of.seed, of.positive, of.preparation, of.user_costs
+        return of.protocol, of.seed, of.positive, of.preparation, of.costs, of.user_costs
 
     before = previous.study
     if settings(before) != settings(study) or (study.leak_check and not before.leak_check):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
+from ..learning.contracts import Context
+from ..learning.costs import Costs
+from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..options import COSTS
 from ..remedies.catalogue import REMEDIES
 from ..wording import distinct_names
+from .inputs import study_context
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -79,7 +82,7 @@ class Study:
     positive: str | None = None
     preparation: Preparation = field(default_factory=Preparation)
     leak_check: bool = False
-    costs: Mapping[str, Mapping[str, float]] | None = None  # Actual, then predicted; an error not named costs 1.
+    costs: Costs | None = None
 
     def __post_init__(self) -> None:
         for name, catalogue in (("remedies", REMEDIES), ("classifiers", CLASSIFIERS)):
@@ -97,6 +100,9 @@ class Study:
             raise StudyError("A test file belongs to one data set, but the study has several.")
         if not 0 <= self.seed < 2**31:
             raise StudyError(f"The seed must be from 0 to {2**31 - 1}, not {self.seed}.")
+
+    def context(self, matrix: Matrix) -> Context:
+        return study_context(matrix, self.positive, self.protocol.folds, self.seed, self.costs)
 
     @cached_property
     def by_name(self) -> dict[str, Dataset]:
@@ -118,7 +124,7 @@ class Study:
         return next((text for text in self.remedies if REMEDIES.parse(text).canonical == BASELINE), None)
 
     @cached_property
-    def user_costs(self) -> Mapping[str, Mapping[str, float]] | None:
+    def user_costs(self) -> Costs | None:
         """The costs to judge by: the study's, else those that all its remedies with costs agree on."""
         steps = (step for text in self.remedies for step in REMEDIES.parse(text).steps)
         given = [step.values["costs"] for step in steps if step.values.get("costs")]

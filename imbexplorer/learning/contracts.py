@@ -11,6 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from .arrays import Array
+from .costs import Costs
 from .rows import Rows
 
 
@@ -21,6 +22,7 @@ class Context:
     positive: int  # The class of interest.
     tiny: frozenset[int]  # Other classes too small for the folds; no class is cut down to these.
     path: tuple[int, ...]  # Seed, repeat, fold and inner turns.
+    costs: Costs | None = None  # The study's, for the remedies that have none of their own.
     spec: str = ""  # The canonical spec of the step that is running.
     notes: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)  # "trained_on": class counts; "fitness": by generation.

@@ -8,6 +8,8 @@ from ..errors import SpecError
 from ..options import suggestion
 from .arrays import Array
 
+Costs = Mapping[str, Mapping[str, float]]  # Actual, then predicted; an error that is not named costs 1.
+
 
 def label_index(label: str, labels: Sequence[str]) -> int:
     if label not in labels:
@@ -15,7 +17,7 @@ def label_index(label: str, labels: Sequence[str]) -> int:
     return labels.index(label)
 
 
-def cost_matrix(costs: Mapping[str, Mapping[str, float]], labels: Sequence[str]) -> Array:
+def cost_matrix(costs: Costs, labels: Sequence[str]) -> Array:
     """Rows are actual classes. An error that is not named costs 1, a correct answer 0."""
     matrix = 1 - np.eye(len(labels))
     for actual, row in costs.items():

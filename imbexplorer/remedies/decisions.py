@@ -13,7 +13,7 @@ from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated
 from .inner import INNER_FOLDS, held_out, splitting_seconds, weights_at
-from .weighting import COST_PAPER, COSTS, costs_of
+from .weighting import COST_PAPER, OWN_COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
 _DEFAULT_RECALL = 0.8
@@ -62,7 +62,7 @@ def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> M
             cuts = np.union1d(cuts, np.sort(scores)[:: 1 + len(scores) // _SPREAD_CUTS])
         cuts = np.append(cuts[:: 1 + len(cuts) * len(rows.labels) ** 2 // _MOST_CELLS], np.inf)
         confusions = _confusions(judged.prediction, actual, weights, cuts, context.positive)
-        cut = cuts[_best(decision_metrics(confusions, costs_of(rows, values)), goal, context.positive)]
+        cut = cuts[_best(decision_metrics(confusions, costs_of(rows, values, context)), goal, context.positive)]
     return Thresholded(model, context.positive, _midway_below(float(cut), scores))
 
 
@@ -71,7 +71,7 @@ def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Mo
     if not model.predict(rows.take(slice(1))).probabilities:
         context.note("This classifier gives only scores, so they were calibrated within the training rows.")
         model = calibrated(model, learn, rows, values, context)
-    return LeastCost(model, costs_of(rows, values))
+    return LeastCost(model, costs_of(rows, values, context))
 
 
 def goal_of(values: Values) -> str:
@@ -134,7 +134,7 @@ THRESHOLD = Remedy(
             choices=("g-mean", "f1", "cost", "recall"),
         ),
         Option("recall", "float", None, "Required recall", "The share of the class to find; 0.8 if not set.", 0.001, 1),
-        COSTS,
+        OWN_COSTS,
         INNER_FOLDS,
     ),
     exclusive=("recall", "costs"),
@@ -152,7 +152,7 @@ MIN_COST = Remedy(
     paper=COST_PAPER,
     method="Predicts the class with the least expected cost. Scores that are not probabilities are calibrated in "
     "inner folds first. After resampling, add calibrate, or the small class is favoured twice.",
-    options=(COSTS, INNER_FOLDS),
+    options=(OWN_COSTS, INNER_FOLDS),
     wrap=min_cost,
     layer=Layer.DECISION,
 )

@@ -10,27 +10,24 @@ from ..learning.arrays import Array
 from ..learning.contracts import Context
 from ..learning.costs import cost_matrix
 from ..learning.rows import Rows
-from ..options import Option
+from ..options import COSTS
 from .amounts import RATIO
 from .base import Remedy, Values, named
 
 FAMILY = "Weights and costs"
 COST_PAPER = "Elkan (2001), The foundations of cost-sensitive learning"
-COSTS = Option(
-    "costs",
-    "costs",
-    None,
-    "Costs",
-    "The cost of each error, by actual and then predicted class; one not named costs 1. "
-    "If not set, missing a class costs the inverse of its share.",
+OWN_COSTS = replace(
+    COSTS,
+    help="The cost of each error, by actual and then predicted class; one not named costs 1. "
+    "If not set, the study's costs apply; without those, missing a class costs the inverse of its share.",
 )
 _LEAST_WEIGHT = 1e-6
 
 
-def costs_of(rows: Rows, values: Values) -> Array:
-    """The user's cost matrix, or inverse class shares."""
-    if values["costs"] is not None:
-        return cost_matrix(values["costs"], rows.labels)
+def costs_of(rows: Rows, values: Values, context: Context) -> Array:
+    """The remedy's own cost matrix, else the study's, else inverse class shares."""
+    if (given := context.costs if values["costs"] is None else values["costs"]) is not None:
+        return cost_matrix(given, rows.labels)
     totals = class_totals(rows)
     costs: Array = (1 - np.eye(len(totals))) * (totals.sum() / np.where(totals > 0, totals, np.inf))[:, None]
     return costs
@@ -43,7 +40,7 @@ def class_weight(rows: Rows, values: Values, context: Context) -> Rows:
 
 
 def cost_weight(rows: Rows, values: Values, context: Context) -> Rows:
-    costs = costs_of(rows, values)
+    costs = costs_of(rows, values, context)
     regret = (costs - costs.diagonal()[:, None]).sum(axis=1)
     if regret[rows.counts > 0].max() <= 0:
         raise SpecError("With these costs no error costs more than the right answer, so there is nothing to learn.")
@@ -76,6 +73,6 @@ COST_WEIGHT = Remedy(
     use_when="You know what each error costs, and the model should learn with that in mind.",
     paper="Ting (2002), An instance-weighting method to induce cost-sensitive trees",
     method="Weights each row by the summed cost of misclassifying its class.",
-    options=(COSTS,),
+    options=(OWN_COSTS,),
     reweigh=cost_weight,
 )

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..evaluation.inputs import study_context
 from ..learning.contracts import Context
+from ..learning.costs import Costs
 from ..learning.encoding import Encoding
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
@@ -20,9 +21,10 @@ class Conditions:
     positive: str | None = None
     preparation: Preparation = Preparation()  # noqa: RUF009
     folds: int = 10
+    costs: Costs | None = None
 
     def context(self, matrix: Matrix) -> Context:
-        return study_context(matrix, self.positive, self.folds, self.seed)
+        return study_context(matrix, self.positive, self.folds, self.seed, self.costs)
 
     def rows(self, matrix: Matrix) -> Rows:
         """With every attribute, as new rows need a value for each, and in float64, as they may be saved."""

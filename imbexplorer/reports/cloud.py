@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..evaluation.inputs import class_codes, matrix_under, schema_of, study_context, to_matrix
+from ..evaluation.inputs import class_codes, matrix_under, schema_of, to_matrix
 from ..evaluation.results import Cell
 from ..evaluation.study import CellKey, Study
 from ..learning.arrays import Array
@@ -95,7 +95,7 @@ def synthetic_rows(study: Study, key: CellKey) -> Matrix:
     matrix = to_matrix(study.by_name[key.dataset])
     every = np.arange(len(matrix))
     encoding = Encoding.fit(matrix, every, replace(study.preparation, select=None))
-    context = study_context(matrix, study.positive, study.protocol.folds, study.seed)
+    context = study.context(matrix)
     with warnings.catch_warnings(action="ignore"):
         rows = sample(split_samplers(REMEDIES.parse(key.remedy))[0], encoding.rows(matrix, every), context)
     made = rows.take(thinned_positions(np.where(rows.origin == Origin.SYNTHETIC, rows.y, -1), MOST_POINTS // 2))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..classifiers.catalogue import CLASSIFIERS
 from ..errors import StudyError
 from ..evaluation.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
+from ..learning.costs import Costs
 from ..learning.preparation import Preparation
 from ..options import COSTS, Option
 from ..remedies.catalogue import REMEDIES
@@ -17,7 +18,6 @@ from .choices import Choices
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
 
-Costs = Mapping[str, Mapping[str, float]]
 
 _SAVED = (  # The plain fields, with the values that a project file may give them.
     Option("method", "choice", None, "", "", choices=("cv", "split", "test")),

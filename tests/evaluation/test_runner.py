@@ -153,3 +153,21 @@ def test_the_fitted_tree_speaks_in_the_datas_units():
     assert (root.test, root.yes.counts) == ("job = yes", (0, 30))
     (best, drop, _), (_, next_drop, _), *_ = attribute_importance(study, study.cells[0])
     assert (best, drop > 0.3, next_drop) == ("job", True, 0)
+
+
+@pytest.mark.parametrize("remedy", ["min-cost:", "cost-weight:", "threshold:goal=cost,"])
+def test_a_cost_remedy_without_costs_uses_the_studys(remedy):
+    def predicted(spec, costs):
+        study = Study((synthetic(shift=0.4),), (spec,), ("logistic",), costs=costs)
+        return run_study(study, jobs=1).cells[0].predicted
+
+    steep = {"c1": {"c0": 20}}
+    assert predicted(remedy, steep).mean() > predicted(remedy, None).mean() + 0.2
+    own = remedy + 'costs={"c1":{"c0":2}}'
+    assert np.array_equal(predicted(own, steep), predicted(own, None))
+
+
+def test_minimum_cost_flags_from_the_studys_break_even_point():
+    study = Study((synthetic(shift=0.4),), ("min-cost",), ("logistic",), costs={"c1": {"c0": 9}})
+    (cell,) = run_study(study, jobs=1).cells
+    assert np.array_equal(cell.predicted, cell.scores[..., 1] > 0.1)

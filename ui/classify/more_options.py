@@ -38,7 +38,7 @@ class MoreOptionsDialog(FormDialog):
         form.addRow("&Group by", self.group)
         form.addRow("", label("Rows of one student or patient then stay on one side of a split.", "muted"))
         form.addRow("Costs", panel(row(self._costs_text, set_costs, self._clear, stretch=self._costs_text)))
-        form.addRow("", label("With costs, the verdict goes by cost in place of balanced accuracy.", "muted"))
+        form.addRow("", label("The verdict then goes by cost, and the cost remedies use them.", "muted"))
         super().__init__(parent, "More test options", form)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._show_costs()

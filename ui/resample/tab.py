@@ -83,7 +83,7 @@ class ResampleTab(QWidget):
     @property
     def _conditions(self) -> Conditions:
         settings = self._session.settings
-        return Conditions(settings.seed, settings.positive, settings.preparation, settings.folds_in_use)
+        return Conditions(settings.seed, settings.positive, settings.preparation, settings.folds_in_use, settings.costs)
 
     def _refresh_data(self) -> None:
         self.editor.set_labels(self._session.labels)
