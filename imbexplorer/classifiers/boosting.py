@@ -1,19 +1,20 @@
 """Boosted trees and AdaBoost."""
 
-from functools import partial
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..learning.arrays import Array
-from ..learning.contracts import Context, Model
+from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Rows
-from ..learning.thinning import class_members
 from ..options import Option
-from .base import NEVER, Classifier, Constant, Estimator, sample_option, sampled, sampled_rows
-from .tree import leaf_option, tree_inputs
+from .base import NEVER, Classifier, Constant, Estimator, prediction_over, sample_option, sampled, sampled_rows
+from .binned_tree import BinnedTree, Trees, level_seconds
+from .binning import Binning
+from .tree import leaf_option
 
-_BINS = 128
-_EDGE_ROWS = 20000
+_LEAST_WEIGHT = 1e-15
 
 
 def _fit_boosted_trees(
@@ -31,52 +32,48 @@ def _fit_boosted_trees(
         early_stopping=False,  # Its validation rows would include synthetic ones.
         random_state=context.random_state(),
     )
-    binned = partial(_binned, _bin_edges(rows))
+    binning = Binning.fit(rows)  # scikit-learn's weighted binning takes ten times as long as the boosting.
+
+    def binned(rows: Rows) -> Array:
+        return binning.of(rows).T.astype(float)
+
     return Estimator(estimator.fit(binned(rows), rows.y, sample_weight=rows.weights), binned)
 
 
-def _bin_edges(rows: Rows) -> list[Array]:
-    """Our own, since scikit-learn's weighted binning takes ten times as long as the boosting.
+@dataclass(frozen=True, eq=False)
+class AdaBoost:
+    trained: Array
+    voters: Trees  # Each leaf gives all to its likeliest class.
 
-    Each class gets an equal say, so the bins are fine where a rare class lives too.
-    """
-    members = class_members(rows)
-    picks = [
-        each[np.arange(_EDGE_ROWS // len(members)) * len(each) // (_EDGE_ROWS // len(members))] for each in members
-    ]
-    edges = []
-    for column in np.sort(rows.view.take(np.concatenate(picks), axis=0).T, axis=1):
-        steps = np.flatnonzero(column[1:] > column[:-1])
-        if len(steps) >= _BINS:
-            evenly = np.arange(1, _BINS) * len(column) // _BINS
-            steps = steps[np.unique(np.minimum(steps.searchsorted(evenly), len(steps) - 1))]
-        edges.append((column[steps].astype(float) + column[steps + 1]) / 2)
-    return edges
-
-
-def _binned(edges: list[Array], rows: Rows) -> Array:
-    return np.array([cuts.searchsorted(column) for cuts, column in zip(edges, rows.view.T, strict=True)], float).T
+    def predict(self, rows: Rows) -> Prediction:
+        votes, classes = self.voters.predict(rows).scores[:, self.trained], len(self.trained)
+        margins = (classes * votes - 1) / (classes - 1)  # 0 at an even vote, and 1 at a unanimous one.
+        return prediction_over(rows, self.trained, margins, probabilities=False)
 
 
 def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int) -> Model:
-    from sklearn.ensemble import AdaBoostClassifier
-    from sklearn.tree import DecisionTreeClassifier
-
+    """SAMME, which for two classes is the original AdaBoost."""
     rows = sampled(rows, sample, context)
-    estimator = AdaBoostClassifier(
-        DecisionTreeClassifier(max_depth=depth),
-        n_estimators=rounds,
-        learning_rate=rate,
-        random_state=context.random_state(),
-    )
-    try:
-        estimator.fit(tree_inputs(rows), rows.y, rows.weights)
-    except ValueError as error:
-        if "worse than random" not in str(error):
-            raise
+    trained, everyone, binning = np.flatnonzero(rows.counts), np.arange(len(rows)), Binning.fit(rows)
+    bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
+    trees, says = [], []
+    for _ in range(rounds):
+        weights = np.maximum(weights / weights.sum(), _LEAST_WEIGHT)
+        tree = BinnedTree.grow(bins, rows, everyone, weights, context.rng, depth=depth)
+        tree = replace(tree, shares=np.eye(len(rows.labels))[tree.shares.argmax(axis=1)])
+        wrong = tree.scores(bins)[everyone, rows.y] == 0
+        error = max(float(weights @ wrong), _LEAST_WEIGHT)
+        if error >= 1 - 1 / len(trained) - 1e-12:
+            break
+        trees.append(tree)
+        says.append(rate * math.log((1 - error) / error * (len(trained) - 1)))
+        if not wrong.any():
+            break
+        weights = np.where(wrong, weights * math.exp(says[-1]), weights)
+    if not trees:
         context.note("No tree did better than chance, so AdaBoost scores all rows alike.")
         return Constant(np.where(rows.counts > 0, 0.0, NEVER), probabilities=False)
-    return Estimator(estimator, tree_inputs, probabilities=False)
+    return AdaBoost(trained, Trees(binning, trees, says))
 
 
 def _rate(default: float) -> Option:
@@ -120,7 +117,7 @@ ADABOOST = Classifier(
     fit=_fit_adaboost,
     probabilities=False,
     seconds=lambda shape, v: (
-        v["rounds"] * (1e-3 + 6e-8 * v["depth"] * sampled_rows(shape, v["sample"]) * shape.columns)
+        v["rounds"] * v["depth"] * level_seconds(sampled_rows(shape, v["sample"]), shape.columns + 20)
     ),
     faster="boosted-trees",
 )

@@ -3,30 +3,19 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..learning.thinning import class_members
 from ..options import Option
 from .base import Classifier, sample_option, sampled_rows
-from .tree import DEPTH, grow_tree, leaf_option, tree_inputs, tree_seconds
+from .binned_tree import BinnedTree, Trees, level_seconds
+from .binning import Binning
+from .tree import DEPTH, leaf_option
 
 _ROWS_PER_CLASS = 5000
-
-
-@dataclass(frozen=True, eq=False)
-class Forest:
-    trees: list[Any]
-
-    def predict(self, rows: Rows) -> Prediction:
-        inputs, shares = tree_inputs(rows), np.zeros((len(rows), len(rows.labels)))
-        trained = self.trees[0].classes_
-        shares[:, trained] = sum(tree.tree_.value[:, 0].take(tree.tree_.apply(inputs), axis=0) for tree in self.trees)
-        return Prediction.highest(shares / len(self.trees))
 
 
 def fit_forest(
@@ -41,6 +30,8 @@ def fit_forest(
     sample: int = _ROWS_PER_CLASS,
 ) -> Model:
     """With `balanced`, each tree draws equally many rows of every class; otherwise a bootstrap within each class."""
+    if rows.weights is not None and not rows.weights.all():
+        rows = rows.take(rows.weights > 0)
     members = class_members(rows)
     draws = [min(len(of_class), sample) for of_class in members]
     if balanced:
@@ -51,21 +42,24 @@ def fit_forest(
     factors = np.ones(len(rows.labels))
     if not balanced:
         factors[rows.counts > 0] = rows.counts[rows.counts > 0] / draws
-    tried = "sqrt" if features is None else min(features, rows.encoding.width)
-    # Small data is encoded once; of large data, only what a tree draws.
-    inputs = tree_inputs(rows) if len(rows) <= 4 * sum(draws) else None
+    binning = Binning.fit(rows)
+    bins, rng = binning.of(rows), context.rng
+    tried = features or math.isqrt(len(bins))
     # Entropy ranks a little better, but takes a logarithm for every class at every candidate split.
-    criterion = "entropy" if len(members) == 2 else "gini"
-    settings = {"max_depth": depth, "min_samples_leaf": leaf, "max_features": tried, "criterion": criterion}
+    entropy = len(members) == 2
     grown = []
     for _ in range(trees):
-        drawn = np.concatenate([context.rng.choice(each, size) for each, size in zip(members, draws, strict=True)])
+        drawn = np.concatenate([rng.choice(each, size) for each, size in zip(members, draws, strict=True)])
         index, times = np.unique(drawn, return_counts=True)
-        y = rows.y[index]
-        weights = times * factors[y] * (1 if rows.weights is None else rows.weights[index])
-        seen = tree_inputs(rows.take(index)) if inputs is None else inputs.take(index, axis=0)
-        grown.append(grow_tree(seen, y, weights, context.random_state(), **settings))
-    return Forest(grown)
+        weights = times * factors[rows.y[index]] * (1 if rows.weights is None else rows.weights[index])
+        grown.append(
+            BinnedTree.grow(bins, rows, index, weights, rng, depth=depth, leaf=leaf, tried=tried, entropy=entropy)
+        )
+    return Trees(binning, grown, [1] * trees)
+
+
+def forest_seconds(trees: int, rows: float, columns: int) -> float:
+    return trees * 2 * math.log2(rows + 1) * level_seconds(rows, math.sqrt(columns))
 
 
 FOREST = Classifier(
@@ -84,6 +78,6 @@ FOREST = Classifier(
         sample_option(_ROWS_PER_CLASS, " for each tree"),
     ),
     fit=fit_forest,
-    seconds=lambda shape, v: v["trees"] * tree_seconds(sampled_rows(shape, v["sample"]), math.sqrt(shape.columns)),
+    seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
     faster="boosted-trees",
 )

@@ -26,17 +26,8 @@ def leaf_option(default: int) -> Option:
     return Option("leaf", "int", default, "Rows per leaf", "The fewest training rows that a leaf may hold.", 1, 10**9)
 
 
-def tree_inputs(rows: Rows) -> Array:
+def _magnified(rows: Rows) -> Array:
     return np.multiply(rows.view, MAGNIFY, dtype=np.float32)
-
-
-def grow_tree(inputs: Array, y: Array, weights: Array | None, seed: int, **settings: Any) -> Any:
-    import sklearn
-    from sklearn.tree import DecisionTreeClassifier
-
-    # On small data the checks cost more than the tree, and options and inputs are already known to be sound.
-    with sklearn.config_context(skip_parameter_validation=True):
-        return DecisionTreeClassifier(random_state=seed, **settings).fit(inputs, y, weights, check_input=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +37,7 @@ class Tree:
 
     def predict(self, rows: Rows) -> Prediction:
         nodes = self.estimator.tree_
-        leaves = nodes.apply(tree_inputs(rows))
+        leaves = nodes.apply(_magnified(rows))
         shares = nodes.value[leaves, 0]
         if self.laplace:
             held = nodes.n_node_samples[leaves][:, None]
@@ -65,12 +56,23 @@ def _fit(
     laplace: bool,
     sample: int,
 ) -> Model:
+    import sklearn
+    from sklearn.tree import DecisionTreeClassifier
+
     rows = sampled(rows, sample, context)
-    settings = {"max_depth": depth, "min_samples_leaf": leaf, "criterion": criterion, "ccp_alpha": prune}
-    return Tree(grow_tree(tree_inputs(rows), rows.y, rows.weights, context.random_state(), **settings), laplace)
+    estimator = DecisionTreeClassifier(
+        criterion=criterion,
+        max_depth=depth,
+        min_samples_leaf=leaf,
+        ccp_alpha=prune,
+        random_state=context.random_state(),
+    )
+    # On small data the checks cost more than the tree, and options and inputs are already known to be sound.
+    with sklearn.config_context(skip_parameter_validation=True):
+        return Tree(estimator.fit(_magnified(rows), rows.y, rows.weights, check_input=False), laplace)
 
 
-def tree_seconds(rows: int, columns: float) -> float:
+def _seconds(rows: int, columns: float) -> float:
     return 4e-4 + 3e-9 * rows * columns * math.log2(rows + 1) ** 2
 
 
@@ -89,6 +91,6 @@ TREE = Classifier(
         sample_option(100000),
     ),
     fit=_fit,
-    seconds=lambda shape, values: tree_seconds(sampled_rows(shape, values["sample"]), shape.columns),
+    seconds=lambda shape, values: _seconds(sampled_rows(shape, values["sample"]), shape.columns),
     faster="boosted-trees",
 )

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..classifiers.base import class_totals, learner
+from ..classifiers.binned_tree import BinnedTree, Trees, level_seconds
+from ..classifiers.binning import Binning
 from ..classifiers.catalogue import CLASSIFIERS
-from ..classifiers.forest import FOREST, fit_forest
-from ..classifiers.tree import DEPTH, Tree, grow_tree, leaf_option, tree_inputs
+from ..classifiers.forest import FOREST, fit_forest, forest_seconds
+from ..classifiers.tree import DEPTH, leaf_option
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
 from ..options import Option
@@ -24,20 +26,17 @@ _RATIO = replace(RATIO, help="Largest class to smallest in each member's sample.
 
 @dataclass(frozen=True, eq=False)
 class Committee:
-    """The weighted mean of its members' scores."""
+    """The mean of its members' scores."""
 
     members: Sequence[Model]
-    says: Sequence[float]
 
     def predict(self, rows: Rows) -> Prediction:
         scores, probabilities = np.zeros((len(rows), len(rows.labels))), True
-        for member, say in zip(self.members, self.says, strict=True):
+        for member in self.members:
             prediction = member.predict(rows)
-            scores += prediction.scores * say
+            scores += prediction.scores
             probabilities &= prediction.probabilities
-        return Prediction.highest(
-            np.clip(scores / sum(self.says), 0, 1) if probabilities else scores / sum(self.says), probabilities
-        )
+        return Prediction.highest(scores / len(self.members), probabilities)
 
 
 def member_sample(rows: Rows, values: Values, context: Context) -> Rows:
@@ -56,7 +55,7 @@ def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Contex
         sample, inner = member_sample(rows, values, context), context.inner(turn)
         members.append(learn(sample, inner))
         context.facts["trained_on"] = inner.facts.get("trained_on", sample.counts)
-    return Committee(members, [1] * len(members))
+    return Committee(members)
 
 
 def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
@@ -67,7 +66,8 @@ def rusboost(rows: Rows, values: Values, context: Context) -> Model:
     """AdaBoost.M2, which weights each pair of a row and a wrong class."""
     sizes = _sample_sizes(rows, values, context)
     context.facts["trained_on"] = counts = np.array([sizes.get(label, 0) for label in range(len(rows.labels))])
-    everyone, inputs = np.arange(len(rows)), tree_inputs(rows)
+    everyone, binning = np.arange(len(rows)), Binning.fit(rows)
+    bins = binning.of(rows)
     members = {label: np.flatnonzero(rows.y == label) for label in sizes}
     # Start balanced: under the real shares the loss would reward the very bias that the samples remove.
     start = weights_at(rows, everyone) * (counts / np.maximum(class_totals(rows), 1e-300))[rows.y]
@@ -80,15 +80,13 @@ def rusboost(rows: Rows, values: Values, context: Context) -> Model:
         samples = [context.rng.choice(members[label], size, replace=False) for label, size in sizes.items()]
         weights = np.concatenate([blame[sample] / blame[sample].mean() for sample in samples])
         index = np.concatenate(samples)
-        tree = grow_tree(inputs[index], rows.y[index], weights, context.random_state(), max_depth=values["depth"])
-        chances = np.zeros(pairs.shape)
-        chances[:, tree.classes_] = tree.tree_.value[:, 0].take(tree.tree_.apply(inputs), axis=0)
+        trees.append(BinnedTree.grow(bins, rows, index, weights, context.rng, depth=values["depth"]))
+        chances = trees[-1].scores(bins)
         slips = (1 - chances[everyone, rows.y, None] + chances) / 2
         loss = np.clip(np.vdot(pairs, slips), 1e-6, 0.5 - 1e-6)  # A tree no better than chance gets almost no say.
-        trees.append(Tree(tree, laplace=False))
         says.append(values["rate"] * float(np.log((1 - loss) / loss)))
         pairs *= np.exp(says[-1] * (slips - 1))
-    return Committee(trees, says)
+    return Trees(binning, trees, says)
 
 
 def balanced_forest(rows: Rows, values: Values, context: Context) -> Model:
@@ -110,8 +108,8 @@ def _rounds(default: int) -> Option:
     return Option("rounds", "int", default, "Boosting rounds", "Trees, each correcting those before it.", 1, 10_000)
 
 
-def _trees_seconds(shape: Shape, values: Values, depth: float, columns: float) -> float:
-    return 7e-4 + 6e-8 * shrunk(shape, values).rows * depth * columns
+def _level_seconds(shape: Shape, values: Values) -> float:
+    return level_seconds(shrunk(shape, values).rows, shape.columns + 20)
 
 
 EASY_ENSEMBLE = Remedy(
@@ -124,9 +122,7 @@ EASY_ENSEMBLE = Remedy(
     options=(_members(10), _rounds(30), _RATIO),
     learn=easy_ensemble,
     member_sample=member_sample,
-    seconds=lambda shape, values: (
-        values["members"] * values["rounds"] * _trees_seconds(shape, values, 1, shape.columns)
-    ),
+    seconds=lambda shape, values: values["members"] * values["rounds"] * _level_seconds(shape, values),
     faster="random-under",
 )
 BALANCED_BAGGING = Remedy(
@@ -164,8 +160,7 @@ RUSBOOST = Remedy(
     learn=rusboost,
     member_sample=member_sample,
     seconds=lambda shape, values: (
-        values["rounds"]
-        * (_trees_seconds(shape, values, values["depth"], shape.columns) + 4e-8 * shape.rows * shape.classes)
+        values["rounds"] * (values["depth"] * _level_seconds(shape, values) + 4e-8 * shape.rows * shape.classes)
     ),
     faster="balanced-forest",
 )
@@ -184,6 +179,6 @@ BALANCED_FOREST = Remedy(
     ),
     learn=balanced_forest,
     member_sample=bootstrap_sample,
-    seconds=lambda shape, values: values["trees"] * _trees_seconds(shape, values, 12, shape.columns**0.5),
+    seconds=lambda shape, values: forest_seconds(values["trees"], shrunk(shape, values).rows, shape.columns),
     faster="random-under",
 )

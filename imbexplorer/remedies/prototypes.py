@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..classifiers.forest import fit_forest
-from ..classifiers.tree import tree_seconds
+from ..classifiers.forest import fit_forest, forest_seconds
 from ..learning.arrays import Array
 from ..learning.contracts import Context, Model
 from ..learning.rows import Origin, Rows
@@ -47,8 +46,8 @@ def instance_hardness(rows: Rows, values: Values, context: Context) -> Rows:
     sizes = reductions(rows, values, context)
     if not sizes:
         return rows
-    # Every row needs a score, whatever made it, and trees take only float32.
-    plain = replace(rows, numbers=rows.numbers.astype(np.float32, copy=False), origin=np.zeros_like(rows.origin))
+    # Every row needs a score, whatever made it.
+    plain = replace(rows, origin=np.zeros_like(rows.origin))
     judged = held_out(forest, plain, values["folds"], context)
     if judged is None:
         context.note("There were too few rows for inner folds, so rows were removed at random.")
@@ -87,12 +86,8 @@ def _modes(part: Rows, assigned: Array) -> Array:
 
 
 def _hardness_seconds(shape: Shape, values: Values) -> float:
-    return float(
-        (values["folds"] - 1)
-        * values["trees"]
-        * tree_seconds(min(shape.rows, 10_000 * shape.classes), shape.columns**0.5)
-        + 2e-7 * values["trees"] * shape.rows
-    )
+    growing = forest_seconds(values["trees"], min(shape.rows, 5000 * shape.classes), shape.columns)
+    return float(values["folds"] * growing + 2e-7 * values["trees"] * shape.rows)
 
 
 CLUSTER_CENTROIDS = Remedy(

@@ -1,0 +1,44 @@
+"""Columns cut into a few ordered bins, which is all that ensembles of trees need to see."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.arrays import Array, blocks
+from ..learning.rows import Rows
+from ..learning.thinning import class_members
+
+BINS = 128
+_EDGE_ROWS = 20000
+
+
+@dataclass(frozen=True, eq=False)
+class Binning:
+    edges: list[Array]  # For each column of the view. One with few values keeps them all apart.
+
+    @classmethod
+    def fit(cls, rows: Rows) -> Binning:
+        """Each class gets an equal say, so the bins are fine where a rare class lives too."""
+        members = class_members(rows)
+        size = min(_EDGE_ROWS // len(members), int(rows.counts.max()))
+        sample = rows.take(np.concatenate([each[np.arange(size) * len(each) // size] for each in members])).view
+        return cls([_edges(column) for column in np.sort(np.ascontiguousarray(sample.T), axis=1)])
+
+    def of(self, rows: Rows) -> Array:
+        """(columns, rows) bin numbers. Made in blocks, so that large data is never held as a one-hot view."""
+        bins = np.empty((len(self.edges), len(rows)), np.uint8)
+        for block in blocks(len(rows), 1, 1 << 13):
+            for binned, edges, column in zip(bins, self.edges, rows.take(block).view.T, strict=True):
+                binned[block] = edges.searchsorted(column)
+        return bins
+
+
+def _edges(ascending: Array) -> Array:
+    steps = np.flatnonzero(ascending[1:] > ascending[:-1])
+    if len(steps) >= BINS:
+        evenly = np.arange(1, BINS) * len(ascending) // BINS
+        steps = steps[np.unique(np.minimum(steps.searchsorted(evenly), len(steps) - 1))]
+    edges: Array = (ascending[steps].astype(float) + ascending[steps + 1]) / 2
+    return edges

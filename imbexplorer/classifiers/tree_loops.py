@@ -1,0 +1,169 @@
+"""The inner loops of binned_tree.py, compiled by numba on first use and cached from then on."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+
+from ..learning.arrays import Array
+from .binning import BINS
+
+Function = Callable[..., Any]
+
+_FEW_BINS = 12  # Sorting so few is quicker than looking through them all.
+_BINNED, _SPLITS = types.uint8[:, ::1], types.int32[:, ::1]
+_SAMPLE = types.uint32[::1], types.uint32[::1], types.float64[::1]
+
+_helper: Callable[[Function], Function] = numba.njit(error_model="numpy", forceinline=True)
+
+
+def _compiled(*signature: Any) -> Callable[[Function], Function]:
+    def compile_now(function: Function) -> Function:
+        compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+        with suppress(RuntimeError):  # No folder is writable.
+            compiled.enable_caching()
+        with suppress(OSError):  # The disk is full. The code is compiled before it is saved.
+            compiled.compile(signature)
+        return compiled  # type: ignore[no-any-return]
+
+    return compile_now
+
+
+@_helper
+def _swap(values: Array, one: int, other: int) -> None:
+    values[one], values[other] = values[other], values[one]
+
+
+@_helper
+def _varies(bins: Array, column: int, index: Array, start: int, end: int) -> bool:
+    first, place = bins[column, index[start]], start + 1
+    while place < end and bins[column, index[place]] == first:
+        place += 1
+    return place < end
+
+
+@_helper
+def _put_in_order(filled: Array, found: int, counts: Array) -> None:
+    if found > _FEW_BINS:
+        found = 0
+        for each in range(BINS):
+            filled[found] = each
+            found += counts[each] > 0
+    else:
+        for place in range(1, found):
+            while place and filled[place - 1] > filled[place]:
+                _swap(filled, place - 1, place)
+                place -= 1
+
+
+@_helper
+def _term(weight: float, entropy: bool) -> float:
+    return (weight * math.log(weight) if weight > 0 else 0.0) if entropy else weight * weight
+
+
+@_helper
+def _purity(left: Array, totals: Array, node: int, entropy: bool) -> float:
+    """Of the two sides of a split: their weighted impurity, negated, up to a constant of the node."""
+    left_weight = right_weight = left_terms = right_terms = 0.0
+    for label in range(len(left)):
+        right = max(totals[node, label] - left[label], 0.0)
+        left_weight, left_terms = left_weight + left[label], left_terms + _term(left[label], entropy)
+        right_weight, right_terms = right_weight + right, right_terms + _term(right, entropy)
+    if entropy:
+        return float(left_terms + right_terms - _term(left_weight, True) - _term(right_weight, True))
+    return left_terms / left_weight + right_terms / right_weight
+
+
+@_compiled(_BINNED, *_SAMPLE, _SPLITS, types.float64[:, ::1], *[types.int64] * 3, types.bool_, types.npy_rng)
+def grow(
+    bins: Array,
+    index: Array,
+    y: Array,
+    weights: Array,
+    splits: Array,
+    totals: Array,
+    depth: int,
+    leaf: int,
+    tried: int,
+    entropy: bool,
+    rng: np.random.Generator,
+) -> int:
+    """Fill `splits` and each node's class `totals`, and return the number of nodes. Reorders the sample."""
+    tally, left = np.zeros((BINS, totals.shape[1])), np.zeros(totals.shape[1])
+    counts, filled = np.zeros(BINS, np.uint32), np.zeros(BINS + 1, np.uint32)
+    columns = np.arange(len(bins))  # Those that are constant in the node come first; they stay so below it.
+    waiting, nodes = [(0, 0, len(index), 0, 0)], 1
+    while waiting:
+        node, start, end, level, constant = waiting.pop()
+        mixed = False
+        for place in range(start, end):
+            totals[node, y[place]] += weights[place]
+            mixed |= y[place] != y[start]
+        if not mixed or level == depth or end - start < 2 * leaf:
+            continue
+
+        best, drawn, undrawn_constant, undrawn_end = -np.inf, 0, constant, len(columns)
+        while constant < undrawn_end and (drawn < tried or splits[node, 0] < 0):
+            drawn += 1
+            pick = int(rng.random() * (undrawn_constant + undrawn_end - constant)) - undrawn_constant
+            if pick < 0:
+                undrawn_constant -= 1
+                continue
+            column = columns[constant + pick]
+            if not _varies(bins, column, index, start, end):
+                _swap(columns, constant + pick, constant)
+                constant += 1
+                continue
+            undrawn_end -= 1
+            _swap(columns, constant + pick, undrawn_end)
+
+            found = 0
+            for place in range(start, end):
+                each = bins[column, index[place]]
+                filled[found] = each
+                found += counts[each] == 0
+                counts[each] += 1
+                tally[each, y[place]] += weights[place]
+            _put_in_order(filled, found, counts)
+
+            below = 0
+            left.fill(0)
+            for step in range(found):
+                each = filled[step]
+                below, counts[each] = below + counts[each], 0
+                for label in range(len(left)):
+                    left[label], tally[each, label] = left[label] + tally[each, label], 0
+                if below < leaf or end - start - below < leaf:
+                    continue
+                purity = _purity(left, totals, node, entropy)
+                if purity > best:
+                    best, splits[node, 0], splits[node, 1] = purity, column, (each + filled[step + 1] - 1) // 2
+        if splits[node, 0] < 0:
+            continue
+
+        middle = start
+        for place in range(start, end):  # Swapping every row is quicker than asking which to swap.
+            goes_left = bins[splits[node, 0], index[place]] <= splits[node, 1]
+            _swap(index, place, middle)
+            _swap(y, place, middle)
+            _swap(weights, place, middle)
+            middle += goes_left
+        splits[node, 2] = nodes
+        waiting.append((nodes, start, middle, level + 1, constant))
+        waiting.append((nodes + 1, middle, end, level + 1, constant))
+        nodes += 2
+    return nodes
+
+
+@_compiled(_BINNED, _SPLITS, types.int32[::1])
+def descend(bins: Array, splits: Array, leaves: Array) -> None:
+    """Fill `leaves` with the node in which each row ends."""
+    for row in range(len(leaves)):
+        node = 0
+        while splits[node, 0] >= 0:
+            node = splits[node, 2] + (bins[splits[node, 0], row] > splits[node, 1])
+        leaves[row] = node
