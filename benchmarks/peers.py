@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 IMBX = shutil.which("imbx", path=Path(sys.executable).parent)
 STUDY_A = ("none", "spread:ratio=1", "smote:percent=200"), ("knn", "mlp", "naive-bayes", "svm", "tree")
 STUDY_B = ("none", "random-under", "nearmiss", "smote", "adasyn"), ("logistic",)
+CARDS = "creditcard_492fraud_2000normal.csv"
 Rows = Iterator[tuple[str, ...]]
 
 
@@ -33,6 +34,12 @@ class Bench:
         if not path.exists():
             imb.save(getattr(synthetic, name)(scale), path)
         return path
+
+    def real(self, name: str) -> Path | None:
+        if (self.real_data / name).exists():
+            return self.real_data / name
+        print(f"{self.real_data / name} is absent; see --data.", file=sys.stderr)
+        return None
 
     @cached_property
     def java(self) -> list[str]:
@@ -75,9 +82,7 @@ def large(title: str, name: str, protocol: str, grid: tuple[tuple[str, ...], ...
 
 
 def study_a(name: str, positive: str, bench: Bench) -> Rows:
-    path = bench.real_data / f"{name}.arff"
-    if not path.exists():
-        print(f"{path} is absent; see --data.", file=sys.stderr)
+    if not (path := bench.real(f"{name}.arff")):
         return
     we, others = ours(path, "cv", *STUDY_A), {"script": script(path, positive, "cv", *STUDY_A)}
     if bench.java:
@@ -85,6 +90,14 @@ def study_a(name: str, positive: str, bench: Bench) -> Rows:
     for peer, run in others.items():
         quality = f"mean ROC AUC {mean(scores(we, 'roc_auc')):.3f} / {mean(scores(run, 'roc_auc')):.3f}"
         yield compared(f"Study A on {name}", peer, we, run, quality)
+
+
+def real_trees(title: str, name: str, classifiers: tuple[str, ...], bench: Bench) -> Rows:
+    if source := bench.real(name):
+        imb.save(source, path := bench.scratch / f"{source.stem}.csv")  # The script reads only plain CSV.
+        runs = ours(path, "cv", STUDY_B[0], classifiers), script(path, "1", "cv", STUDY_B[0], classifiers)
+        precisions = (f"{mean(scores(run, 'average_precision')):.3f}" for run in runs)
+        yield compared(title, "script", *runs, f"mean AP {' / '.join(precisions)}")
 
 
 def info(bench: Bench) -> Rows:
@@ -126,6 +139,9 @@ JOBS = {
     "fraud": partial(large, "Fraud, logistic, 10 folds", "fraud", "cv", STUDY_B),
     "insurance": partial(large, "Insurance, logistic, 70/30", "insurance", "split", STUDY_B),
     "trees": partial(large, "Fraud, trees, 70/30", "fraud", "split", (("none", "smote"), ("forest", "boosted-trees"))),
+    "cards": partial(real_trees, "Study B on the card sample", CARDS, ("logistic", "forest")),
+    "caravans": partial(real_trees, "Study B on ticdata2000", "ticdata2000.txt", ("logistic", "forest")),
+    "boosting": partial(real_trees, "Both boosters on the card sample", CARDS, ("adaboost", "boosted-trees")),
     "seismic": partial(study_a, "seismic-bumps", "1"),
     "sick": partial(study_a, "sick", "sick"),
     "polish": partial(study_a, "polish_5year", "1"),

@@ -12,7 +12,7 @@ from imblearn.over_sampling import ADASYN, SMOTE
 from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling import NearMiss, RandomUnderSampler
 from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score, roc_auc_score
@@ -41,6 +41,7 @@ CLASSIFIERS = {
     "tree": DecisionTreeClassifier(random_state=1),
     "logistic": LogisticRegression(max_iter=1000),
     "forest": RandomForestClassifier(n_jobs=-1, random_state=1),
+    "adaboost": AdaBoostClassifier(random_state=1),
     "boosted-trees": HistGradientBoostingClassifier(random_state=1),
 }
 
