@@ -1,6 +1,7 @@
 """Giving types to columns of text. What one column leaves open, the rest of the file settles."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -211,7 +212,7 @@ def _text(
             labels += [as_written[n] for n in group]
             continue
         places[group] = len(labels)
-        labels.append(spellings[max(group, key=counts.__getitem__)])
+        labels.append(unicodedata.normalize("NFC", spellings[max(group, key=counts.__getitem__)]))  # As typed.
         if len(group) > 1:
             others = [as_written[n] for n in group if as_written[n] != labels[-1]]
             merged.append(f"{shown_list(others, 3)} into {shown(labels[-1])}")

@@ -250,3 +250,7 @@ def test_gzip_and_its_limits(opened, monkeypatch):
         opened(gzip.compress(b"1,a\n" * 2**20), "d.csv.gz")
     with pytest.raises(DataError, match="100,000 columns"):
         opened("1," * 100_001 + "a\n")
+
+
+def test_accents_saved_as_separate_marks_equal_typed_ones(opened):
+    assert opened("x,c\n1,e\u0301chec\n2,re\u0301ussi\n3,re\u0301ussi\n").class_counts == {"échec": 1, "réussi": 2}
