@@ -39,13 +39,14 @@ class Project:
     extra: Mapping[str, Any] = field(default_factory=dict)  # JSON values: the window's choices.
     other_results: tuple[Results, ...] = ()  # The runs that were not on view.
     original: Dataset | None = None  # The data before its edits, so that they can still be undone.
+    test_file: Dataset | None = None  # The one chosen in the window, even while another test method is in use.
 
 
 def save_project(project: Project, path: str | Path) -> None:
     runs = [results for results in (project.results, *project.other_results) if results]
     studies = [study for study in (project.study, *(results.study for results in runs)) if study]
     named = [dataset for study in studies for dataset in (*study.datasets, study.protocol.test) if dataset is not None]
-    named += [] if project.original is None else [project.original]
+    named += [dataset for dataset in (project.original, project.test_file) if dataset is not None]
     datasets = list(dict.fromkeys([project.dataset, *named]))
     with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
         manifest = {
@@ -60,6 +61,7 @@ def save_project(project: Project, path: str | Path) -> None:
                 for n, results in enumerate(project.other_results)
             ],
             "original": None if project.original is None else datasets.index(project.original),
+            "test_file": None if project.test_file is None else datasets.index(project.test_file),
             "extra": dict(project.extra),
         }
         archive.writestr(_MANIFEST, json.dumps(manifest, allow_nan=False), zipfile.ZIP_DEFLATED)
@@ -80,8 +82,9 @@ def open_project(path: str | Path) -> Project:
                 study = manifest["study"] and load_study(manifest["study"], datasets)
                 results = manifest["results"] and load_results(archive, manifest["results"], datasets)
                 others = tuple(load_results(archive, entry, datasets) for entry in manifest["other_results"])
-                original = None if manifest["original"] is None else datasets[manifest["original"]]
-                return Project(datasets[0], study, results, dict(manifest["extra"]), others, original)
+                numbers = manifest["original"], manifest.get("test_file")
+                original, test_file = (None if number is None else datasets[number] for number in numbers)
+                return Project(datasets[0], study, results, dict(manifest["extra"]), others, original, test_file)
     except _SIGNS_OF_DAMAGE as error:
         raise DataError(f"{path} is damaged, or is not an imbexplorer project ({error}).") from error
     raise DataError(

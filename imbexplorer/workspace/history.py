@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -34,6 +35,20 @@ class History:
         except ImbexplorerError:
             states = [original]
         return cls((*states, last), len(states))
+
+    def with_undone(self, edits: Iterable[str]) -> History:
+        """With these edits waiting for Redo, as far as they can be repeated."""
+        from ..data.edits import apply_edit
+
+        states = list(self.states)
+        with suppress(ImbexplorerError):
+            for edit in edits:
+                states.append(apply_edit(states[-1], edit))
+        return replace(self, states=tuple(states))
+
+    @property
+    def undone(self) -> tuple[str, ...]:
+        return self.states[-1].edits[len(self.current.edits) :]
 
     @property
     def current(self) -> Dataset:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..data.formats import PROJECT_SUFFIX
 from ..errors import DataError, ImbexplorerError
-from ..evaluation.study import Protocol, Study
+from ..evaluation.study import Study
 from ..wording import listed
 from .history import History
 from .settings import Settings
@@ -94,14 +94,18 @@ class Work:
 
         project = open_project(path)
         settings = Settings() if project.study is None else Settings.of(project.study)
+        if project.test_file is not None:
+            settings = replace(settings, test=project.test_file)
         try:
+            undone = [str(edit) for edit in project.extra.get("undone", ())]
             if "settings" in project.extra:
                 settings = settings.with_json(project.extra["settings"])
             runs, shown = _runs_of(project)
         except (LookupError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
             raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
         studied = [run.results.study.datasets[0] for run in runs]
-        return cls(History.replayed(project.original, project.dataset, studied), settings, runs, shown, path)
+        history = History.replayed(project.original, project.dataset, studied).with_undone(undone)
+        return cls(history, settings, runs, shown, path)
 
     def save(self, path: Path) -> None:
         """Write a project file."""
@@ -110,13 +114,17 @@ class Work:
         try:
             study = self.settings.study(self.dataset)
         except ImbexplorerError:  # An unfinished study still has data sets to keep.
-            more, test = self.settings.more_data, self.settings.test
-            study = Study((self.dataset, *more), protocol=Protocol(test=None if more else test))
+            study = Study((self.dataset, *self.settings.more_data))
         started = [run.started and run.started.isoformat() for run in self.runs]
-        extra = {"settings": self.settings.to_json(), "started": started, "shown": self.shown}
+        extra = {
+            "settings": self.settings.to_json(),
+            "started": started,
+            "shown": self.shown,
+            "undone": self.history.undone,
+        }
         others = tuple(run.results for place, run in enumerate(self.runs) if place != self.shown)
         original = self.history.states[0] if self.history.can_undo else None
-        save_project(Project(self.dataset, study, self.results, extra, others, original), path)
+        save_project(Project(self.dataset, study, self.results, extra, others, original, self.settings.test), path)
 
     @property
     def dataset(self) -> Dataset:

@@ -168,3 +168,15 @@ def test_only_the_autosave_of_a_process_that_is_gone_is_offered(work):
     assert "x0" not in orphan.read().dataset.frame and orphan.read().project_path is None
     orphan.discard()
     assert orphans() == []
+
+
+@pytest.mark.parametrize("position", [0, 1])
+def test_a_project_keeps_what_was_undone_and_a_test_file_that_is_not_in_use(work, tmp_path, position):
+    work = without(without(work, "x0"), "x1")
+    work = replace(work.with_history(work.history.at(position)), settings=Settings(test=synthetic((7, 4), seed=1)))
+    work.save(tmp_path / "p.imbx")
+    back = Work.from_file(tmp_path / "p.imbx")
+    assert back.history.position == position
+    assert [list(state.frame) for state in back.history.states] == [list(state.frame) for state in work.history.states]
+    assert back.settings.method == "cv"
+    assert back.settings.test.frame.equals(work.settings.test.frame)
