@@ -51,7 +51,7 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
     sentences = (
         _best_cell(best, measure, cells),
         _outcome(lead, best, family),
-        _table_differs(decisions) if not gains else "",
+        _table_differs(decisions, [best] if gains else cells),
         _trade(lead),
         _ranking(decision, ranking),
         _rivalry(rivalry) if rivalry else "",
@@ -131,8 +131,9 @@ def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
     return f"{subject} is within noise of {reference}."
 
 
-def _table_differs(decisions: Sequence[Comparison]) -> str:
-    if not any(comparison.better for comparison in corrected(decisions)):
+def _table_differs(decisions: Sequence[Comparison], spoken_of: Sequence[Cell]) -> str:
+    marked = (test for test, alone in zip(decisions, corrected(decisions), strict=True) if alone.better)
+    if not any(test.cell in spoken_of and not test.better for test in marked):
         return ""
     return "A mark in the table allows for one metric only; the verdict allows for two."
 

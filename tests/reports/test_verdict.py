@@ -107,3 +107,17 @@ def test_resampled_data_is_called_optimistic_first(optimistic):
 
 def test_each_data_set_has_its_own_verdict(several):
     assert [found.dataset for found in verdicts(several)] == list(several.study.by_name)
+
+
+def test_a_best_cell_that_only_the_table_marks_is_explained(made_up, monkeypatch):
+    plain = {("none", name): scores(2, -2) for name in ("knn", "svm")}
+    results = made_up(ACTUAL, plain | {("smote", "knn"): scores(2, -1), ("smote", "svm"): scores(2, 0)})
+    for p, explained in ((0.03, True), (0.001, False)):
+
+        def with_p(cell, reference, measure, difference, p=p):
+            return (1.0 if measure.metric == "average_precision" else p if cell.classifier == "svm" else 1e-6), ""
+
+        monkeypatch.setattr("imbexplorer.evaluation.comparison._over_folds", with_p)
+        found = verdict(results)
+        assert found.gain and found.best.classifier == "svm"
+        assert ("A mark in the table" in found.text) == explained
