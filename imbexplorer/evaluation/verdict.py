@@ -51,11 +51,11 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
     sentences = (
         _best_cell(best, measure, cells),
         _outcome(lead, best, family),
-        _table_differs(decisions, [best] if gains else cells),
         _trade(lead),
         _ranking(decision, ranking),
         _rivalry(rivalry) if rivalry else "",
         _others(lead, family),
+        _table_differs(decisions, [best] if gains else cells),
         *_cautions(results, cells, lead),
     )
     headline = _headline(lead, rivalry is not None and not _passes_alone(rivalry), family)

@@ -322,3 +322,17 @@ def test_predict_lists_new_rows_by_risk_and_saves_them(window, classify, user, t
     saved = pd.read_csv(tmp_path / "out.csv")
     assert sorted(saved["student"]) == list(range(30)) and saved["score:low"].is_monotonic_decreasing
     assert list(saved["predicted"]) == ["low" if score > 0.5 else "high" for score in saved["score:low"]]
+
+
+def test_enlarge_gives_a_part_the_whole_tab_while_there_are_results(classify, user, window):
+    def in_view():
+        return [part.isVisible() for part in (classify.start, classify.overview, classify.details)]
+
+    run(user, classify)
+    user.click(classify.enlarge_table)
+    assert in_view() == [False, True, False]
+    user.click(classify.enlarge_table)
+    user.click(classify.enlarge_details)
+    assert in_view() == [False, False, True]
+    user.load(synthetic(seed=1))
+    assert go_to_classify(user, window).start.isVisible()

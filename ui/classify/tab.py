@@ -1,5 +1,7 @@
 """The Classify tab: what to compare, how to test it, and what came out."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget, QWidget
 
 from imbexplorer.wording import counted
@@ -29,6 +31,8 @@ from .runner import StudyRunner
 from .test_options import TestOptions
 from .tick_list import TickList
 
+_ENLARGE = "Enlarge"
+
 
 class ClassifyTab(QWidget):
     def __init__(self, session: Session, runner: StudyRunner, commands: StudyCommands) -> None:
@@ -46,11 +50,12 @@ class ClassifyTab(QWidget):
         self.overview, self.details = Overview(session, runner), Details(session)
         self.stale = label("", "warning", wrap=True)
         self._heading = ElidedLabel(kind="heading")
-        self._fold = button("Hide details", self._fold_details, "Give the table all the room, or take it back", "quiet")
-        self._enlarge = button(
-            "Enlarge", self._fold_overview, "Give the details all the room, or take it back", "quiet"
+        self.enlarge_table, self.enlarge_details = (
+            button(_ENLARGE, partial(self._toggle, part), f"Give the {name} all the room, or take it back", "quiet")
+            for name, part in (("verdict and table", self.overview), ("details", self.details))
         )
-        self.details.tabs.setCornerWidget(self._enlarge)
+        self._enlarged: QWidget | None = None
+        self.details.tabs.setCornerWidget(self.enlarge_details)
         self.start.clicked.connect(lambda: self.stop.setFocus())
         self._output = QStackedWidget()
         self._output.addWidget(
@@ -73,7 +78,8 @@ class ClassifyTab(QWidget):
             results,
             stretch=results,
         )
-        layout = column(splitter("columns", [(lists, 235), (panel(controls), 245), (self._output_card(), 770)]))
+        self._set_up = lists, panel(controls)
+        layout = column(splitter("columns", [(lists, 235), (self._set_up[1], 245), (self._output_card(), 770)]))
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
         Refresher(self, self._show_plan, session.settings_changed, session.dataset_changed, runner.changed)
@@ -82,7 +88,7 @@ class ClassifyTab(QWidget):
     def _output_card(self) -> QFrame:
         commands = self._commands
         export = menu_button("Export", *commands.exports, None, *commands.copies)
-        top = row(self._heading, self._fold, action_button(commands.predict), export, stretch=self._heading)
+        top = row(self._heading, self.enlarge_table, action_button(commands.predict), export, stretch=self._heading)
         layout = column(top, self.stale, self._output, stretch=self._output)
         layout.setContentsMargins(8, 6, 8, 8)
         frame = QFrame()
@@ -90,17 +96,15 @@ class ClassifyTab(QWidget):
         frame.setLayout(layout)
         return frame
 
-    def _fold_details(self) -> None:
-        self._show_parts(overview=True, details=self.details.isHidden())
+    def _toggle(self, part: QWidget) -> None:
+        self._enlarge(None if self._enlarged is part else part)
 
-    def _fold_overview(self) -> None:
-        self._show_parts(overview=self.overview.isHidden(), details=True)
-
-    def _show_parts(self, *, overview: bool, details: bool) -> None:
-        self.overview.setVisible(overview)
-        self.details.setVisible(details)
-        self._fold.setText("Hide details" if details else "Show details")
-        self._enlarge.setText("Enlarge" if overview else "Show table")
+    def _enlarge(self, part: QWidget | None) -> None:
+        self._enlarged = part
+        for each in (*self._set_up, self.overview, self.details):
+            each.setVisible(part is None or each is part)
+        self.enlarge_table.setText("Show all" if part is self.overview else _ENLARGE)
+        self.enlarge_details.setText("Show all" if part is self.details else _ENLARGE)
 
     def _show_plan(self) -> None:
         running, obstacle, dataset = self._runner.running, self._commands.obstacle, self._session.dataset
@@ -117,8 +121,8 @@ class ClassifyTab(QWidget):
     def _show_run(self) -> None:
         work = self._session.work
         self._output.setCurrentIndex(int(self._session.results is not None))
-        if self._runner.running and self.overview.isHidden():
-            self._fold_overview()
-        self._fold.setVisible(self._session.results is not None)
+        if self._runner.running or self._session.results is None:  # Stop and Start must then be in view.
+            self._enlarge(None)
+        self.enlarge_table.setVisible(self._session.results is not None)
         self._heading.setText(work.runs[work.shown].heading if work and work.runs else "Results")
         show_text(self.stale, self._session.stale_note)

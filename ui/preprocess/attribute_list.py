@@ -152,6 +152,8 @@ class AttributeList(QWidget):
             self.view.setColumnWidth(number, max(map(self.fontMetrics().horizontalAdvance, (longest, "Distinct"))) + 14)
         if names:
             self.view.verticalScrollBar().setValue(scrolled if wanted else 0)
+            if not wanted:  # An ID's histogram is a poor first sight.
+                place = next((n for n, attribute in enumerate(self.model.attributes) if attribute.used), 0)
             self.select(wanted if wanted in names else names[min(place, len(names) - 1)])
         self._on_ticks_changed()
 
