@@ -23,6 +23,8 @@ analysis = Analysis(
     pathex=[str(site)],
     datas=data,
     hiddenimports=modules,
+    # numba files its cache under the source's path, which inside the archive would depend on the working folder.
+    module_collection_mode={"imbexplorer.classifiers.tree_loops": "py"},
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=[
         *(f"PySide6.Qt{name}" for name in unused_qt),
@@ -33,7 +35,7 @@ analysis = Analysis(
 # Plug-ins that the app never loads, and the libraries that only they need.
 unwanted = [f"Qt6{name}" for name in (*unused_qt[:3], "Pdf", "VirtualKeyboard", "EglFS", "EglFs")]
 unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3 arrow_flight arrow_python_flight".split()
-unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "pyarrow/_flight"]
+unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "pyarrow/_flight", "tbbpool"]
 
 
 def needed(files):
