@@ -4,7 +4,6 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,10 +64,6 @@ def _unpacked(path: Path) -> bytes:
     return b"".join(blocks)
 
 
-def _blocks(raw: bytes) -> Iterator[bytes]:
-    return (raw[start : start + _BLOCK] for start in range(0, len(raw), _BLOCK))
-
-
 def _detect(raw: bytes) -> str:
     if raw.isascii() and b"\0" not in raw:  # Nothing to guess.
         return "utf-8"
@@ -86,15 +81,11 @@ def _sample_word(data: bytes) -> str | None:
 
 
 def _as_utf8(raw: bytes, encoding: str) -> bytes:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    parts: list[bytes] = []
     try:
-        parts.extend(decoder.decode(block).encode() for block in _blocks(raw))
-        decoder.decode(b"", final=True)
+        return raw.decode(encoding).encode()
     except UnicodeError as error:
-        line = _line_at(raw, len(parts) * _BLOCK + getattr(error, "start", 0))
+        line = _line_at(raw, getattr(error, "start", 0))
         raise ReadError(f"this is not {encoding} text. Name the right encoding (--encoding).", line) from None
-    return b"".join(parts)
 
 
 def _line_at(data: bytes, place: int) -> int:
