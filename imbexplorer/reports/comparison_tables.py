@@ -176,6 +176,9 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
         fields = (replace(Field.number(score), bold=bool(measure.sign * score == best)) for score in scores)
         rows.append([Field.label(dataset_label(results, name)), *fields])
     notes = [f"Each value is {whose_scores(results, classifier)}."]
+    own = list(dict.fromkeys(key.remedy for key in study.cells if key.classifier == OWN_LEARNER))
+    if own:
+        notes.append(f"Not so for {listed(own)}: a remedy with its own learner is ranked by that learner's value.")
     if ranking := rank_remedies(results, measure, classifier):
         ranks = dict(zip(ranking.remedies, ranking.mean_ranks, strict=True))
         rows.append([Field.label("Mean rank"), *(Field.number(ranks.get(r, math.nan), 2) for r in study.remedies)])

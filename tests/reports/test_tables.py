@@ -175,3 +175,11 @@ def test_the_text_has_wekas_numbers():
     } <= set(lines)
     weighted = next(line for line in lines if line.startswith("Weighted Avg.")).split()
     assert weighted[2:7] + weighted[8:9] == ["0.709", "0.327", "0.655", "0.709", "0.662", "0.762"]
+
+
+def test_the_data_set_table_says_which_remedies_bring_their_own_learner():
+    study = Study((synthetic(seed=1), synthetic(seed=2)), ("none", "balanced-forest:trees=3"), ("zero-r", "knn"))
+    results = run_study(study, jobs=1)
+    table = tables.datasets_table(results, "balanced_accuracy")
+    assert table.values[0][2] == Measure().pooled(results.cells[2])
+    assert "Not so for balanced-forest:trees=3" in table.notes[1]
