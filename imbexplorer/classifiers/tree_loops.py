@@ -66,13 +66,13 @@ def _term(weight: float, entropy: bool) -> float:
 
 
 @_helper
-def _purity(left: Array, totals: Array, node: int, entropy: bool) -> float:
+def _purity(right: Array, totals: Array, node: int, entropy: bool) -> float:
     """Of the two sides of a split: their weighted impurity, negated, up to a constant of the node."""
     left_weight = right_weight = left_terms = right_terms = 0.0
-    for label in range(len(left)):
-        right = max(totals[node, label] - left[label], 0.0)
-        left_weight, left_terms = left_weight + left[label], left_terms + _term(left[label], entropy)
-        right_weight, right_terms = right_weight + right, right_terms + _term(right, entropy)
+    for label in range(len(right)):
+        left = max(totals[node, label] - right[label], 0.0)
+        left_weight, left_terms = left_weight + left, left_terms + _term(left, entropy)
+        right_weight, right_terms = right_weight + right[label], right_terms + _term(right[label], entropy)
     if entropy:
         return float(left_terms + right_terms - _term(left_weight, True) - _term(right_weight, True))
     return left_terms / left_weight + right_terms / right_weight
@@ -93,7 +93,7 @@ def grow(
     rng: np.random.Generator,
 ) -> int:
     """Fill `splits` and each node's class `totals`, and return the number of nodes. Reorders the sample."""
-    tally, left = np.zeros((BINS, totals.shape[1])), np.zeros(totals.shape[1])
+    tally, right = np.zeros((BINS, totals.shape[1])), np.zeros(totals.shape[1])
     counts, filled = np.zeros(BINS, np.uint32), np.zeros(BINS + 1, np.uint32)
     columns = np.arange(len(bins))  # Those that are constant in the node come first; they stay so below it.
     waiting, nodes = [(0, 0, len(index), 0, 0)], 1
@@ -124,24 +124,25 @@ def grow(
             found = 0
             for place in range(start, end):
                 each = bins[column, index[place]]
-                filled[found] = each
-                found += counts[each] == 0
-                counts[each] += 1
-                tally[each, y[place]] += weights[place]
+                if each:  # The lowest bin holds most rows of a sparse column, and is just the rest.
+                    filled[found] = each
+                    found += counts[each] == 0
+                    counts[each] += 1
+                    tally[each, y[place]] += weights[place]
             _put_in_order(filled, found, counts)
 
-            below = 0
-            left.fill(0)
-            for step in range(found):
-                each = filled[step]
-                below, counts[each] = below + counts[each], 0
-                for label in range(len(left)):
-                    left[label], tally[each, label] = left[label] + tally[each, label], 0
-                if below < leaf or end - start - below < leaf:
+            above = 0
+            right.fill(0)
+            for step in range(found - 1, -1, -1):
+                each, next_lower = filled[step], filled[step - 1] if step else 0
+                above, counts[each] = above + counts[each], 0
+                for label in range(len(right)):
+                    right[label], tally[each, label] = right[label] + tally[each, label], 0
+                if above < leaf or end - start - above < leaf:
                     continue
-                purity = _purity(left, totals, node, entropy)
+                purity = _purity(right, totals, node, entropy)
                 if purity > best:
-                    best, splits[node, 0], splits[node, 1] = purity, column, (each + filled[step + 1] - 1) // 2
+                    best, splits[node, 0], splits[node, 1] = purity, column, (next_lower + each - 1) // 2
         if splits[node, 0] < 0:
             continue
 
