@@ -39,14 +39,6 @@ def _swap(values: Array, one: int, other: int) -> None:
 
 
 @_helper
-def _varies(bins: Array, column: int, index: Array, start: int, end: int) -> bool:
-    first, place = bins[column, index[start]], start + 1
-    while place < end and bins[column, index[place]] == first:
-        place += 1
-    return place < end
-
-
-@_helper
 def _put_in_order(filled: Array, found: int, counts: Array) -> None:
     if found > _FEW_BINS:
         found = 0
@@ -114,27 +106,35 @@ def grow(
                 undrawn_constant -= 1
                 continue
             column = columns[constant + pick]
-            if not _varies(bins, column, index, start, end):
+            # The first row's bin is tallied as the rest. In a sparse column, that spares nearly all the work.
+            usual, found, others = bins[column, index[start]], 0, 0
+            for place in range(start, end):
+                each = bins[column, index[place]]
+                if each != usual:
+                    filled[found] = each
+                    found += counts[each] == 0
+                    counts[each] += 1
+                    tally[each, y[place]] += weights[place]
+                    others += 1
+            if not found:
                 _swap(columns, constant + pick, constant)
                 constant += 1
                 continue
             undrawn_end -= 1
             _swap(columns, constant + pick, undrawn_end)
-
-            found = 0
-            for place in range(start, end):
-                each = bins[column, index[place]]
-                if each:  # The lowest bin holds most rows of a sparse column, and is just the rest.
-                    filled[found] = each
-                    found += counts[each] == 0
-                    counts[each] += 1
-                    tally[each, y[place]] += weights[place]
+            for label in range(len(right)):
+                rest = totals[node, label]
+                for step in range(found):
+                    rest -= tally[filled[step], label]
+                tally[usual, label] = max(rest, 0.0)
+            filled[found], counts[usual] = usual, end - start - others
+            found += 1
             _put_in_order(filled, found, counts)
 
             above = 0
             right.fill(0)
             for step in range(found - 1, -1, -1):
-                each, next_lower = filled[step], filled[step - 1] if step else 0
+                each = filled[step]
                 above, counts[each] = above + counts[each], 0
                 for label in range(len(right)):
                     right[label], tally[each, label] = right[label] + tally[each, label], 0
@@ -142,7 +142,7 @@ def grow(
                     continue
                 purity = _purity(right, totals, node, entropy)
                 if purity > best:
-                    best, splits[node, 0], splits[node, 1] = purity, column, (next_lower + each - 1) // 2
+                    best, splits[node, 0], splits[node, 1] = purity, column, (filled[step - 1] + each - 1) // 2
         if splits[node, 0] < 0:
             continue
 
