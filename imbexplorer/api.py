@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -19,6 +19,7 @@ from .options import suggestion
 if TYPE_CHECKING:
     from .evaluation.results import Results
     from .evaluation.study import Study
+    from .learning.costs import Costs
     from .resampling import Resampled
 
 # Each function imports what only it needs, which keeps `imbx info` quick.
@@ -106,7 +107,7 @@ def make_study(
     test: Data | None = None,
     group: str | None = None,
     leak_check: bool = False,
-    costs: Mapping[str, Mapping[str, float]] | None = None,
+    costs: Costs | None = None,
     impute: str = "mean",
     scale: str = "standard",
     select: int | None = None,

@@ -38,10 +38,10 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     wanted = ["predicted", *(f"score:{label}" for label in labels)]
     names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
     columns = [pd.Categorical.from_codes(prediction.predicted, labels), *prediction.scores.T]
-    own = dict(new.frame.items()) | dict(new.source.as_written if new.source else {})
-    frame = make_frame(own | dict(zip(names, columns, strict=True)))
+    as_written = new.source.as_written if new.source else {}
+    frame = make_frame({**dict(new.frame.items()), **as_written, **dict(zip(names, columns, strict=True))})
     notes = [*matched.notes, *context.notes]
-    if new.source and new.source.as_written:
+    if as_written:
         notes.append("Your own columns are kept as they were written.")
     steps = [step.entry for step in REMEDIES.parse(key.remedy).steps]
     resampled = not np.array_equal(context.facts.get("trained_on", ()), matrix.counts)

@@ -28,8 +28,7 @@ def learner(spec: Spec[Classifier]) -> Learner:
     (step,) = spec.steps
 
     def learn(rows: Rows, context: Context) -> Model:
-        if rows.weights is not None and not rows.weights.all():
-            rows = rows.take(rows.weights > 0)
+        rows = rows.without_weightless()
         if np.count_nonzero(rows.counts) < 2:
             context.note("The training rows held only one class, which is therefore always predicted.")
             scores = np.eye(len(rows.labels))[rows.counts.argmax()]

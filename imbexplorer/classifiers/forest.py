@@ -15,7 +15,7 @@ from .binned_tree import BinnedTree, Trees, level_seconds
 from .binning import Binning
 from .tree import DEPTH, leaf_option
 
-_ROWS_PER_CLASS = 5000
+ROWS_PER_CLASS = 5000
 
 
 def fit_forest(
@@ -27,11 +27,10 @@ def fit_forest(
     leaf: int,
     features: int | None,
     balanced: bool = False,
-    sample: int = _ROWS_PER_CLASS,
+    sample: int = ROWS_PER_CLASS,
 ) -> Model:
     """With `balanced`, each tree draws equally many rows of every class; otherwise a bootstrap within each class."""
-    if rows.weights is not None and not rows.weights.all():
-        rows = rows.take(rows.weights > 0)
+    rows = rows.without_weightless()
     members = class_members(rows)
     draws = [min(len(of_class), sample) for of_class in members]
     if balanced:
@@ -75,7 +74,7 @@ FOREST = Classifier(
         Option(
             "features", "int", None, "Columns per split", "Tried at each split; unset is the square root.", 1, 10**6
         ),
-        sample_option(_ROWS_PER_CLASS, " for each tree"),
+        sample_option(ROWS_PER_CLASS, " for each tree"),
     ),
     fit=fit_forest,
     seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),

@@ -66,6 +66,9 @@ class Rows:
             pick(self.parents),
         )
 
+    def without_weightless(self) -> Rows:
+        return self if self.weights is None or self.weights.all() else self.take(self.weights > 0)
+
     def reweighted(self, factors: Array) -> Rows:
         """The same rows with each weight multiplied by its factor."""
         rows = replace(self, weights=factors if self.weights is None else self.weights * factors)

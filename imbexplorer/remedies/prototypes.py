@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..classifiers.forest import fit_forest, forest_seconds
+from ..classifiers.forest import ROWS_PER_CLASS, fit_forest, forest_seconds
 from ..learning.arrays import Array
 from ..learning.contracts import Context, Model
 from ..learning.rows import Origin, Rows
@@ -86,7 +86,7 @@ def _modes(part: Rows, assigned: Array) -> Array:
 
 
 def _hardness_seconds(shape: Shape, values: Values) -> float:
-    growing = forest_seconds(values["trees"], min(shape.rows, 5000 * shape.classes), shape.columns)
+    growing = forest_seconds(values["trees"], min(shape.rows, ROWS_PER_CLASS * shape.classes), shape.columns)
     return float(values["folds"] * growing + 2e-7 * values["trees"] * shape.rows)
 
 

@@ -58,7 +58,8 @@ def _summary(cell: Cell) -> Iterator[str]:
     def share(value: float) -> str:
         return line("", 100 * value, " %")[30:]
 
-    total, correct = confusion(cell).sum(), confusion(cell).trace()
+    matrix = confusion(cell)
+    total, correct = matrix.sum(), matrix.trace()
     absolute, squared, relative_absolute, relative_squared = _errors(cell)
     yield line("Correctly Classified Instances", correct, share(correct / total))
     yield line("Incorrectly Classified Instances", total - correct, share(1 - correct / total))

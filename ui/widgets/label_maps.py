@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QHeaderView, QTableWidget, QWidget
 
+from imbexplorer.learning.costs import Costs
+
 from .asking import FormDialog, accepted
 from .basics import column, label, named
 
@@ -15,9 +17,7 @@ class NumberField(QDoubleSpinBox):
         return self.locale().toString(value, "g", 12).replace(self.locale().groupSeparator(), "")
 
 
-def ask_costs(
-    parent: QWidget, labels: Sequence[str], costs: Mapping[str, Mapping[str, float]] | None
-) -> dict[str, dict[str, float]] | None:
+def ask_costs(parent: QWidget, labels: Sequence[str], costs: Costs | None) -> dict[str, dict[str, float]] | None:
     """The costs as edited, nested actual then predicted; None if cancelled."""
     labels = labels[:MOST_CLASSES]
     advice = "What does each mistake cost? Rows are the actual class, columns the predicted one."
