@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from imbexplorer.execution.machine import cores, library_versions
+from imbexplorer.study.executors.machine import cores, library_versions
 
 from . import features, peers, window
 

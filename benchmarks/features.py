@@ -9,13 +9,13 @@ import imbexplorer as imb
 from imbexplorer.api import make_study
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.health import findings
-from imbexplorer.evaluation.estimates import estimate_seconds
-from imbexplorer.evaluation.results import Results
+from imbexplorer.data.profile.health import findings
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.export import EXPORT_SUFFIXES, save_predictions
+from imbexplorer.reports.figures.gallery import VIEWS, Selection
 from imbexplorer.reports.figures.style import LIGHT, figure_bytes
-from imbexplorer.reports.gallery import VIEWS, Selection
+from imbexplorer.study.estimates import estimate_seconds
+from imbexplorer.study.results import Results
 
 from .peers import Bench, Rows
 from .synthetic import shaped

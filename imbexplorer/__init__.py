@@ -10,7 +10,7 @@ imb.export(results, "report.html")
 
 from typing import TYPE_CHECKING, Any
 
-from .errors import ImbexplorerError
+from .core.errors import ImbexplorerError
 
 if TYPE_CHECKING:
     from .api import export, info, load, open_results, predict, resample, run, sample, save, scores, verdict

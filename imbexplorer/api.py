@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
+from .core.errors import DataError, StudyError
+from .core.options import suggestion
 from .data.dataset import Dataset
 from .data.formats import PROJECT_SUFFIX
-from .data.reading import data_files, from_frame, read
-from .errors import DataError, StudyError
-from .options import suggestion
+from .data.io.reading import data_files, from_frame, read
 
 if TYPE_CHECKING:
-    from .evaluation.results import Results
-    from .evaluation.study import Study
     from .learning.costs import Costs
-    from .resampling import Resampled
+    from .pipeline.resampling import Resampled
+    from .study.results import Results
+    from .study.study import Study
 
 # Each function imports what only it needs, which keeps `imbx info` quick.
 Data: TypeAlias = "Dataset | pd.DataFrame | str | os.PathLike[str]"
@@ -29,7 +29,7 @@ Specs: TypeAlias = "str | Iterable[str]"
 
 def load(data: Data, *, class_name: str | None = None, edits: Specs = (), **overrides: Any) -> Dataset:
     """A data set from a file, a project or a DataFrame, after `edits`. `overrides` correct the reader."""
-    from .data.edits import apply_edit, choose_class
+    from .data.edits.catalogue import apply_edit, choose_class
 
     if isinstance(data, Dataset):
         dataset = data
@@ -53,7 +53,7 @@ def load(data: Data, *, class_name: str | None = None, edits: Specs = (), **over
 
 def sample(name: str) -> Dataset:
     """One of the data sets that come with imbexplorer: course, fraud, credit or glass."""
-    from .samples import SAMPLES
+    from .data.samples import SAMPLES
 
     paths = {each.name: each.path for each in SAMPLES}
     if name not in paths:
@@ -63,14 +63,14 @@ def sample(name: str) -> Dataset:
 
 def info(data: Data, *, class_name: str | None = None) -> dict[str, Any]:
     """Rows, class counts and attributes, as `imbx info --json` gives them."""
-    from .data.summary import describe
+    from .data.profile.summary import describe
 
     return describe(load(data, class_name=class_name))
 
 
 def save(data: Data, path: str | Path) -> None:
     """Write a data set in the format that the suffix names."""
-    from .data.writing import write
+    from .data.io.writing import write
 
     write(load(data), Path(path))
 
@@ -86,7 +86,7 @@ def resample(
     provenance: bool = False,
 ) -> Resampled:
     """Resample all rows. Do not evaluate on the outcome: `run` resamples inside each training fold instead."""
-    from . import resampling
+    from .pipeline import resampling
 
     dataset, label = load(data, class_name=class_name), _label(positive)
     return resampling.resample(dataset, remedy, seed=seed, positive=label, shuffle=shuffle, provenance=provenance)
@@ -112,9 +112,9 @@ def make_study(
     scale: str = "standard",
     select: int | None = None,
 ) -> Study:
-    from .data.edits import set_role
-    from .evaluation.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
+    from .data.edits.catalogue import set_role
     from .learning.preparation import Preparation
+    from .study.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
 
     datasets = [load(each, class_name=class_name) for each in each_data_set(data)]
     if group is not None:
@@ -146,7 +146,7 @@ def run(
     Settings: class_name, positive, folds, repeats, seed, split, keep_order, test, group, leak_check, costs, impute,
     scale and select, as for `imbx run`.
     """
-    from .evaluation.runner import run_study
+    from .study.runner import run_study
 
     if is_project(data) and remedies is None and classifiers is None and not settings:
         study = saved_study(Path(str(data)))
@@ -157,7 +157,7 @@ def run(
 
 def scores(results: Results) -> pd.DataFrame:
     """One row per cell, with every metric."""
-    from .reports.tables import summary_table
+    from .reports.tables.summary import summary_table
 
     return summary_table(results, full=True).frame()
 
@@ -196,7 +196,7 @@ def predict(train: Data, new: Data, remedy: str, classifier: str | None = None, 
 
 
 def labelled(study: Study, new: Data) -> Dataset:
-    from . import prediction
+    from .study import prediction
 
     if len(study.cells) > 1:
         raise StudyError(f"Predicting takes one data set, remedy and classifier, but these make {len(study.cells)}.")

@@ -10,7 +10,7 @@ from pathlib import Path
 from bootstrap import QT_LIBRARIES, ROOT
 
 from imbexplorer import __version__
-from imbexplorer.desktop import SUMMARY, freedesktop_files
+from imbexplorer.workspace.desktop import SUMMARY, freedesktop_files
 
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 APP = DIST / "imbexplorer"

@@ -6,8 +6,8 @@ from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from imbexplorer import __version__
-from imbexplorer.desktop import BUNDLE_ID, FILE_TYPES, icon
-from imbexplorer.execution.machine import library_versions
+from imbexplorer.workspace.desktop import BUNDLE_ID, FILE_TYPES, icon
+from imbexplorer.study.executors.machine import library_versions
 
 site = Path(SPECPATH).parent / "build" / "site"
 own = [path.relative_to(site) for path in (site / "imbexplorer").rglob("*") if path.is_file()]

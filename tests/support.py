@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.evaluation.results import Cell, Holdout
+from imbexplorer.study.results import Cell, Holdout
 
 ROOT = Path(__file__).parent.parent
 REAL_DATA = ROOT.parent / "shared" / "data"

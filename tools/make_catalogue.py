@@ -5,11 +5,11 @@ from itertools import groupby
 from pathlib import Path
 
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.options import Option
+from imbexplorer.core.options import Option
+from imbexplorer.core.specs import Entry
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.weka import FILTERS, translate
-from imbexplorer.specs import Entry
 
 PAGE = Path(__file__).parent.parent / "docs" / "catalogue.md"
 

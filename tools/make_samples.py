@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.reading import from_frame, read
-from imbexplorer.data.writing import write
-from imbexplorer.samples import SAMPLES
+from imbexplorer.data.io.reading import from_frame, read
+from imbexplorer.data.io.writing import write
+from imbexplorer.data.samples import SAMPLES
 
 
 def course() -> Dataset:

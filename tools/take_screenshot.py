@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from imbexplorer.samples import SAMPLES
+from imbexplorer.data.samples import SAMPLES
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.main_window import MainWindow
 from imbexplorer.ui.session import Session

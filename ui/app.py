@@ -13,7 +13,7 @@ from imbexplorer import __version__
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
-    from imbexplorer.samples import SAMPLES
+    from imbexplorer.data.samples import SAMPLES
 
     samples = {sample.name: sample for sample in SAMPLES}
     parser = argparse.ArgumentParser(

@@ -15,7 +15,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from imbexplorer import __version__
-from imbexplorer.samples import Sample
+from imbexplorer.data.samples import Sample
 from imbexplorer.workspace.preferences import log_path
 
 from .jobs import activity, protect_gui_thread

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.workspace.recovery import Autosave, Orphan, orphans
-from imbexplorer.workspace.work import Work
+from imbexplorer.workspace.workspace import Work
 
 from .jobs import Job, run_once
 from .session import Session

@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.data.formats import PROJECT_SUFFIX, READABLE, WRITABLE
-from imbexplorer.samples import SAMPLES, Sample
-from imbexplorer.workspace.work import Work
+from imbexplorer.data.samples import SAMPLES, Sample
+from imbexplorer.workspace.workspace import Work
 
 from .classify.runner import StudyRunner
 from .session import Session
@@ -97,7 +97,7 @@ class FileCommands(QObject):
             session.update(replace(session.work, project_path=path))
 
     def _save_data(self) -> None:
-        from imbexplorer.data.writing import write
+        from imbexplorer.data.io.writing import write
 
         if (dataset := self._session.dataset) is not None:
             name = f"{dataset.name}-edited" if dataset.edits else dataset.name

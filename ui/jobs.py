@@ -15,7 +15,7 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 if TYPE_CHECKING:
-    from imbexplorer.execution.local import LocalPool
+    from imbexplorer.study.executors.local import LocalPool
 
 T = TypeVar("T")
 Failed = Callable[[Exception], object]
@@ -152,7 +152,7 @@ class WorkerJob(Job):
         self, work: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None, message: str = ""
     ) -> None:
         """As `run`. `work` is pickled: give a `functools.partial` of a function of the model."""
-        from imbexplorer.execution.local import LocalPool
+        from imbexplorer.study.executors.local import LocalPool
 
         if self._pool is None:
             self._pool = LocalPool(1)

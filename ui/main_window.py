@@ -13,7 +13,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from imbexplorer.samples import Sample
+from imbexplorer.data.samples import Sample
 
 from .autosaver import Autosaver
 from .classify.commands import StudyCommands
@@ -38,7 +38,7 @@ TABS = ("Preprocess", "Resample", "Classify", "Visualize")
 _ROOMY, _SMALLEST = QSize(1400, 860), QSize(1000, 600)
 _PAUSE_MS = 50
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
-_NEEDED_SOON = ("imbexplorer.reports.tables", "imbexplorer.reports.export", "imbexplorer.reports.figures.style")
+_NEEDED_SOON = ("imbexplorer.reports.tables.summary", "imbexplorer.reports.export", "imbexplorer.reports.figures.style")
 
 
 class MainWindow(QMainWindow):
@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
     def begin(self, first: Path | Sample | None = None) -> None:
         """Once the window is up: load the libraries behind it, and open what was asked for."""
         self._loading.run(
-            partial(import_modules, ["imbexplorer.data.reading", *_TAB_MODULES.values()]), self._on_loaded
+            partial(import_modules, ["imbexplorer.data.io.reading", *_TAB_MODULES.values()]), self._on_loaded
         )
         if self.autosaver.offer_recovery():
             return

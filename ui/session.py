@@ -13,18 +13,18 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.study import CellKey
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.study.study import CellKey
+from imbexplorer.workspace.draft import Settings
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import Preferences
-from imbexplorer.workspace.settings import Settings
-from imbexplorer.workspace.work import Work
+from imbexplorer.workspace.workspace import Work
 
 from .jobs import Failed, Job, activity, run_once
 
 if TYPE_CHECKING:
     from imbexplorer.data.dataset import Dataset
-    from imbexplorer.evaluation.results import Cell, Results
+    from imbexplorer.study.results import Cell, Results
 
 LOG = logging.getLogger("imbexplorer")
 
@@ -245,7 +245,7 @@ def _ready(read: Callable[[], Work]) -> Work:
 
 
 def _edited(dataset: Dataset, spec: str) -> tuple[Dataset, str]:
-    from imbexplorer.data.edits import apply_edit, describe_edit
+    from imbexplorer.data.edits.catalogue import apply_edit, describe_edit
 
     edited = apply_edit(dataset, spec)
     _fill_caches(edited)

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
-from imbexplorer.samples import SAMPLES, Sample
+from imbexplorer.data.samples import SAMPLES, Sample
 
 from .session import Session
 from .theme import app_icon

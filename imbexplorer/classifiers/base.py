@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
+from ..core.specs import Entry, Shape, Spec
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
 from ..learning.thinning import thinned
-from ..options import Option
-from ..specs import Entry, Shape, Spec
 
 NEVER = -1e9  # The ranking score of a class that had no training rows.
 

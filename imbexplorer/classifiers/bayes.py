@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
+from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Classifier, Constant, class_totals, prediction_over, softmax
 
 _LOG_FLOOR = np.log(1e-75)  # One wild value may not outvote every other attribute.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
 from ..learning.contracts import Prediction
 from ..learning.rows import Rows
 from .binning import Binning

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
 from ..learning.rows import Rows
 from ..learning.thinning import class_members
 

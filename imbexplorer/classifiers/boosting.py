@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
 from .base import NEVER, Classifier, Constant, Estimator, prediction_over, sample_option, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
 from .binning import Binning

@@ -1,7 +1,7 @@
 """Every classifier, in the order that lists show them."""
 
-from ..errors import SpecError
-from ..specs import Catalogue, Spec
+from ..core.errors import SpecError
+from ..core.specs import Catalogue, Spec
 from .base import Classifier
 from .bayes import NAIVE_BAYES, ZERO_R
 from .boosting import ADABOOST, BOOSTED_TREES

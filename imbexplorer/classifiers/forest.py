@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
+from ..core.options import Option
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..learning.thinning import class_members
-from ..options import Option
 from .base import Classifier, sample_option, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
 from .binning import Binning

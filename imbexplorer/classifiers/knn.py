@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.neighbours import nearest
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Classifier
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Shape
 from .base import Classifier, Estimator, prediction_over, softmax
 from .newton import Design, Loss, fit_linear, logistic_loss, squared_hinge_loss
 

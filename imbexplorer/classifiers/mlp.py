@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Classifier, Estimator, sample_option, sampled, sampled_rows
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
 from ..learning.contracts import Context
 from ..learning.rows import Rows
 from ..learning.thinning import thinned

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.costs import label_index
 from ..learning.neighbours import nearest
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Classifier, prediction_over
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Classifier, prediction_over, sample_option, sampled, sampled_rows
 
 # scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.

@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numba import types
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
 from .binning import BINS
 
 Function = Callable[..., Any]

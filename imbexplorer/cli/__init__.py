@@ -7,8 +7,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..errors import ImbexplorerError
-from ..execution.tasks import Failure
+from ..core.errors import ImbexplorerError
+from ..study.executors.tasks import Failure
 
 INTERRUPTED = 130
 

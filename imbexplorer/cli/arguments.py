@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from .. import __version__
+from ..core.errors import ImbexplorerError
+from ..core.options import COSTS, Option
 from ..data.formats import READ_OPTIONS
-from ..errors import ImbexplorerError
 from ..learning.preparation import PREPARATION_OPTIONS
-from ..options import COSTS, Option
 
 EDIT_FLAGS = {
     "drop": ("A,B", "remove attributes"),

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from .. import api
+from ..core.errors import DataError, SpecError
 from ..data.dataset import Dataset
-from ..data.edits import edit_text
+from ..data.edits.catalogue import edit_text
 from ..data.formats import READ_OPTIONS
-from ..errors import DataError, SpecError
 from .arguments import EDIT_FLAGS, given
 from .terminal import say
 

@@ -3,9 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from ..data.health import findings
-from ..data.summary import describe
-from ..shell import quote
+from ..core.shell import quote
+from ..data.profile.health import findings
+from ..data.profile.summary import describe
 from .files import load_input
 from .terminal import print_json, print_rows, print_text
 

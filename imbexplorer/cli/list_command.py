@@ -5,17 +5,17 @@ from dataclasses import asdict
 from typing import Any
 
 from ..classifiers.catalogue import CLASSIFIERS
-from ..errors import SpecError
-from ..options import suggestion
+from ..core.errors import SpecError
+from ..core.options import suggestion
+from ..core.specs import Entry
 from ..remedies.catalogue import REMEDIES
-from ..specs import Entry
 from .terminal import print_json, print_prose_rows, print_text
 
 
 def execute(options: Namespace) -> int:
     lists: dict[str, list[Entry]] = {"remedies": list(REMEDIES), "classifiers": list(CLASSIFIERS)}
     if "name" in options:
-        from ..data.edits import EDITS
+        from ..data.edits.catalogue import EDITS
 
         lists["edits"] = list(EDITS)
         if options.name not in lists:

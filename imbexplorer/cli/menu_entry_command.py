@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ..desktop import add_menu_entry, remove_menu_entry
+from ..workspace.desktop import add_menu_entry, remove_menu_entry
 from .terminal import say
 
 

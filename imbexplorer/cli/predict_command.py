@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from .. import api
 from ..data.formats import WRITABLE
-from ..prediction import by_risk
+from ..study.prediction import by_risk
 from .arguments import given
 from .files import check_output, load_input, sources
 from .terminal import say

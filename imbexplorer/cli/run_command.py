@@ -8,16 +8,16 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import DataError, ImbexplorerError, StudyError
-from ..execution.choice import open_executor
-from ..execution.local import CORE_MODULES, LocalPool
-from ..execution.tasks import Executor
+from ..core.errors import DataError, ImbexplorerError, StudyError
+from ..study.executors.choice import open_executor
+from ..study.executors.local import CORE_MODULES, LocalPool
+from ..study.executors.tasks import Executor
 from .arguments import given
 from .terminal import plain, print_json, print_tables, print_text, say
 
 if TYPE_CHECKING:
-    from ..evaluation.results import Results
-    from ..evaluation.study import Study
+    from ..study.results import Results
+    from ..study.study import Study
 
 _STUDY_SETTINGS = (
     *("remedies", "classifiers", "positive", "seed", "folds", "repeats", "split", "keep_order", "test", "group"),
@@ -56,7 +56,7 @@ def _study(options: Namespace) -> Study:
     else:
         study = api.make_study([load_input(path, options) for path in api.each_data_set(options.files)], **settings)
     if "compare" in options:
-        from ..evaluation.inputs import shape_of
+        from ..learning.inputs import shape_of
         from ..remedies.presets import preset_for
 
         study = replace(study, remedies=(*study.remedies, *preset_for(max(map(shape_of, study.datasets)))))
@@ -65,7 +65,7 @@ def _study(options: Namespace) -> Study:
 
 def _check_outputs(study: Study, options: Namespace) -> None:
     from ..data.formats import PROJECT_SUFFIX
-    from ..evaluation.metrics import metric_named
+    from ..scoring.metrics import metric_named
     from .files import check_output, sources
 
     inputs = [*options.files, *sources(*study.datasets, study.protocol.test)]
@@ -83,8 +83,8 @@ def _check_outputs(study: Study, options: Namespace) -> None:
 
 
 def _run(study: Study, executor: Executor) -> Results:
-    from ..evaluation.estimates import duration_text, slow_parts
-    from ..evaluation.runner import stream_study
+    from ..study.estimates import duration_text, slow_parts
+    from ..study.runner import stream_study
 
     for slow in slow_parts(study):
         say(slow.text)
@@ -129,13 +129,13 @@ def _save(results: Results, options: Namespace) -> None:
 
 def _print(results: Results, options: Namespace) -> None:
     if "json" in options:
-        from ..reports.as_json import results_json
+        from ..reports.documents.as_json import results_json
 
         print_json(results_json(results))
         return
     from .. import api
-    from ..reports.tables import comparison_table, run_tables
-    from ..reports.weka_text import weka_text
+    from ..reports.documents.weka_text import weka_text
+    from ..reports.tables.summary import comparison_table, run_tables
 
     for cell in results.cells if "details" in options else ():
         print(plain(weka_text(results, cell)))

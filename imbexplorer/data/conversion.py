@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import DataError
+from ..core.errors import DataError
 from .arrow import Codes, encode, nominal, spread, strings, texts
 from .dataset import Kind, kind_of
 from .dates import DATE_TYPE, NO_DATE, date_texts, parse_dates

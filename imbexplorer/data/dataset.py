@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import DataError
-from ..options import suggestion
+from ..core.errors import DataError
+from ..core.options import suggestion
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 Role = Literal["feature", "class", "id", "group"]

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from ..errors import DataError
-from ..options import Option
-from ..wording import listed
+from ..core.errors import DataError
+from ..core.options import Option
+from ..core.wording import listed
 
 Format = Literal["arff", "delimited", "workbook", "parquet"]
 

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
-from ..specs import Step
-from ..wording import counted
-from .attribute_edits import names_in
+from ..core.errors import DataError
+from ..core.specs import Step
+from ..core.wording import counted
 from .conversion import converted
 from .dataset import Dataset, kind_of, make_frame
-from .edits import Edit, edit_steps
+from .edits.attribute_edits import names_in
+from .edits.catalogue import Edit, edit_steps
 from .formats import format_of, shown, shown_list
+from .io.reading import read_with
 from .labels import counterparts, folded, relabelled
-from .reading import read_with
 from .roles import without_class, without_na_label
 
 

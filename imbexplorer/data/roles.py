@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import DataError
+from ..core.errors import DataError
 from .conversion import converted
 from .dataset import Dataset, Role, kind_of
 from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, format_of, shown

@@ -1,1 +1,1 @@
-"""Studies: folds, runs, results and their statistics."""
+"""What results mean: measures, comparisons, ranks and the verdict."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
+from ..study.results import Cell, Holdout
 from .measure import FROM_SCORES, Measure, confusion, remembered
-from .results import Cell, Holdout
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..scoring.curves import Curve
+from ..study.results import Cell, Holdout, Results
+from ..study.study import OWN_LEARNER
 from . import bootstrap
-from .curves import Curve
 from .measure import Measure, fold_confusions, fold_rows, remembered
-from .results import Cell, Holdout, Results
 from .significance import ALPHA, corrected_t_test, holm, t_test
-from .study import OWN_LEARNER
 
 FEWEST_TO_BOOTSTRAP = 5
 _ENOUGH_FOLDS = 10

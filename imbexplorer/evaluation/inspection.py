@@ -10,20 +10,20 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 
 from ..classifiers.tree import MAGNIFY, Tree
-from ..errors import StudyError
-from ..execution.inline import one_thread
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.errors import StudyError
 from ..learning.contracts import Model
 from ..learning.encoding import Encoding
+from ..learning.inputs import to_matrix
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..learning.selection import best_attributes
 from ..learning.thinning import thinned
-from .curves import Curve
-from .fitting import Treated, checked_prediction, train_on_all
-from .inputs import to_matrix
-from .planning import plan_study
-from .study import CellKey, Study
+from ..scoring.curves import Curve
+from ..study.executors.inline import one_thread
+from ..study.fold_task import Treated, checked_prediction, train_on_all
+from ..study.planning import plan_study
+from ..study.study import CellKey, Study
 
 _DEEPEST_SHOWN = 100
 _IMPORTANCE_ROWS = 2000  # Per class and fold.

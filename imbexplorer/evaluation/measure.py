@@ -10,11 +10,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
 from ..learning.costs import label_index
-from .curves import Curve
-from .metrics import METRICS, Average, decision_metrics, metric_named
-from .results import Cell, Holdout
+from ..scoring.curves import Curve
+from ..scoring.metrics import METRICS, Average, decision_metrics, metric_named
+from ..study.results import Cell, Holdout
 
 AVERAGES: tuple[Average, ...] = ("macro", "weighted")
 FROM_SCORES = ("roc_auc", "average_precision", "brier")  # The rest follow from the confusion matrix.

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Array
-from ..wording import counted, listed, number_text, p_text
+from ..core.arrays import Array
+from ..core.wording import counted, listed, number_text, p_text
+from ..study.results import Results
+from ..study.study import OWN_LEARNER
 from .measure import Measure
-from .results import Results
 from .significance import ALPHA
-from .study import OWN_LEARNER
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
 
 ALPHA = 0.05
 _ROUNDING = 1e-12

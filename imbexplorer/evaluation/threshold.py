@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..errors import StudyError
-from ..learning.arrays import Array
-from .curves import Curve
+from ..core.arrays import Array
+from ..core.errors import StudyError
+from ..scoring.curves import Curve
+from ..scoring.metrics import decision_metrics
+from ..study.results import Cell
 from .measure import Measure
-from .metrics import decision_metrics
-from .results import Cell
 
 Counts = TypeVar("Counts", float, Array)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..wording import count_text, counted, listed, number_text, p_text
+from ..core.wording import count_text, counted, listed, number_text, p_text
+from ..study.results import Cell, Results, cell_name
 from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
 from .measure import Measure, confusion
-from .results import Cell, Results, cell_name
 from .significance import ALPHA
 
 RANKING = Measure("average_precision")

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..errors import SpecError
-from ..options import suggestion
-from .arrays import Array
+from ..core.arrays import Array
+from ..core.errors import SpecError
+from ..core.options import suggestion
 
 Costs = Mapping[str, Mapping[str, float]]  # Actual, then predicted; an error that is not named costs 1.
 

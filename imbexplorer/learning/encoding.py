@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Array, blocks
+from ..core.arrays import Array, blocks
 from .matrix import Matrix, Schema
 from .preparation import Preparation
 from .rows import Rows

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .arrays import Array, blocks
+from ..core.arrays import Array, blocks
 from .sketch import Sketch
 
 _ROUNDING = 3 * 2.0**-24  # Bounds the product's relative error, per column.

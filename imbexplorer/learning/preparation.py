@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..options import Option
+from ..core.options import Option
 
 PREPARATION_OPTIONS = (
     Option(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .arrays import Array
+from ..core.arrays import Array
 
 if TYPE_CHECKING:
     from .encoding import Encoding

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array, blocks
+from ..core.arrays import Array, blocks
 
 _SPARSE = 0.12  # A column with a smaller share of non-zero values is merged with others.
 _GROUP_DENSITY = 0.2

@@ -13,11 +13,11 @@ from typing import Any
 import pyarrow
 
 from .. import __version__
+from ..core.errors import DataError, ImbexplorerError
+from ..core.files import atomic_write
 from ..data.dataset import Dataset
-from ..errors import DataError, ImbexplorerError
-from ..evaluation.results import Results
-from ..evaluation.study import Study
-from ..files import atomic_write
+from ..study.results import Results
+from ..study.study import Study
 from .archive import read_member
 from .datasets import load_dataset, store_dataset
 from .studies import load_results, load_study, store_results, store_study

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from ..core.arrays import Array
 from ..data.dataset import Dataset
-from ..evaluation.assembly import failed_cell
-from ..evaluation.results import Cell, Holdout, Results
-from ..evaluation.study import CellKey, Protocol, Study
-from ..learning.arrays import Array
 from ..learning.preparation import Preparation
+from ..study.assembly import failed_cell
+from ..study.results import Cell, Holdout, Results
+from ..study.study import CellKey, Protocol, Study
 from .archive import read_table, write_table
 
 

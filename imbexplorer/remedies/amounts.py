@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..errors import SpecError
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.errors import SpecError
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.costs import label_index
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Shape
 from .base import Values, named
 
 AMOUNTS = ("percent", "ratio", "counts")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from ..core.options import Option
+from ..core.specs import Entry, Shape
 from ..learning.contracts import Context, Learner, Model
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Entry, Shape
 
 Values = Mapping[str, Any]
 Sampler = Callable[[Rows, Values, Context], Rows]

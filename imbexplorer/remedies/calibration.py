@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
 from .base import Layer, Remedy, Values
 from .inner import INNER_FOLDS, HeldOut, held_out, splitting_seconds, weights_at
 

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from ..errors import SpecError
-from ..specs import Catalogue, Spec
+from ..core.errors import SpecError
+from ..core.specs import Catalogue, Spec
 from . import (
     borders,
     calibration,

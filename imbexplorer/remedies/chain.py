@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from ..errors import SpecError
+from ..core.errors import SpecError
+from ..core.specs import Shape, Spec, Step
 from ..learning.contracts import Context, Learner, Model
 from ..learning.costs import cost_matrix, label_index
 from ..learning.rows import Rows
-from ..specs import Shape, Spec, Step
 from .base import Layer, Remedy
 from .catalogue import NONE
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, nearest, nearest_others, search_seconds
 from ..learning.rows import Origin, Rows
-from ..options import Option
-from ..specs import Shape
 from .base import Remedy, Values, named, neighbours_option
 from .synthesis import members_of
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest, search_seconds
-from ..specs import Shape
 
 _MOST_ROUNDS = 20
 _SETTLED = 0.005  # The share of points that may still move.

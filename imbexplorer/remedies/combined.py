@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Shape
 from .amounts import AMOUNTS, GROWTH, at_least_one, check_size, exact, grown, note_shortfall
 from .base import Remedy, Values, neighbours_option
 from .cleaning import AGREE, enn, enn_seconds, link_seconds, tomek

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..evaluation.metrics import decision_metrics
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
+from ..scoring.metrics import decision_metrics
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated

@@ -11,10 +11,10 @@ from ..classifiers.binning import Binning
 from ..classifiers.catalogue import CLASSIFIERS
 from ..classifiers.forest import FOREST, fit_forest, forest_seconds
 from ..classifiers.tree import DEPTH, leaf_option
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Shape
 from .amounts import RATIO, ceiling, shrunk
 from .base import Remedy, Values
 from .inner import weights_at

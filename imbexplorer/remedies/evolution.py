@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..evaluation.metrics import confusion_matrix, decision_metrics
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest, search_seconds
 from ..learning.rows import Origin, Rows
-from ..options import Option
-from ..specs import Shape
+from ..scoring.metrics import confusion_matrix, decision_metrics
 from .amounts import AMOUNTS, GROWTH, additions, grown
 from .base import Remedy, Values
 from .inner import inner_folds, weights_at

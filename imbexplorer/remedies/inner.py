@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..evaluation.folds import assign_folds
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context, Learner, Prediction
+from ..learning.folds import assign_folds
 from ..learning.rows import Origin, Rows
-from ..options import Option
-from ..specs import Shape
 from .base import Values
 
 INNER_FOLDS = Option("folds", "int", 5, "Inner folds", "Folds of the cross-validation within the training rows.", 2, 50)

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest_others, search_seconds
 from ..learning.rows import Rows
-from ..options import Option
-from ..specs import Shape
 from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
 from .synthesis import Brood, between, class_neighbours, class_spread, evenly, extended, members_of, note_single_row

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifiers.forest import ROWS_PER_CLASS, fit_forest, forest_seconds
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context, Model
 from ..learning.rows import Origin, Rows
-from ..options import Option
-from ..specs import Shape
 from .amounts import AMOUNTS, SHRINKAGE, note_shortfall, reductions, shrunk
 from .base import Remedy, Values
 from .clusters import centres, cluster, clustering_seconds, totals

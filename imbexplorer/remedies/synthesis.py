@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest_others
 from ..learning.rows import Origin, Rows

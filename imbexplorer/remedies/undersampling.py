@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..learning.arrays import Array, blocks
+from ..core.arrays import Array, blocks
+from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, farthest, nearest, search_seconds
 from ..learning.rows import Origin, Rows
-from ..options import Option
-from ..specs import Shape
 from .amounts import AMOUNTS, RATIO, SHRINKAGE, ceiling, cuts, exact, note_shortfall, reductions, shrunk, smallest
 from .base import Remedy, Values, neighbours_option, usable_k
 from .synthesis import members_of

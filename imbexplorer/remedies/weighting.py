@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifiers.base import class_totals
-from ..errors import SpecError
-from ..learning.arrays import Array
+from ..core.arrays import Array
+from ..core.errors import SpecError
+from ..core.options import COSTS
 from ..learning.contracts import Context
 from ..learning.costs import cost_matrix
 from ..learning.rows import Rows
-from ..options import COSTS
 from .amounts import RATIO
 from .base import Remedy, Values, named
 

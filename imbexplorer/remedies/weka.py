@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ..errors import SpecError
-from ..options import Option
+from ..core.errors import SpecError
+from ..core.options import Option
 
 _PACKAGE = "weka.filters.supervised.instance."
 _SEED = Option("-S", "int", 1, "Seed", "Checked but not used: the study's seed rules.")

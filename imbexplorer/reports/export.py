@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 import pandas as pd
 
-from ..data.spreadsheet import write_csv, write_xlsx
-from ..errors import DataError, StudyError
-from ..evaluation.results import OPTIMISTIC, Cell, Results
-from ..files import atomic_write
-from .as_json import results_json
-from .markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
-from .table import Field, Table
-from .tables import summary_table
-from .weka_text import weka_text
+from ..core.errors import DataError, StudyError
+from ..core.files import atomic_write
+from ..data.io.spreadsheet import write_csv, write_xlsx
+from ..study.results import OPTIMISTIC, Cell, Results
+from .documents.as_json import results_json
+from .documents.weka_text import weka_text
+from .tables.markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
+from .tables.summary import summary_table
+from .tables.table import Field, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,11 +100,11 @@ def export(results: Results, path: str | Path) -> None:
         elif suffix == ".txt":
             stream.write("\n\n".join(weka_text(results, cell) for cell in results.cells).encode())
         elif suffix == ".xlsx":
-            from .report import workbook_tables
+            from .documents.report import workbook_tables
 
             _write_workbook(workbook_tables(results), stream)
         else:
-            from .documents import document
+            from .documents.rendering import document
 
             stream.write(document(results, suffix))
 

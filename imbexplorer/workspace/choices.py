@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..specs import Catalogue
+from ..core.specs import Catalogue
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from ..errors import ImbexplorerError
+from ..core.errors import ImbexplorerError
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -23,7 +23,7 @@ class History:
     @classmethod
     def replayed(cls, original: Dataset | None, last: Dataset, known: Iterable[Dataset] = ()) -> History:
         """The steps from `original` to `last`; one step if they cannot be repeated. `known` states are reused."""
-        from ..data.edits import apply_edit
+        from ..data.edits.catalogue import apply_edit
 
         if original is None or original is last:
             return cls((last,))
@@ -38,7 +38,7 @@ class History:
 
     def with_undone(self, edits: Iterable[str]) -> History:
         """With these edits waiting for Redo, as far as they can be repeated."""
-        from ..data.edits import apply_edit
+        from ..data.edits.catalogue import apply_edit
 
         states = list(self.states)
         with suppress(ImbexplorerError):

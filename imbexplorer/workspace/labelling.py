@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..core.wording import counted
 from ..data.dataset import Dataset
 from ..data.matching import read_like
-from ..evaluation.study import CellKey, Study
-from ..prediction import by_risk, predict
-from ..reports.cell_tables import data_field
-from ..reports.table import Field, Table
-from ..wording import counted
+from ..reports.tables.cells import data_field
+from ..reports.tables.table import Field, Table
+from ..study.prediction import by_risk, predict
+from ..study.study import CellKey, Study
 
 
 @dataclass(frozen=True)

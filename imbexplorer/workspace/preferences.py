@@ -9,8 +9,8 @@ from typing import Literal
 
 import platformdirs
 
-from ..errors import DataError
-from ..files import atomic_write
+from ..core.errors import DataError
+from ..core.files import atomic_write
 
 HOME_VARIABLE = "IMBEXPLORER_HOME"  # Names one folder to use in place of the system's per-user folders.
 MOST_RECENT_FILES = 8

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import psutil
 
-from ..errors import DataError
-from ..files import atomic_write
+from ..core.errors import DataError
+from ..core.files import atomic_write
 from .preferences import user_folder
-from .work import Work
+from .workspace import Work
 
 _PROJECT, _LABEL = "work.imbx", "work.json"
 

@@ -14,8 +14,8 @@ from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.binned_tree import BinnedTree
 from imbexplorer.classifiers.binning import BINS, Binning
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.evaluation.inputs import to_matrix
-from imbexplorer.remedies.whole import Conditions
+from imbexplorer.learning.inputs import to_matrix
+from imbexplorer.pipeline.whole import Conditions
 from support import synthetic
 
 

@@ -16,9 +16,9 @@ from sklearn.svm import LinearSVC
 import imbexplorer as imb
 from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.evaluation.inputs import study_context, to_matrix
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.encoding import Encoding
+from imbexplorer.learning.inputs import study_context, to_matrix
 from imbexplorer.learning.preparation import Preparation
 from support import ROOT, synthetic
 

@@ -1,6 +1,6 @@
 import pytest
 
-from imbexplorer.data.reading import read
+from imbexplorer.data.io.reading import read
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbexplorer.errors import DataError
+from imbexplorer.core.errors import DataError
 
 TOP = "@relation r\n@attribute x numeric\n@attribute c {a,'b c'}\n@data\n"
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from imbexplorer.data.health import findings
-from imbexplorer.data.reading import read
-from imbexplorer.data.summary import describe
-from imbexplorer.errors import DataError
+from imbexplorer.core.errors import DataError
+from imbexplorer.data.io.reading import read
+from imbexplorer.data.profile.health import findings
+from imbexplorer.data.profile.summary import describe
 from support import REAL_DATA
 
 CASES = [

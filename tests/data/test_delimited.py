@@ -5,8 +5,8 @@ import gzip
 import pandas as pd
 import pytest
 
+from imbexplorer.core.errors import DataError, SpecError
 from imbexplorer.data import formats
-from imbexplorer.errors import DataError, SpecError
 
 HEADER = ["town", "amount", "day", "result"]
 ROWS = [

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from imbexplorer.data.edits import EDITS, apply_edit, describe_edit, edit_steps, edit_text
-from imbexplorer.data.health import findings
-from imbexplorer.data.histograms import histogram
+from imbexplorer.core.errors import DataError, ImbexplorerError
+from imbexplorer.data.edits.catalogue import EDITS, apply_edit, describe_edit, edit_steps, edit_text
+from imbexplorer.data.edits.row_edits import duplicate_rows
+from imbexplorer.data.io.reading import from_frame, read
 from imbexplorer.data.matching import match, read_like
-from imbexplorer.data.reading import from_frame, read
-from imbexplorer.data.row_edits import duplicate_rows
-from imbexplorer.data.summary import describe, sorted_rows
-from imbexplorer.errors import DataError, ImbexplorerError
+from imbexplorer.data.profile.health import findings
+from imbexplorer.data.profile.histograms import histogram
+from imbexplorer.data.profile.summary import describe, sorted_rows
 from support import synthetic
 
 TEXT = "age,town,mark,c\n20,Paris,9,a\n-1,Lyon,10,b\n40,Nice,15,a\n40,Nice,15,a\n30,Paris,4,\n"

@@ -15,14 +15,14 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from imbexplorer.data import writing
-from imbexplorer.data.arff_header import read_header
-from imbexplorer.data.arff_rows import read_general, read_plain
+from imbexplorer.core.errors import DataError
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.reading import read
-from imbexplorer.data.spreadsheet import write_csv, write_xlsx
-from imbexplorer.data.writing import write
-from imbexplorer.errors import DataError
+from imbexplorer.data.io import writing
+from imbexplorer.data.io.arff_header import read_header
+from imbexplorer.data.io.arff_rows import read_general, read_plain
+from imbexplorer.data.io.reading import read
+from imbexplorer.data.io.spreadsheet import write_csv, write_xlsx
+from imbexplorer.data.io.writing import write
 from support import synthetic
 
 WEKA = "/usr/share/java/weka.jar"

@@ -9,10 +9,10 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from imbexplorer.data.health import findings
-from imbexplorer.data.reading import data_files, from_frame, read
-from imbexplorer.errors import DataError
-from imbexplorer.samples import SAMPLES
+from imbexplorer.core.errors import DataError
+from imbexplorer.data.io.reading import data_files, from_frame, read
+from imbexplorer.data.profile.health import findings
+from imbexplorer.data.samples import SAMPLES
 from support import ROOT
 
 

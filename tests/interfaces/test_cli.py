@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import imbexplorer as imb
 from imbexplorer.cli import terminal
-from imbexplorer.evaluation import fitting
+from imbexplorer.study import fold_task as fitting
 from support import synthetic
 
 

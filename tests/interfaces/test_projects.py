@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import imbexplorer as imb
-from imbexplorer.errors import DataError
-from imbexplorer.evaluation.assembly import failed_cell
+from imbexplorer.core.errors import DataError
 from imbexplorer.evaluation.measure import confusion
 from imbexplorer.project import Project, open_project, save_project
+from imbexplorer.study.assembly import failed_cell
 from support import ROOT, synthetic
 
 VERSION_1 = ROOT / "tests/fixtures/version-1.imbx"

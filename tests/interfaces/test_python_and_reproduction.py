@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import imbexplorer as imb
-from imbexplorer.reproduce import as_command, as_python
-from imbexplorer.shell import quote
+from imbexplorer.core.shell import quote
+from imbexplorer.reports.reproduce import as_command, as_python
 from support import synthetic
 
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from imbexplorer import desktop
+from imbexplorer.workspace import desktop
 from support import ROOT
 
 FOLDERS = {"imbexplorer": "imbexplorer", "ui": "imbexplorer/ui", "resources": "imbexplorer/resources"}

@@ -3,14 +3,14 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from imbexplorer.evaluation.fitting import Treated
-from imbexplorer.evaluation.inputs import study_context, to_matrix
-from imbexplorer.evaluation.study import OWN_LEARNER
 from imbexplorer.learning.encoding import Encoding
+from imbexplorer.learning.inputs import study_context, to_matrix
 from imbexplorer.learning.preparation import Preparation
 from imbexplorer.learning.rows import Origin, Rows
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.chain import sample
+from imbexplorer.study.fold_task import Treated
+from imbexplorer.study.study import OWN_LEARNER
 
 
 @dataclass

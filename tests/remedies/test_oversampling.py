@@ -7,8 +7,8 @@ from imblearn.over_sampling import ADASYN, SMOTE, SVMSMOTE, BorderlineSMOTE, Ran
 from scipy.spatial.distance import cdist
 from scipy.stats import ks_2samp
 
+from imbexplorer.core.errors import SpecError
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.errors import SpecError
 from imbexplorer.learning.rows import Origin
 from imbexplorer.remedies import evolution
 from imbexplorer.remedies.inner import inner_folds

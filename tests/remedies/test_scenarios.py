@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, recall_score
 
-from imbexplorer.evaluation.inputs import to_matrix
 from imbexplorer.evaluation.measure import pooled
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Study
 from imbexplorer.evaluation.verdict import verdict
+from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.rows import Origin
-from imbexplorer.remedies.preview import previews
-from imbexplorer.remedies.whole import Conditions
+from imbexplorer.pipeline.preview import previews
+from imbexplorer.pipeline.whole import Conditions
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Study
 from support import synthetic
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from imbexplorer.errors import SpecError
+from imbexplorer.core.errors import SpecError
 from imbexplorer.remedies.catalogue import REMEDIES
 from support import synthetic
 

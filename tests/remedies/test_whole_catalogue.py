@@ -10,17 +10,17 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from imbexplorer.core.errors import SpecError
+from imbexplorer.core.specs import Shape, step_text, value_text
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.reading import read
-from imbexplorer.errors import SpecError
+from imbexplorer.data.io.reading import read
 from imbexplorer.evaluation.measure import pooled
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.learning.rows import Origin
 from imbexplorer.remedies.catalogue import REMEDIES, search
 from imbexplorer.remedies.chain import estimate
 from imbexplorer.remedies.presets import COMPARE, preset_for
-from imbexplorer.specs import Shape, step_text, value_text
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Protocol, Study
 from support import ROOT, real_file, synthetic
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -74,7 +74,7 @@ def test_the_catalogue_page_is_current():
 
 def test_the_catalogue_imports_only_numpy():
     heavy = "{'pandas', 'scipy', 'sklearn', 'imblearn', 'matplotlib'}"
-    code = f"import sys, imbexplorer.remedies.preview; print(sorted({heavy} & set(sys.modules)))"
+    code = f"import sys, imbexplorer.pipeline.preview; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 

@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.class_weight import compute_sample_weight
 
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.errors import SpecError
+from imbexplorer.core.errors import SpecError
 from imbexplorer.learning.contracts import Prediction
 from imbexplorer.learning.rows import Origin
 from imbexplorer.remedies.catalogue import REMEDIES

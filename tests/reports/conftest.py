@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from imbexplorer.evaluation.results import Cell, Holdout, Results
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Protocol, Study
+from imbexplorer.study.results import Cell, Holdout, Results
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Protocol, Study
 from support import synthetic
 
 AWKWARD = [

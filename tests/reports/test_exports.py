@@ -12,11 +12,11 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from imbexplorer.errors import DataError, StudyError
-from imbexplorer.evaluation.assembly import failed_cell
-from imbexplorer.reports import tables
+from imbexplorer.core.errors import DataError, StudyError
 from imbexplorer.reports.export import EXPORT_SUFFIXES, clipboard, export, save_predictions, save_table
-from imbexplorer.reports.table import Field, Table
+from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.table import Field, Table
+from imbexplorer.study.assembly import failed_cell
 
 TEXTS = [
     "=1+1",

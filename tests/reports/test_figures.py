@@ -7,11 +7,11 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from imbexplorer.evaluation.measure import Measure
-from imbexplorer.reports.cloud import Cloud, synthetic_rows, thinned_positions
 from imbexplorer.reports.export import save_figure
 from imbexplorer.reports.figures import comparisons, curves, heat, scatter
+from imbexplorer.reports.figures.cloud import Cloud, synthetic_rows, thinned_positions
+from imbexplorer.reports.figures.gallery import DATA, DATASETS, VIEWS, Selection
 from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_heading, short
-from imbexplorer.reports.gallery import DATA, DATASETS, VIEWS, Selection
 from support import synthetic
 
 

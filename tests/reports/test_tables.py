@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from imbexplorer.evaluation.assembly import failed_cell
+from imbexplorer.core.wording import count_text, number_text
 from imbexplorer.evaluation.measure import Measure
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Study
-from imbexplorer.reports import tables
-from imbexplorer.reports.as_json import results_json
-from imbexplorer.reports.weka_text import weka_text
-from imbexplorer.wording import count_text, number_text
+from imbexplorer.reports.documents.as_json import results_json
+from imbexplorer.reports.documents.weka_text import weka_text
+from imbexplorer.reports.tables import summary as tables
+from imbexplorer.study.assembly import failed_cell
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Study
 from support import synthetic
 
 
@@ -152,7 +152,8 @@ def test_json_has_the_documented_keys_and_null_for_undefined(awkward, course):
 
 def test_printing_a_run_loads_neither_matplotlib_nor_scipy_stats():
     code = (
-        "import sys, imbexplorer.reports.export, imbexplorer.reports.gallery, imbexplorer.evaluation.ranks as r;"
+        "import sys, imbexplorer.reports.export, imbexplorer.reports.figures.gallery;"
+        "import imbexplorer.evaluation.ranks as r;"
         "r._critical_range(3); print([m for m in ('matplotlib', 'scipy.stats', 'jinja2') if m in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

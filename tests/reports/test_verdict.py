@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.evaluation.verdict import verdict, verdicts
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Protocol, Study
 from support import synthetic
 
 ACTUAL = np.repeat([0, 1], (1800, 200))

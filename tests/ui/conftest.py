@@ -11,13 +11,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 from shiboken6 import isValid
 
-from imbexplorer.errors import ImbexplorerError
+from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.session import Session
 from imbexplorer.ui.theme import apply_theme
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import HOME_VARIABLE
-from imbexplorer.workspace.work import Run, Work
+from imbexplorer.workspace.workspace import Run, Work
 from support import synthetic
 
 

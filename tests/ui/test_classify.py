@@ -9,13 +9,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDoubleSpinBox
 from sklearn import metrics
 
-from imbexplorer.data.edits import edit_text
-from imbexplorer.evaluation import estimates
+from imbexplorer.data.edits.catalogue import edit_text
+from imbexplorer.data.samples import SAMPLES
 from imbexplorer.evaluation.measure import confusion
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Protocol, Study
 from imbexplorer.remedies.presets import COMPARE
-from imbexplorer.samples import SAMPLES
+from imbexplorer.study import estimates
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Protocol, Study
 from imbexplorer.ui.classify.predict import PredictionsDialog
 from support import real_file, synthetic
 

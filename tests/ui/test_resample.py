@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from imbexplorer.data.reading import read
+from imbexplorer.data.io.reading import read
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.ui.resample import preview
 from imbexplorer.ui.resample.tab import ResampleTab

@@ -13,7 +13,7 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from imbexplorer.data.edits import edit_text
+from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.project import open_project
 from imbexplorer.ui.jobs import activity
 from imbexplorer.workspace.recovery import orphans
@@ -151,13 +151,13 @@ def test_a_failed_save_loses_nothing_and_keeps_the_window_open(
     before = project.read_bytes()
     edit(user)
     # File modes do not bind root, so the refusal is put where the system would raise it.
-    monkeypatch.setattr("imbexplorer.files.open", fault, raising=False)
+    monkeypatch.setattr("imbexplorer.core.files.open", fault, raising=False)
     user.will_answer("Save")
     assert not window.close()
     user.wait_until(lambda: any("Autosave failed" in line for line in user.session.log_lines))
     assert [cause in str(error) for error in user.errors] == [True]
     assert project.read_bytes() == before and not list(tmp_path.rglob("*partial")) and window.isWindowModified()
-    monkeypatch.delattr("imbexplorer.files.open")
+    monkeypatch.delattr("imbexplorer.core.files.open")
     user.will_answer("Save")
     assert window.close()
     assert "x0" not in open_project(project).dataset.frame
@@ -240,7 +240,7 @@ def test_start_and_stop_50_times(window, classify, user):
 
 def test_an_unexpected_error_shows_its_details_and_the_app_goes_on(window, classify, user, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr("imbexplorer.data.edits.apply_edit", lambda *_: 1 / 0)
+        patch.setattr("imbexplorer.data.edits.catalogue.apply_edit", lambda *_: 1 / 0)
         user.otherwise = lambda dialog: user.click(dialog, "Copy details")
         edit(user)
         user.wait_until(lambda: "ZeroDivisionError" in QApplication.clipboard().text())

@@ -8,8 +8,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from imbexplorer.evaluation.measure import confusion, pooled
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Protocol, Study
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Protocol, Study
 from imbexplorer.ui.theme import apply_theme
 from imbexplorer.ui.visualize.tab import VisualizeTab
 from support import synthetic

@@ -24,11 +24,11 @@ from PySide6.QtWidgets import (
 
 from imbexplorer import __version__
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.data.edits import edit_text
-from imbexplorer.evaluation.metrics import METRICS
+from imbexplorer.core.specs import step_text
+from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.figures.style import new_figure
-from imbexplorer.specs import step_text
+from imbexplorer.scoring.metrics import METRICS
 from imbexplorer.ui.dialogs.help import HelpDialog
 from imbexplorer.ui.jobs import Job
 from imbexplorer.ui.main_window import TABS, MainWindow

@@ -5,16 +5,16 @@ from datetime import datetime
 
 import pytest
 
-from imbexplorer.data.edits import apply_edit, edit_text
-from imbexplorer.errors import DataError, SpecError, StudyError
-from imbexplorer.evaluation.runner import run_study
-from imbexplorer.evaluation.study import Study
+from imbexplorer.core.errors import DataError, SpecError, StudyError
+from imbexplorer.data.edits.catalogue import apply_edit, edit_text
 from imbexplorer.project import Project, save_project
+from imbexplorer.study.runner import run_study
+from imbexplorer.study.study import Study
+from imbexplorer.workspace.draft import Settings
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import HOME_VARIABLE, MOST_RECENT_FILES, Preferences, user_folder
 from imbexplorer.workspace.recovery import Autosave, orphans
-from imbexplorer.workspace.settings import Settings
-from imbexplorer.workspace.work import Run, Work
+from imbexplorer.workspace.workspace import Run, Work
 from support import synthetic
 
 

@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.estimates import Slow, slow_parts
-from imbexplorer.evaluation.inputs import shape_of
-from imbexplorer.evaluation.results import Results
-from imbexplorer.evaluation.study import Study
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.learning.inputs import shape_of
 from imbexplorer.remedies.presets import preset_for
+from imbexplorer.study.estimates import Slow, slow_parts
+from imbexplorer.study.results import Results
+from imbexplorer.study.study import Study
 
 from ..jobs import DRAWING, Job, run_once
 from ..session import Session
@@ -159,7 +159,7 @@ class StudyCommands(QObject):
 
     def _copy(self, writer: str) -> None:
         """The study behind the results on view, or else the one that is set up."""
-        from imbexplorer import reproduce
+        from imbexplorer.reports import reproduce
 
         if study := (self._session.results.study if self._session.results else self._study()):
             run_once(self, partial(getattr(reproduce, writer), study), self._on_copied)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.formats import READABLE
-from imbexplorer.workspace.work import read_all
+from imbexplorer.workspace.workspace import read_all
 
 from ..dialogs.messages import Notice
 from ..jobs import run_once

@@ -8,10 +8,10 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from imbexplorer.evaluation.results import Cell, cell_name
-from imbexplorer.files import atomic_write
-from imbexplorer.reports import tables
-from imbexplorer.reports.weka_text import weka_text
+from imbexplorer.core.files import atomic_write
+from imbexplorer.reports.documents.weka_text import weka_text
+from imbexplorer.reports.tables import summary as tables
+from imbexplorer.study.results import Cell, cell_name
 
 from ..dialogs.messages import text_box
 from ..jobs import Job

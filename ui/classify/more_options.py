@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.edits import edit_text
-from imbexplorer.workspace.settings import Settings
+from imbexplorer.data.edits.catalogue import edit_text
+from imbexplorer.workspace.draft import Settings
 
 from ..session import Session
 from ..widgets.asking import FormDialog

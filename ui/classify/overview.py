@@ -9,12 +9,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.measure import AVERAGES, Measure
-from imbexplorer.evaluation.metrics import METRICS
-from imbexplorer.evaluation.results import Results
-from imbexplorer.evaluation.study import Study
 from imbexplorer.evaluation.verdict import Verdict, verdict
-from imbexplorer.reports import tables
-from imbexplorer.reports.table import Field, Table
+from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.table import Field, Table
+from imbexplorer.scoring.metrics import METRICS
+from imbexplorer.study.results import Results
+from imbexplorer.study.study import Study
 
 from ..jobs import Job
 from ..session import Session

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import READABLE
-from imbexplorer.data.writing import write
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.results import Cell, cell_name
-from imbexplorer.evaluation.study import Study
-from imbexplorer.reports.table import Table
+from imbexplorer.data.io.writing import write
+from imbexplorer.reports.tables.table import Table
+from imbexplorer.study.results import Cell, cell_name
+from imbexplorer.study.study import Study
 from imbexplorer.workspace.labelling import Labelled, label_file
 
 from ..dialogs.messages import Notice

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
 
-from imbexplorer.evaluation.results import Cell, cell_name
-from imbexplorer.workspace.settings import Settings
-from imbexplorer.workspace.work import Run
+from imbexplorer.study.results import Cell, cell_name
+from imbexplorer.workspace.draft import Settings
+from imbexplorer.workspace.workspace import Run
 
 from ..session import Session
 from ..theme import colours

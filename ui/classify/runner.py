@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from imbexplorer.evaluation.results import Results
-from imbexplorer.evaluation.study import Study
-from imbexplorer.execution.local import LocalPool
-from imbexplorer.wording import counted
-from imbexplorer.workspace.work import Run
+from imbexplorer.core.wording import counted
+from imbexplorer.study.executors.local import LocalPool
+from imbexplorer.study.results import Results
+from imbexplorer.study.study import Study
+from imbexplorer.workspace.workspace import Run
 
 from ..jobs import Job, activity, run_once
 from ..session import Session
 
 if TYPE_CHECKING:
-    from imbexplorer.evaluation.runner import Progress
+    from imbexplorer.study.runner import Progress
 
 
 class StudyRunner(QObject):
@@ -81,8 +81,8 @@ class StudyRunner(QObject):
 
     def _stream(self, study: Study, where: LocalPool | str, previous: Results | None, stop: threading.Event) -> None:
         """On the job's thread. `where` is the local pool or a cluster's address."""
-        from imbexplorer.evaluation.runner import stream_study
-        from imbexplorer.execution.cluster import ClusterPool
+        from imbexplorer.study.executors.cluster import ClusterPool
+        from imbexplorer.study.runner import stream_study
 
         executor = ClusterPool(where) if isinstance(where, str) else where
         try:
@@ -94,7 +94,7 @@ class StudyRunner(QObject):
                 executor.close()
 
     def _on_progress(self, stop: threading.Event, progress: Progress) -> None:
-        from imbexplorer.evaluation.estimates import duration_text
+        from imbexplorer.study.estimates import duration_text
 
         work, results = self._session.work, progress.results
         if stop is not self._stop or work is None:

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
-from imbexplorer.errors import SpecError
-from imbexplorer.specs import Catalogue, Entry, step_text
+from imbexplorer.core.errors import SpecError
+from imbexplorer.core.specs import Catalogue, Entry, step_text
 
 from ..widgets.asking import FormDialog
 from ..widgets.basics import button, column, disable_because, label, named, panel, set_kind

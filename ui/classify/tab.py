@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QProgressBar, QStackedWidget, QWidget
 
-from imbexplorer.wording import counted
+from imbexplorer.core.wording import counted
 
 from ..session import Session
 from ..widgets.actions import action_button, menu_button

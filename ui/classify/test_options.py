@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QGroupBox, QRadioButton, QSpinBox
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.edits import edit_text
+from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.matching import read_like
-from imbexplorer.evaluation.inputs import default_positive
+from imbexplorer.learning.inputs import default_positive
 
 from ..jobs import Job
 from ..session import Session

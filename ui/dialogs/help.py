@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.evaluation.metrics import METRICS
+from imbexplorer.core.specs import Catalogue
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.specs import Catalogue
+from imbexplorer.scoring.metrics import METRICS
 
 from ..theme import colours
 from ..widgets.basics import column, named

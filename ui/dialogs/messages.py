@@ -9,9 +9,9 @@ from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QLayout, QPlainTextEdit, QWidget
 
 from imbexplorer import __version__
+from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import UnreadableFile
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.samples import SAMPLES
+from imbexplorer.data.samples import SAMPLES
 from imbexplorer.workspace.preferences import log_path
 
 from ..session import Session

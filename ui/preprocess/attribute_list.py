@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView, QWidget
 
+from imbexplorer.core.errors import DataError
+from imbexplorer.core.wording import counted
 from imbexplorer.data.dataset import Attribute, Dataset
-from imbexplorer.data.summary import Facts, names_matching
-from imbexplorer.errors import DataError
-from imbexplorer.wording import counted
+from imbexplorer.data.profile.summary import Facts, names_matching
 
 from ..theme import colours
 from ..widgets.asking import FormDialog, accepted

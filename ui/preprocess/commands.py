@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from imbexplorer.data.edits import EDITS, edit_text
+from imbexplorer.data.edits.catalogue import EDITS, edit_text
 
 from ..session import Session
 from ..widgets.actions import action, menu_button

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.edits import edit_text
-from imbexplorer.data.summary import cell_text, sorted_rows
+from imbexplorer.data.edits.catalogue import edit_text
+from imbexplorer.data.profile.summary import cell_text, sorted_rows
 from imbexplorer.reports.palette import class_colour
 
 from ..jobs import Job

@@ -8,13 +8,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.data.attribute_edits import names_in
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.core.options import Option
+from imbexplorer.core.wording import listed
 from imbexplorer.data.dataset import Attribute, Dataset
-from imbexplorer.data.edits import Edit, edit_text
-from imbexplorer.data.summary import edit_preview, facts_text
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.options import Option
-from imbexplorer.wording import listed
+from imbexplorer.data.edits.attribute_edits import names_in
+from imbexplorer.data.edits.catalogue import Edit, edit_text
+from imbexplorer.data.profile.summary import edit_preview, facts_text
 
 from ..jobs import Job, activity
 from ..widgets.asking import FormDialog

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea
 
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.edits import describe_edit
-from imbexplorer.data.health import Finding, findings
+from imbexplorer.data.edits.catalogue import describe_edit
+from imbexplorer.data.profile.health import Finding, findings
 
 from ..jobs import Job
 from ..session import Session

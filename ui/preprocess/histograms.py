@@ -8,10 +8,10 @@ from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, Qt, QTimer, 
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
+from imbexplorer.core.files import atomic_write
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.histograms import Histogram, histogram
-from imbexplorer.data.summary import facts_text
-from imbexplorer.files import atomic_write
+from imbexplorer.data.profile.histograms import Histogram, histogram
+from imbexplorer.data.profile.summary import facts_text
 
 from ..jobs import Job
 from ..session import Session

@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from imbexplorer.data.histograms import Histogram
+from imbexplorer.data.profile.histograms import Histogram
 from imbexplorer.reports.palette import NEUTRAL, class_colour
 
 from ..theme import LIGHT, Colours

@@ -9,11 +9,11 @@ from typing import Any
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.formats import OFFERED_VALUES, options_for
-from imbexplorer.data.reading import first_lines, read
-from imbexplorer.data.summary import outcome_text
-from imbexplorer.errors import ImbexplorerError
+from imbexplorer.data.io.reading import first_lines, read
+from imbexplorer.data.profile.summary import outcome_text
 
 from ..jobs import Job, activity
 from ..session import Session

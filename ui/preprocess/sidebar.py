@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem, QWidget
 
-from imbexplorer.data.edits import describe_edit, edit_text
-from imbexplorer.data.health import cut_candidate
+from imbexplorer.core.errors import SpecError
+from imbexplorer.data.edits.catalogue import describe_edit, edit_text
+from imbexplorer.data.profile.health import cut_candidate
 from imbexplorer.data.roles import NeedsCut
-from imbexplorer.errors import SpecError
 from imbexplorer.learning.preparation import PREPARATION_OPTIONS, Preparation
 from imbexplorer.reports.palette import class_colour
 

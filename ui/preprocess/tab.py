@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
+from imbexplorer.core.wording import counted
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.summary import Facts, attribute_facts
-from imbexplorer.wording import counted
+from imbexplorer.data.profile.summary import Facts, attribute_facts
 
 from ..jobs import Job
 from ..session import Session

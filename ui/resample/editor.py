@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPushButton, QScrollArea, QWidget
 
-from imbexplorer.errors import SpecError
+from imbexplorer.core.errors import SpecError
+from imbexplorer.core.specs import step_text
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.specs import step_text
 
 from ..widgets.basics import button, column, disable_because, label, panel, row, show_text, tip
 from ..widgets.options_form import OptionsForm

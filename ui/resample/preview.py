@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.estimates import duration_text
-from imbexplorer.evaluation.inputs import shape_of, to_matrix
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.core.specs import Shape
+from imbexplorer.learning.inputs import shape_of, to_matrix
 from imbexplorer.learning.matrix import Matrix
+from imbexplorer.pipeline.preview import MOST_PREVIEWS, Preview, preview_seconds, previews
+from imbexplorer.pipeline.whole import Conditions
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.remedies.preview import MOST_PREVIEWS, Preview, preview_seconds, previews
-from imbexplorer.remedies.preview_table import counts_table
-from imbexplorer.remedies.whole import Conditions
-from imbexplorer.specs import Shape
+from imbexplorer.reports.tables.previews import counts_table
+from imbexplorer.study.estimates import duration_text
 
 from ..jobs import Job, WorkerJob
 from ..session import Session

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.formats import WRITABLE
-from imbexplorer.data.writing import write
-from imbexplorer.remedies.whole import Conditions
-from imbexplorer.resampling import Resampled, resample
+from imbexplorer.data.io.writing import write
+from imbexplorer.pipeline.resampling import Resampled, resample
+from imbexplorer.pipeline.whole import Conditions
 
 from ..jobs import WorkerJob
 from ..session import Session

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.errors import SpecError
+from imbexplorer.core.errors import SpecError
+from imbexplorer.pipeline.whole import Conditions
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.chain import check_labels, saved_steps
-from imbexplorer.remedies.whole import Conditions
 
 from ..session import Session
 from ..widgets.basics import (

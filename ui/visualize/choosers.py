@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.evaluation.comparison import decision_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
-from imbexplorer.evaluation.metrics import METRICS
-from imbexplorer.evaluation.results import Cell, Results, cell_name
-from imbexplorer.reports.gallery import Selection, View
+from imbexplorer.reports.figures.gallery import Selection, View
+from imbexplorer.scoring.metrics import METRICS
+from imbexplorer.study.results import Cell, Results, cell_name
 
 from ..session import Session
 from ..widgets.basics import combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.evaluation.comparison import cells_of
-from imbexplorer.evaluation.results import Cell, Results, cell_name
-from imbexplorer.reports.cell_tables import confusion_rows_table, likeliest_mistake
-from imbexplorer.reports.gallery import default_runs
+from imbexplorer.reports.figures.gallery import default_runs
+from imbexplorer.reports.tables.cells import confusion_rows_table, likeliest_mistake
+from imbexplorer.study.results import Cell, Results, cell_name
 
 from ..session import Session
 from ..widgets.basics import button, column, combo, fill_combo, label, named, row, tip

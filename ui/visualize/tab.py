@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.results import Cell
-from imbexplorer.reports.gallery import DATA, VIEWS, Fit, Selection, View
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.reports.figures.gallery import DATA, VIEWS, Fit, Selection, View
+from imbexplorer.study.results import Cell
 
 from ..jobs import WorkerJob
 from ..session import Session

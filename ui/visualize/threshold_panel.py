@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QFormLayout, QFrame, QSlider, QWidget
 
-from imbexplorer.errors import ImbexplorerError
-from imbexplorer.evaluation.results import Cell
+from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.evaluation.threshold import ThresholdSweep
-from imbexplorer.reports.cell_tables import threshold_summary, threshold_table
 from imbexplorer.reports.palette import WARNING
+from imbexplorer.reports.tables.cells import threshold_summary, threshold_table
+from imbexplorer.study.results import Cell
 
 from ..jobs import Job
 from ..session import Session

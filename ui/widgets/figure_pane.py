@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QWidget
 
-from imbexplorer.errors import ImbexplorerError
+from imbexplorer.core.errors import ImbexplorerError
 
 from ..jobs import DRAWING, Job, run_once
 from ..session import Session

@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from imbexplorer.errors import SpecError
-from imbexplorer.options import Option
-from imbexplorer.specs import unquote, value_text
+from imbexplorer.core.errors import SpecError
+from imbexplorer.core.options import Option
+from imbexplorer.core.specs import unquote, value_text
 
 from .basics import button, combo, disable_because, fill_combo, label, panel, row, tip
 from .label_maps import ask_costs, ask_counts

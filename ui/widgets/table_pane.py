@@ -11,8 +11,8 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from imbexplorer.errors import DataError, ImbexplorerError
-from imbexplorer.reports.table import Field, Table
+from imbexplorer.core.errors import DataError, ImbexplorerError
+from imbexplorer.reports.tables.table import Field, Table
 
 from ..jobs import Job, run_once
 from ..session import Session

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from imbexplorer.reports.table import Field, Table
+from imbexplorer.reports.tables.table import Field, Table
 
 from ..theme import colours
 from .basics import tip

@@ -8,17 +8,17 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.ticker import StrMethodFormatter
 
-from ...errors import StudyError
+from ...core.arrays import Array
+from ...core.errors import StudyError
+from ...core.specs import step_text
+from ...core.wording import count_text
 from ...evaluation.measure import Measure
-from ...evaluation.results import Cell, Results
-from ...evaluation.study import OWN_LEARNER
-from ...learning.arrays import Array
 from ...remedies.amounts import AMOUNTS
 from ...remedies.catalogue import REMEDIES
-from ...specs import step_text
-from ...wording import count_text
-from ..comparison_tables import caution_of
+from ...study.results import Cell, Results
+from ...study.study import OWN_LEARNER
 from ..palette import class_colour, series_colour
+from ..tables.comparisons import caution_of
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
 

@@ -9,14 +9,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
-from ...errors import StudyError
+from ...core.errors import StudyError
+from ...core.wording import number_text
 from ...evaluation.comparison import Comparison, against_baseline, has_folds
 from ...evaluation.measure import Measure
-from ...evaluation.results import LEAKY, Cell, Results
-from ...evaluation.study import OWN_LEARNER
-from ...wording import number_text
-from ..comparison_tables import caution_of, comparison_table, leaky_twin
+from ...study.results import LEAKY, Cell, Results
+from ...study.study import OWN_LEARNER
 from ..palette import NEUTRAL, WARNING, class_colour, series_colour
+from ..tables.comparisons import caution_of, comparison_table, leaky_twin
 from .heat import draw_heat_map
 from .panels import Bars, Grid, bars_legend, cell_panels, draw_bars, name_rows, panel_figure, row_height
 from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...errors import StudyError
-from ...evaluation.curves import Curve
+from ...core.arrays import Array
+from ...core.errors import StudyError
+from ...core.wording import counted, number_text
 from ...evaluation.measure import Measure
-from ...evaluation.results import Cell, cell_name
-from ...evaluation.study import BASELINE
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
-from ...learning.arrays import Array
-from ...wording import counted, number_text
-from ..comparison_tables import caution_of
+from ...scoring.curves import Curve
+from ...study.results import Cell, cell_name
+from ...study.study import BASELINE
 from ..palette import NEUTRAL, WARNING, series_colour
+from ..tables.comparisons import caution_of
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
 
 _RESOLUTION = 1500  # Steps along a curve that the eye can tell apart.

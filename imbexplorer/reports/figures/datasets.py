@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...errors import StudyError
+from ...core.errors import StudyError
+from ...core.wording import number_text
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...evaluation.results import OPTIMISTIC, Results
-from ...wording import number_text
-from ..comparison_tables import caution_of, dataset_label, minority_of, whose_scores
+from ...study.results import OPTIMISTIC, Results
 from ..palette import series_colour
+from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
 from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
 

@@ -8,11 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
+from ...core.arrays import Array
+from ...core.wording import count_text
 from ...evaluation.measure import confusion
-from ...evaluation.results import Cell, cell_name
-from ...learning.arrays import Array
-from ...wording import count_text
-from ..cell_tables import caution_for, counting_notes
+from ...study.results import Cell, cell_name
+from ..tables.cells import caution_for, counting_notes
 from .style import LIGHT, NORMAL, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
 
 _MOST_WRITTEN_CLASSES, _MOST_NAMED = 20, 60

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
 
-from ...evaluation.results import Cell, cell_name
-from ...wording import count_text
-from ..comparison_tables import caution_of
+from ...core.wording import count_text
+from ...study.results import Cell, cell_name
 from ..palette import class_colour, series_colour
+from ..tables.comparisons import caution_of
 from .panels import name_rows, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 

@@ -11,10 +11,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from ...core.wording import number_text
 from ...evaluation.comparison import cells_of
-from ...evaluation.results import Cell, Results
-from ...evaluation.study import OWN_LEARNER
-from ...wording import number_text
+from ...study.results import Cell, Results
+from ...study.study import OWN_LEARNER
 from ..palette import NEUTRAL, series_colour
 from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
 

@@ -12,9 +12,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import StrMethodFormatter
 
-from ...learning.arrays import Array
-from ...remedies.preview import Fate, Preview
-from ...wording import count_text
+from ...core.arrays import Array
+from ...core.wording import count_text
+from ...pipeline.preview import Fate, Preview
 from ..palette import NEUTRAL, class_colour, series_colour
 from .panels import name_rows, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, message_figure, new_figure, set_heading, short

@@ -12,14 +12,14 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ...errors import StudyError
-from ...evaluation.results import Cell, cell_name
-from ...learning.arrays import Array
+from ...core.arrays import Array
+from ...core.errors import StudyError
+from ...core.wording import count_text
 from ...learning.selection import best_attributes
-from ...wording import count_text
-from ..cloud import Cloud
-from ..comparison_tables import caution_of
+from ...study.results import Cell, cell_name
 from ..palette import class_colour
+from ..tables.comparisons import caution_of
+from .cloud import Cloud
 from .resampling import leave_out_outliers
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 

@@ -1,0 +1,274 @@
+"""The catalogue of edits. Each is a line of spec text, so a data set's history can be shown, saved and replayed."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ...core.errors import SpecError
+from ...core.options import Option
+from ...core.specs import Catalogue, Entry, Step, step_text, value_text
+from ..dataset import Dataset, Role
+from ..roles import with_class
+from . import attribute_edits, column_edits, row_edits
+from .attribute_edits import Values, names_in
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Edit(Entry):
+    apply: Callable[[Dataset, Values], Dataset]
+    describe: Callable[[Values], str]
+    required: tuple[str, ...] = ()
+    per_column: Callable[[pd.Series, Values], pd.Series] | None = None  # What it does to each column that it names.
+
+
+def apply_edit(dataset: Dataset, spec_text: str) -> Dataset:
+    for step in edit_steps(spec_text):
+        dataset = replace(step.entry.apply(dataset, step.values), edits=(*dataset.edits, step.canonical))
+    return dataset
+
+
+def edit_text(name: str, /, **values: Any) -> str:
+    """The spec of an edit. An option that takes a list also takes one value."""
+    edit = EDITS[name]
+    fields = {}
+    for key, value in values.items():
+        option = edit.option(key)
+        if value is not None:
+            if option.kind == "names":
+                value = [str(item) for item in ([value] if isinstance(value, str | int | float) else value)]
+            fields[key] = value_text(option, value)
+    return step_text(edit, fields)
+
+
+def choose_class(dataset: Dataset, name: str) -> Dataset:
+    return dataset if name == dataset.class_name else apply_edit(dataset, edit_text("class", name=name))
+
+
+def set_role(dataset: Dataset, names: Iterable[str], role: Role) -> Dataset:
+    return apply_edit(dataset, edit_text("role", names=names, to=role))
+
+
+def describe_edit(spec_text: str) -> str:
+    return "; ".join(step.entry.describe(step.values) for step in edit_steps(spec_text))
+
+
+def edit_steps(spec_text: str) -> tuple[Step[Edit], ...]:
+    steps = EDITS.parse(spec_text).steps
+    for step in steps:
+        for name in step.entry.required:
+            if step.values[name] in (None, ()):
+                raise SpecError(f"{step.entry.name} needs {name}=…: {step.entry.option(name).help}")
+    return steps
+
+
+def _names(values: Values) -> str:
+    names = names_in(values)
+    return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3:,} more"
+
+
+def _describe_filter(values: Values) -> str:
+    test = {"equals": "is", "differs": "is not"}.get(values["test"], "is " + values["test"].replace("-", " "))
+    value = "" if values["test"] in ("missing", "present") else f" {values['value']}"
+    return f"{'Remove' if values['remove'] else 'Keep'} rows where {values['name']} {test}{value}"
+
+
+_NAME = Option("name", "text", None, "Attribute", "The attribute's name.")
+_NAMES = Option("names", "names", None, "Attributes", "One attribute, or several as [a,b].")
+_SEED = Option("seed", "int", 1, "Seed", "The same seed gives the same rows.", 0, 2**32 - 1)
+
+EDITS: Catalogue[Edit] = Catalogue(
+    "edit",
+    [
+        Edit(
+            name="drop",
+            title="Remove attributes",
+            family="Attributes",
+            use_when="An attribute is of no use, or is not known when the prediction is needed.",
+            options=(_NAMES,),
+            required=("names",),
+            apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=False),
+            describe=lambda values: f"Remove {_names(values)}",
+        ),
+        Edit(
+            name="keep",
+            title="Keep only these attributes",
+            family="Attributes",
+            use_when="Only a few attributes are wanted. The class stays too.",
+            options=(_NAMES,),
+            required=("names",),
+            apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=True),
+            describe=lambda values: f"Keep only {_names(values)}",
+        ),
+        Edit(
+            name="rename",
+            title="Rename",
+            family="Attributes",
+            use_when="Tables and figures should show a better name.",
+            options=(_NAME, Option("to", "text", None, "New name", "The new name.")),
+            required=("name", "to"),
+            apply=attribute_edits.rename,
+            describe=lambda values: f"Rename {values['name']} to {values['to']}",
+        ),
+        Edit(
+            name="retype",
+            title="Change type",
+            family="Attributes",
+            use_when="Numbers are really codes, or text is really numbers. What does not fit becomes missing.",
+            options=(
+                _NAMES,
+                Option("to", "choice", None, "Type", "The new type.", choices=("nominal", "numeric", "string", "date")),
+            ),
+            required=("names", "to"),
+            apply=attribute_edits.retype,
+            per_column=column_edits.retype,
+            describe=lambda values: f"Make {_names(values)} {values['to']}",
+        ),
+        Edit(
+            name="role",
+            title="Set role",
+            family="Attributes",
+            use_when="Models see only features. Rows of one group are never split between training and test.",
+            options=(
+                _NAMES,
+                Option("to", "choice", None, "Role", "The new role.", choices=("feature", "class", "id", "group")),
+            ),
+            required=("names", "to"),
+            apply=attribute_edits.set_role,
+            describe=lambda values: f"Use {_names(values)} as {values['to'].replace('id', 'ID')}",
+        ),
+        Edit(
+            name="class",
+            title="Choose the class",
+            family="Class",
+            use_when="Another attribute is the one to predict.",
+            options=(_NAME,),
+            required=("name",),
+            apply=lambda dataset, values: with_class(dataset, values["name"]),
+            describe=lambda values: f"Use {values['name']} as class",
+        ),
+        Edit(
+            name="cut",
+            title="Cut into a class",
+            family="Class",
+            use_when="The outcome is a number, such as a grade. Values below the threshold get the first label.",
+            options=(
+                _NAME,
+                Option("at", "names", None, "Threshold", "One number, or several in rising order."),
+                Option("labels", "names", None, "Labels", "The lowest first; low and high if not given."),
+            ),
+            required=("name", "at"),
+            apply=attribute_edits.cut,
+            per_column=column_edits.cut,
+            describe=lambda values: f"Cut {values['name']} at {', '.join(values['at'])} into the class",
+        ),
+        Edit(
+            name="merge",
+            title="Merge labels",
+            family="Class",
+            use_when="Several labels mean the same, or are too rare alone. With one label, this renames it.",
+            options=(
+                _NAME,
+                Option("labels", "names", None, "Labels", "The labels to merge, as [a,b]."),
+                Option("to", "text", None, "New label", "The merged label; a+b if not given."),
+            ),
+            required=("name", "labels"),
+            apply=attribute_edits.relabel(column_edits.merge),
+            per_column=column_edits.merge,
+            describe=lambda values: (
+                f"Merge {_names({'names': values['labels']})} in {values['name']}"
+                + (f" into {values['to']}" if values["to"] else "")
+            ),
+        ),
+        Edit(
+            name="one-vs-rest",
+            title="One against the rest",
+            family="Class",
+            use_when="Only one of several classes matters.",
+            options=(
+                _NAME,
+                Option("label", "text", None, "Label", "The label that stays."),
+                Option("rest", "text", "rest", "Call the others", "The label for all other rows."),
+            ),
+            required=("name", "label"),
+            apply=attribute_edits.relabel(column_edits.one_against_rest),
+            per_column=column_edits.one_against_rest,
+            describe=lambda values: f"Set {values['label']} against the rest in {values['name']}",
+        ),
+        Edit(
+            name="missing",
+            title="Treat a value as missing",
+            family="Attributes",
+            use_when="A code such as -1, 999 or unknown stands for no value.",
+            options=(_NAMES, Option("values", "names", None, "Values", "One value, or several as [-1,999].")),
+            required=("names", "values"),
+            apply=attribute_edits.treat_as_missing,
+            per_column=column_edits.treat_as_missing,
+            describe=lambda values: f"Treat {', '.join(values['values'])} as missing in {_names(values)}",
+        ),
+        Edit(
+            name="drop-duplicates",
+            title="Remove duplicate rows",
+            family="Rows",
+            use_when="Rows were recorded twice. The first of each stays.",
+            apply=row_edits.drop_duplicates,
+            describe=lambda values: "Remove duplicate rows",
+        ),
+        Edit(
+            name="drop-missing-class",
+            title="Remove rows with no class",
+            family="Rows",
+            use_when="They should not be saved either. Studies leave them out anyway.",
+            apply=row_edits.drop_missing_class,
+            describe=lambda values: "Remove rows with no class",
+        ),
+        Edit(
+            name="filter",
+            title="Filter rows",
+            family="Rows",
+            use_when="Only some rows belong in the study. A missing value passes only 'missing' and 'differs'.",
+            options=(
+                _NAME,
+                Option("test", "choice", "equals", "Test", "How to compare.", choices=row_edits.TESTS),
+                Option("value", "text", None, "Value", "A number, label or date."),
+                Option("remove", "bool", False, "Remove these rows", "Remove the rows that pass, and keep the others."),
+            ),
+            required=("name",),
+            apply=row_edits.filter_rows,
+            describe=_describe_filter,
+        ),
+        Edit(
+            name="randomize",
+            title="Randomize",
+            family="Rows",
+            use_when="The rows should be in random order. Cross-validation shuffles them anyway.",
+            options=(_SEED,),
+            apply=row_edits.randomize,
+            describe=lambda values: f"Randomize with seed {values['seed']}",
+        ),
+        Edit(
+            name="subsample",
+            title="Stratified subsample",
+            family="Rows",
+            use_when="A quick trial on large data is wanted. Every class keeps its share.",
+            options=(Option("percent", "float", 10, "Percent to keep", "Of each class.", 0.001, 100), _SEED),
+            apply=row_edits.subsample,
+            describe=lambda values: f"Keep {values['percent']:g}% of each class, seed {values['seed']}",
+        ),
+        Edit(
+            name="set-cell",
+            title="Edit a cell",
+            family="Rows",
+            use_when="One value is wrong.",
+            options=(
+                Option("row", "int", None, "Row", "The row's number, from 1.", minimum=1),
+                _NAME,
+                Option("value", "text", None, "Value", "The new value; ? or nothing for missing."),
+            ),
+            required=("row", "name"),
+            apply=row_edits.set_cell,
+            describe=lambda values: f"Set {values['name']} in row {values['row']:,} to {values['value'] or 'missing'}",
+        ),
+    ],
+)

@@ -1,0 +1,230 @@
+"""Giving types to columns of text. What one column leaves open, the rest of the file settles."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.wording import counted
+from ..arrow import Codes, each, encode, matches, nominal, spread, strings, texts, to_numpy
+from ..dataset import Kind
+from ..dates import DATE_TYPE, NO_DATE, looks_like_date, parse_dates
+from ..formats import MAX_LABELS, ReadError, shown, shown_list
+from ..labels import are_short_codes, folded
+from ..numerals import NO_NUMBER_WORDS, NO_VALUE_WORDS, looks_numeric, parse_numbers, plain_numbers, without_unit
+from ..roles import named_like_id, nearly_all_distinct
+from .loaded import Loaded, Settings
+from .spreadsheet import unescaped
+
+_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"]
+_ERRORS += ["#BEZUG!", "#ZAHL!", "#VALEUR!", "#¡VALOR!", "#¡DIV/0!", "#N/D", "#ERROR!", "Err:502"]
+_THOUSANDS_POINT = r"^[-+]?([1-9]\d{0,2}\.\d{3}|\d{1,3})$"
+_FIXES = {
+    "decimal": "may have a decimal mark or a thousands mark. Choose the decimal mark (--decimal point or comma).",
+    "dates": "may have the day or the month first. Choose the date order (--dates day-first or month-first).",
+}
+
+
+@dataclass
+class _Column:
+    """`readings` holds the values under each answer to `question` that fits; without a question, under ""."""
+
+    readings: dict[str, Any]
+    question: str = ""
+    example: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+def infer_columns(
+    columns: Mapping[str, Any],
+    settings: Settings,
+    loaded: Loaded,
+    usual: str,
+    line_of: Callable[[str], int | None] = lambda value: None,
+) -> None:
+    """Fill `loaded.columns`.
+
+    `usual` is what the format suggests where no column tells. "comma" (separated): 1.234 is a fraction and 1,234 a
+    thousand. "semicolon" comes from places where either may be either. Elsewhere only 1.234 is taken as a fraction.
+    """
+    kinds = settings.expected_kinds
+    loosely = {folded(name): kind for name, kind in kinds.items() if name not in columns}
+    rows = len(next(iter(columns.values()), ()))
+    inferred = each(lambda n: _infer(n, columns[n], settings, kinds.get(n) or loosely.get(folded(n))), columns, rows)
+    told = {q: {next(iter(c.readings)) for c in inferred if c.question == q and len(c.readings) == 1} for q in _FIXES}
+    if usual == "workbook" and "," in told["decimal"]:
+        told["decimal"] = {","}  # Stored numbers have a point whatever the author typed.
+    for name, column in zip(columns, inferred, strict=True):
+        answers = set(column.readings) if len(column.readings) == 1 else told[column.question]
+        if not answers and column.question in settings.like:
+            answers = {settings.like[column.question]}
+        if not answers and column.question == "decimal":
+            answers = {"."} if usual == "comma" or ("." in column.example and usual != "semicolon") else set()
+        if len(answers) != 1:
+            cause = f"{shown(column.example)} in {shown(name)} {_FIXES[column.question]}"
+            raise ReadError(cause, line_of(column.example))
+        (answer,) = answers
+        if column.question == "decimal" and column.example and answer not in column.example:
+            column.notes.append(f"{shown(column.example)} was read as having a thousands mark. If not, use --decimal.")
+        if column.question:
+            loaded.understood.setdefault(column.question, answer)
+        loaded.columns[name] = column.readings[answer]
+        loaded.notes += [f"{shown(name)}: {note}" for note in column.notes]
+        if settings.like.get("keep_written") and _differs_from_cells(column, answer, columns[name]):
+            cells, codes = encode(columns[name])
+            loaded.as_written[name] = strings(unescaped(cells) if settings.escapes else cells, codes)
+    if "decimal" in loaded.understood:
+        loaded.guessed.append("decimal " + ("point" if loaded.understood["decimal"] == "." else "comma"))
+    if "dates" in loaded.understood:
+        loaded.guessed.append(f"{loaded.understood['dates']} dates")
+
+
+def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
+    """Every change but the loss of leading zeros or a plus sign has left a note."""
+    return bool(column.notes or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any()))
+
+
+def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column:
+    wants_text = expected in ("nominal", "string")
+    if (
+        expected in (None, "numeric")
+        and settings.decimal != ","
+        and (plain := _plain(name, column, settings, expected))
+    ):
+        return plain
+    written, codes = encode(column)
+    values = pc.utf8_trim(pc.utf8_trim_whitespace(written), "\0\u200b\ufeff")
+    counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+    errors = _among(values, _ERRORS)
+    missing = errors | _among(values, ["", "?", *settings.missing])
+    result = None
+    if not wants_text:
+        lower = pc.utf8_lower(values)
+        present = ~missing & ~_among(lower, NO_NUMBER_WORDS)
+        if present.any():
+            result = _numbers_or_dates(name, values.filter(present), counts[present], settings, expected)
+        elif expected or (missing | _among(lower, NO_VALUE_WORDS)).all():
+            result = _Column({"": np.empty(0, DATE_TYPE if expected == "date" else float)})
+    notes = result.notes if result else []
+    if result and result.readings:
+        places = spread(np.where(present, np.cumsum(present) - 1, -1), codes, -1)
+        for answer, read in result.readings.items():
+            result.readings[answer] = spread(read, places, NO_DATE if read.dtype.kind == "M" else np.nan)
+    else:
+        result = _Column({"": _text(written, values, codes, counts, missing, settings, notes)}, notes=notes)
+    if errors.any():
+        found = counted(int(counts[errors].sum()), "spreadsheet error")
+        notes.append(f"{found} ({shown_list(values.filter(errors).to_pylist())}) read as missing.")
+    return result
+
+
+def _plain(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column | None:
+    """Most columns are numbers as programs write them, and need one cast."""
+    numbers = plain_numbers(column)
+    if numbers is None:
+        return None
+    with np.errstate(invalid="ignore"):
+        is_whole = not any((part - np.floor(part) > 0).any() for part in (numbers[:50], numbers))
+    if is_whole and not pc.any(pc.match_substring(column, ".")).as_py():
+        return None if expected is None and _are_codes(name, column, numbers) else _Column({"": numbers})
+    may_be_thousands = all(re.match(_THOUSANDS_POINT, text) for text in column[:10].to_pylist() if text)
+    if settings.decimal is None and may_be_thousands and _all_match(column, _THOUSANDS_POINT):
+        return None
+    return _Column({".": numbers}, "decimal")
+
+
+def _are_codes(name: str, column: Any, numbers: Any) -> bool:
+    """Digits that a number would not keep: a long account number, or the zero that leads a postal code."""
+    if (np.abs(numbers) >= 2**53).any():
+        return _all_match(column, r"^\d+$")
+    padded = pc.and_(pc.starts_with(column, "0"), pc.greater(pc.binary_length(column), 1))
+    if not pc.any(padded).as_py() or not _all_match(column, r"^\d+$"):
+        return False
+    return named_like_id(name) or any(word in name.lower() for word in ("zip", "code", "postal", "phone", "plz"))
+
+
+def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settings, expected: Kind | None) -> _Column:
+    """Without readings if the values are neither."""
+    sample = values[:: max(1, len(values) // 40)].to_pylist()
+    if expected == "date" or (expected is None and 2 * sum(map(looks_like_date, sample)) > len(sample)):
+        question, noun, unit = "dates", "dates", ""
+        orders = [settings.dates] if settings.dates else ["day-first", "month-first"]
+        readings: dict[str, Any] = {order: parse_dates(values, order) for order in orders}
+    elif expected == "numeric" or 2 * sum(map(looks_numeric, sample)) >= len(sample):
+        question, noun = "decimal", "numbers"
+        bare, unit = without_unit(values)
+        readings = {mark: parse_numbers(bare, mark) for mark in settings.decimal or ".,"}
+        if expected is None and _are_codes(name, values, next(iter(readings.values()))):
+            return _Column({})
+    else:
+        return _Column({})
+    failed = {answer: np.isnan(read) for answer, read in readings.items()}
+    fewest = min(failed.values(), key=lambda mask: int(counts[mask].sum()))
+    notes = [f"read as numbers, without the unit {shown(unit)}."] if unit else []
+    if fewest.any():
+        if not np.logical_and.reduce(list(failed.values())).any() and len(sample) > 1:
+            one, other = (shown(values[int(np.argmax(mask))].as_py()) for mask in failed.values())
+            return _Column({}, notes=[f"read as text, because {one} and {other} are not written the same way."])
+        strays, words = int(counts[fewest].sum()), shown_list(values.filter(fewest)[:3].to_pylist())
+        if expected is None or fewest.all():  # A test file may have been saved after a cut.
+            mostly = few_strays(strays, int(counts.sum()))
+            return _Column({}, notes=[f"read as text, because of {words} among its {noun}."] if mostly else [])
+        notes.append(f"{counted(strays, 'value')} among its {noun} ({words}) read as missing.")
+    fitting = {answer: read for answer, read in readings.items() if np.array_equal(failed[answer], fewest)}
+    if len(fitting) == 1:
+        return _Column(fitting, question, notes=notes)
+    one, other = fitting.values()
+    differ = (one != other) & ~fewest
+    if not differ.any():
+        return _Column({"": one}, notes=notes)
+    return _Column(fitting, question, values[int(np.argmax(differ))].as_py(), notes)
+
+
+def few_strays(strays: int, present: int) -> bool:
+    """Whether so few values are words that the column is meant to hold numbers."""
+    return 0 < strays <= max(0.1 * present, 1 if present >= 4 else 0)
+
+
+def _text(
+    written: pa.Array, trimmed: pa.Array, codes: Codes, counts: Any, missing: Any, settings: Settings, notes: list[str]
+) -> Any:
+    values = unescaped(trimmed) if settings.escapes else trimmed
+    distinct = int((~missing).sum())
+    if distinct > MAX_LABELS or nearly_all_distinct(distinct, int(counts[~missing].sum())):
+        return strings(values, spread(np.where(missing, -1, np.arange(len(values))), codes, -1))
+    spellings, as_written = values.to_pylist(), written.to_pylist()
+    present = np.flatnonzero(~missing).tolist()
+    keep_case = settings.keep_case or are_short_codes(spellings[n] for n in present)
+    groups: dict[str, list[int]] = {}
+    for n in present:
+        groups.setdefault(spellings[n] if settings.keep_case else folded(spellings[n], keep_case), []).append(n)
+    labels: list[str] = []
+    places = np.full(len(values), -1, dtype=np.int32)
+    merged = []
+    for group in groups.values():
+        if settings.keep_case and len(group) > 1:
+            places[group] = np.arange(len(group)) + len(labels)
+            labels += [as_written[n] for n in group]
+            continue
+        places[group] = len(labels)
+        labels.append(unicodedata.normalize("NFC", spellings[max(group, key=counts.__getitem__)]))  # As typed.
+        if len(group) > 1:
+            others = [as_written[n] for n in group if as_written[n] != labels[-1]]
+            merged.append(f"{shown_list(others, 3)} into {shown(labels[-1])}")
+    if merged:
+        more = f" and {len(merged) - 3:,} more" if len(merged) > 3 else ""
+        notes.append(f"merged {'; '.join(merged[:3])}{more}. To keep such labels apart, use --keep-case.")
+    return nominal(spread(places, codes, -1), labels)
+
+
+def _among(values: pa.Array, words: Any) -> Any:
+    return to_numpy(pc.is_in(values, texts(list(words))))
+
+
+def _all_match(column: Any, pattern: str) -> bool:
+    return bool(matches(column.drop_null(), pattern).all())

@@ -1,0 +1,178 @@
+"""Where the table starts in a sheet of cells: titles above it, the header, and rows of units below that."""
+
+import re
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...core.wording import counted
+from ..dates import looks_like_date
+from ..formats import ReadError, check_shape, shown
+from ..labels import folded
+from ..numerals import NO_NUMBER_WORDS, as_number, looks_numeric
+from .loaded import Settings
+
+HEAD_ROWS = 200
+_JUDGED_COLUMNS = 300
+_MOST_HEADER_ROWS = 12
+_USUAL_NAMES = {"class", "target", "label", "id", "name", "outcome"}
+_UNIT_LIKE = re.compile(r"[-:=]+|[(\[].*[)\]]")
+
+Row = list[str]
+
+
+@dataclass
+class Layout:
+    titles: Row | None  # The header's cells.
+    header_row: int  # From 1; 0 without one.
+    first_row: int  # Of the data, from 0.
+    width: int
+    notes: list[str] = field(default_factory=list)
+
+
+class _Tally(NamedTuple):
+    """A row's cells, blanks aside: two counts for the numeric columns, and two for the others."""
+
+    numbers: list[str]
+    words: int
+    repeated_labels: int
+    new_labels: int
+
+
+class _Evidence:
+    """What the lower rows of the head say about each column, to judge the upper rows by."""
+
+    def __init__(self, rows: list[Row], width: int, settings: Settings) -> None:
+        self._width = width
+        self._blank = {"", "?", *NO_NUMBER_WORDS, *map(str.lower, settings.missing)}
+        self._known = set(map(folded, settings.expected_kinds)) if settings.like.get("header", 1) else set()
+        widest, half = max(map(len, rows)), _JUDGED_COLUMNS // 2
+        self._places = [n for n in range(widest) if n < half or n >= widest - half]
+        # Joined exports repeat the header, which must not make its names look like labels.
+        once = list(dict.fromkeys(map(tuple, rows))) if any(map(is_value, rows[-1][:half])) else rows
+        self._counts = {n: Counter(row[n] for row in once if n < len(row)) for n in self._places}
+        lower = rows[len(rows) // 2 :][-30:]
+        self._numeric = {n for n in self._places if self._mostly_values([row[n] for row in lower if n < len(row)])}
+        self._usual = statistics.median_low(map(filled_cells, lower))
+
+    def tally(self, row: Row) -> _Tally:
+        cells = [(n, row[n]) for n in self._places if n < len(row) and not self._is_blank(row[n])]
+        numbers = [cell for n, cell in cells if n in self._numeric and is_value(cell)]
+        words = sum(n in self._numeric for n, _ in cells) - len(numbers)
+        repeats = [self._counts[n][cell] > 1 for n, cell in cells if n not in self._numeric]
+        return _Tally(numbers, words, sum(repeats), len(repeats) - sum(repeats))
+
+    def is_title(self, row: Row) -> bool:
+        tally = self.tally(row)
+        if len(row) >= self._width and (tally.numbers or tally.repeated_labels):
+            return False  # Perhaps data with many gaps.
+        if len(row) < self._width and (row[0].startswith("#") or len(row) == 1):
+            return True
+        return filled_cells(row) <= self._usual / 2 and not (len(row) == 2 and not row[0])
+
+    def is_data(self, row: Row) -> bool:
+        """Beyond doubt: it has a label that recurs, or fills the table's width with numbers."""
+        tally = self.tally(row)
+        many_numbers = len(tally.numbers) > max(tally.words, len(self._numeric) / 2)
+        return len(row) >= self._width and (tally.repeated_labels > 0 or many_numbers) and not self.is_header(row)
+
+    def is_header(self, row: Row) -> bool:
+        if 2 * sum(folded(cell) in self._known for cell in row) > len(row):
+            return True
+        numbers, words, repeated, new = self.tally(row)
+        if not numbers and words:
+            return words + new >= repeated
+        if not numbers:
+            return new > repeated and not any(row[n] for n in self._numeric if n < len(row))
+        if repeated:
+            return words > repeated + len(numbers)
+        values = [as_number(cell) for cell in numbers]
+        steps = [b - a for a, b in pairwise(values) if a is not None and b is not None]
+        rising = len(steps) == len(values) - 1 and all(step > 0 for step in steps)
+        if words or _USUAL_NAMES.intersection(map(str.lower, row)):
+            return rising or words >= len(numbers)
+        # Numbers as names: years, wavelengths, or the 0, 1, 2 that pandas writes.
+        counts_up = rising and len(set(steps)) == 1 and all(cell.isdecimal() for cell in numbers)
+        years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
+        enough = 2 if years else 3 if numbers[0] == "0" else 5
+        return (counts_up and len(numbers) >= enough) or (rising and len(numbers) >= 12)
+
+    def is_remark(self, row: Row) -> bool:
+        """Units, types or descriptions under the names."""
+        numbers, words, repeated, new = self.tally(row)
+        dashes = {cell for cell in row if cell} == {"-"} and "" in row
+        return not numbers and not repeated and (dashes or words >= (2 if new else 1))
+
+    def _mostly_values(self, cells: list[str]) -> bool:
+        filled = [cell for cell in cells if not self._is_blank(cell)]
+        return 2 * sum(map(is_value, filled)) > len(filled)
+
+    def _is_blank(self, cell: str) -> bool:
+        return cell.lower() in self._blank or (cell.startswith("#") and cell.isupper())
+
+
+def find_layout(head: list[Row], settings: Settings) -> Layout:
+    """From the first rows, as text."""
+    head = [[cell.strip() for cell in row] for row in head]
+    filled = [n for n, row in enumerate(head) if any(row)]
+    if not filled:
+        raise ReadError("the file is empty.")
+    check_shape(0, max(map(len, head)))
+    width = Counter(len(head[n]) for n in filled[len(filled) // 3 :]).most_common(1)[0][0]
+    if settings.header is not None:
+        if settings.header > len(head) or (settings.header and not any(head[settings.header - 1])):
+            raise ReadError(f"row {settings.header} is empty, so it cannot be the header.")
+        return Layout(head[settings.header - 1] if settings.header else None, settings.header, settings.header, width)
+    evidence = _Evidence([head[n] for n in filled], width, settings)
+    first = _top_row(head, filled, evidence)
+    notes = []
+    if above := filled.index(first):
+        notes.append(f"Left out {counted(above, 'row')} above the table, from {shown(row_text(head[filled[0]]))}.")
+    titles = head[first]
+    if not (evidence.is_header(titles) or (len(titles) == width - 1 and evidence.is_header(["", *titles]))):
+        return Layout(None, 0, first, width, notes)
+    after = first + 1
+    for n in filled[above + 1 : -2][:3]:
+        tally = evidence.tally(head[n])
+        follows_remark = after > first + 1 and not (tally.numbers or tally.repeated_labels)
+        if not (evidence.is_remark(head[n]) or follows_remark):
+            break
+        after = n + 1
+        notes.append(f"Left out row {after}, which holds units or remarks: {shown(row_text(head[n]))}.")
+    return Layout([titles[0].removeprefix("# "), *titles[1:]], first + 1, after, width, notes)
+
+
+def _top_row(head: list[Row], filled: list[int], evidence: _Evidence) -> int:
+    """The header, or else the first row of data."""
+    start = next((place for place, n in enumerate(filled[:-1]) if not evidence.is_title(head[n])), 0)
+    best = filled[start]
+    if evidence.is_data(head[best]):
+        return best
+    for before, n in pairwise(filled[:-1][start : start + _MOST_HEADER_ROWS]):
+        tally = evidence.tally(head[n])
+        if evidence.is_data(head[n]):
+            break
+        more_names = _names_in(head[n]) - _names_in(head[best])
+        set_apart = n > before + 1 and tally.words > 0
+        fuller = more_names > 0 and (tally.words > 0 or filled_cells(head[n]) > filled_cells(head[best]))
+        if (fuller or (more_names == 0 and set_apart)) and evidence.is_header(head[n]):
+            best = n
+    return best
+
+
+def _names_in(row: Row) -> int:
+    return len({cell for cell in row if cell and not _UNIT_LIKE.fullmatch(cell)})
+
+
+def is_value(cell: str) -> bool:
+    return looks_numeric(cell) or looks_like_date(cell)
+
+
+def filled_cells(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def row_text(row: Row) -> str:
+    return ", ".join(filter(None, row))

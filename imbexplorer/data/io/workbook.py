@@ -1,0 +1,143 @@
+"""XLSX, and the other workbooks that calamine reads."""
+
+import re
+import zipfile
+import zlib
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...core.options import suggestion
+from ..arrow import encode, strings, texts
+from ..formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, ReadError, check_shape, check_size, shown
+from ..numerals import number_label
+from .frames import restore_labels, stored_labels
+from .inference import infer_columns
+from .layout import HEAD_ROWS, find_layout
+from .loaded import Loaded, Settings, parse_description
+from .trimming import name_columns
+
+_DIMENSION = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
+
+
+def load_workbook(path: Path, settings: Settings) -> Loaded:
+    import python_calamine as calamine
+
+    try:
+        _check_limits(path)
+        with open(path, "rb") as stream, calamine.load_workbook(stream) as book:
+            return _load(book, settings)
+    except calamine.PasswordError:
+        raise ReadError("the workbook is protected by a password. Save a copy without one.") from None
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
+
+
+def _check_limits(path: Path) -> None:
+    """Before calamine, which holds a sheet's whole rectangle in memory."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        check_size(path.stat().st_size, sum(member.file_size for member in archive.infolist()))
+        for member in archive.infolist():
+            if member.filename.startswith("xl/worksheets/") and not member.flag_bits & 1:
+                with archive.open(member) as sheet:
+                    found = _DIMENSION.search(sheet.read(4096))
+                if found:
+                    check_shape(int(found[4]) - int(found[2]) + 1, _column(found[3]) - _column(found[1]) + 1)
+
+
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _load(book: Any, settings: Settings) -> Loaded:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    load_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
+    names = [sheet.name for sheet in sheets if sheet.name != DESCRIPTION_KEY or sheet.name not in hidden]
+    if settings.sheet is not None:
+        sheet = load_sheet(_chosen(settings.sheet, names))
+    else:
+        visible = (load_sheet(name) for name in names if name not in hidden)
+        sheet = max(visible, key=_table_size, default=None)
+    if sheet is None or not sheet.height:
+        raise ReadError("the workbook is empty." if sheet is None else f"the sheet {shown(sheet.name)} is empty.")
+    check_shape(sheet.height, sheet.width)
+    description = {}
+    if DESCRIPTION_KEY in hidden and sheet.name == names[0]:
+        pieces = load_sheet(DESCRIPTION_KEY).to_python()[1:]
+        description = parse_description("".join(str(row[0]) for row in pieces))
+    head = [list(map(_text, row)) for row in islice(sheet.iter_rows(), HEAD_ROWS + (settings.header or 0))]
+    verbatim = stored_labels(description)
+    as_saved = bool(description) and settings.header is None and set(verbatim) <= set(head[0]) and all(head[0])
+    layout = find_layout(head, replace(settings, header=1) if as_saved else settings)
+    loaded = Loaded({}, guessed=[f"Sheet {shown(sheet.name)}" + (f" of {len(names)}" if len(names) > 1 else "")])
+    loaded.understood = {"format": "workbook", "sheet": sheet.name, "sheets": names, "declares_labels": as_saved}
+    cells = _columns(sheet, layout.first_row, settings.decimal or ".")
+    if as_saved and len(set(head[0])) == len(head[0]):
+        columns: dict[str, Any] = dict(zip(head[0], cells, strict=True))
+    else:
+        columns, verbatim = name_columns(cells, layout, settings, loaded), {}
+    guessed = {name: column for name, column in columns.items() if name not in verbatim}
+    dates = description.get("dates") if as_saved else None
+    kinds = {**settings.expected_kinds, **{str(name): "date" for name in (dates if isinstance(dates, list) else ())}}
+    infer_columns(guessed, replace(settings, escapes=False, like={**settings.like, "kinds": kinds}), loaded, "workbook")
+    loaded.columns = {n: _as_written(c) if n in verbatim else loaded.columns[n] for n, c in columns.items()}
+    restore_labels(loaded, description)
+    return loaded
+
+
+def _as_written(column: pa.ChunkedArray) -> Any:
+    values, codes = encode(column)
+    return strings(pc.if_else(pc.equal(values, EMPTY_CELL_TEXT), "", values), codes)
+
+
+def _chosen(wanted: str, names: list[str]) -> str:
+    known = {str(n): name for n, name in enumerate(names, 1)} | {name.lower(): name for name in names}
+    if wanted.lower() not in known:
+        raise ReadError(f"there is no sheet {shown(wanted)}. {suggestion(wanted, names)}")
+    return known[wanted.lower()]
+
+
+def _table_size(sheet: Any) -> int:
+    """Roughly its cells, counting only rows with several: a sheet of notes has none."""
+    if not sheet.height:
+        return -1
+    filled = [sum(cell != "" for cell in row) for row in islice(sheet.iter_rows(), HEAD_ROWS)]
+    return int(sum(count for count in filled if count > 1) * max(1, sheet.height / HEAD_ROWS))
+
+
+def _columns(sheet: Any, first_row: int, decimal: str) -> list[pa.ChunkedArray]:
+    rows = islice(sheet.iter_rows(), first_row, None)
+    chunks: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
+    while block := list(islice(rows, max(20, 100_000 // sheet.width))):
+        for chunk, cells in zip(chunks, zip(*block, strict=True), strict=True):
+            chunk.append(_cell_texts(cells, decimal))
+    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
+
+
+def _cell_texts(cells: tuple[Any, ...], decimal: str) -> pa.Array:
+    """A stored number is spelled so that it has one reading only: 1.234 as 1.2340."""
+    is_number = [type(cell) is float for cell in cells]
+    stored = pa.array([cell if number else None for cell, number in zip(cells, is_number, strict=True)], pa.float64())
+    numbers = pc.replace_substring_regex(stored.cast(pa.string()), r"^-?\d{1,3}\.\d{3}$", r"\00")
+    numbers = pc.replace_substring(numbers, ".", decimal)
+    if all(is_number):
+        return numbers
+    others = [None if number else _text(cell) or None for cell, number in zip(cells, is_number, strict=True)]
+    return pc.coalesce(numbers, texts(others))
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        return number_label(cell)
+    return cell.isoformat() if isinstance(cell, date) else str(cell)

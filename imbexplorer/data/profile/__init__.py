@@ -1,0 +1,1 @@
+"""Facts about a data set: its summary, histograms and health."""

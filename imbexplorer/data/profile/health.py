@@ -1,0 +1,215 @@
+"""What in a data set would make a study misleading, in plain words."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.wording import counted
+from ..arrow import spread
+from ..conversion import distinct_texts
+from ..dataset import Dataset
+from ..edits.catalogue import edit_text
+from ..edits.row_edits import duplicate_rows
+from ..formats import MAX_NUMERIC_CLASSES, shown, shown_list
+from ..io.inference import few_strays
+from ..labels import are_short_codes, folded
+from ..numerals import likeliest_numbers, looks_numeric
+from ..roles import class_candidates, named_like_id
+from .summary import attribute_facts
+
+_GIVEAWAY_RECALL = 0.97
+_GIVEAWAY_ROWS = 400  # Per class.
+_MOST_OF_A_KIND = 10
+
+
+class Finding(NamedTuple):
+    text: str
+    fix: str | None = None  # An edit's spec.
+    fix_title: str = ""
+
+
+def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
+    """The gravest first."""
+    strays = dict(_stray_words(dataset))
+    return [
+        *_already_resampled(dataset),
+        *_class_problems(dataset, folds),
+        *_giveaways(dataset),
+        *strays.values(),
+        *_duplicates(dataset),
+        *_repeated_identifiers(dataset),
+        *_lookalike_labels(dataset),
+        *_unused(dataset, set(strays)),
+        *_uninformative(dataset),
+    ]
+
+
+def _already_resampled(dataset: Dataset) -> Iterator[Finding]:
+    if dataset.already_resampled:
+        yield Finding(
+            "This file's name or content says that it was already resampled. Its test rows are then not independent "
+            "real rows, and every score will be optimistic. Open the original data, and let the study resample inside "
+            "the folds."
+        )
+
+
+def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
+    if dataset.class_name is None:
+        name = cut_candidate(dataset)
+        advice = f"Cut a number such as {shown(name)} at a threshold, or choose" if name else "Choose"
+        yield Finding(f"There is no class yet. {advice} the attribute to predict.")
+        return
+    sizes = {label: rows for label, rows in dataset.class_counts.items() if rows}
+    if len(sizes) < 2:
+        yield Finding(f"The class {shown(dataset.class_name)} needs rows of at least two labels; it has {len(sizes)}.")
+    small = [label for label, rows in sizes.items() if rows < folds]
+    if small:
+        if len(small) == 1:
+            found = f"Class {shown(small[0])} has {counted(sizes[small[0]], 'row')}"
+        else:
+            found = (
+                f"Classes {shown_list(small)} have at most {counted(max(sizes[label] for label in small), 'row')} each"
+            )
+        text = (
+            f"{found}, fewer than the {folds} folds, so some folds cannot test {'it' if len(small) == 1 else 'them'}."
+        )
+        if 1 < len(small) < len(sizes):
+            merged = "other" if "other" not in sizes else None
+            yield Finding(text, edit_text("merge", name=dataset.class_name, labels=small, to=merged), "Merge them")
+        else:
+            yield Finding(text)
+    if unlabelled := len(dataset) - sum(sizes.values()):
+        text = f"The class is missing in {counted(unlabelled, 'row')}. Such rows are left out of training and scoring."
+        yield Finding(text, "drop-missing-class", "Remove rows") if sizes else Finding(text)
+
+
+def cut_candidate(dataset: Dataset) -> str | None:
+    """The numeric attribute most likely to be the outcome."""
+    names = [a.name for a in dataset.attributes if a.kind == "numeric" and a.role == "feature"]
+    return next(iter(class_candidates(names, by_name=True)), None)
+
+
+def _giveaways(dataset: Dataset) -> Iterator[Finding]:
+    """Each row is predicted by its nearest other row on one attribute, so distinct values alone score nothing."""
+    if dataset.class_name is None:
+        return
+    y = dataset.frame[dataset.class_name].array.codes
+    classes = [n for n, rows in enumerate(dataset.class_counts.values()) if rows >= 5]
+    if len(classes) < 2:
+        return
+    rng = np.random.default_rng(0)
+    each_class = max(20, min(_GIVEAWAY_ROWS, 4000 // len(classes)))
+    rows = rng.permutation(np.concatenate([rng.permutation(np.flatnonzero(y == n))[:each_class] for n in classes]))
+    if len(rows) < 20:
+        return
+    truth = np.searchsorted(classes, y[rows])
+    share = 1 / (np.bincount(truth)[truth] * len(classes))
+    names = []
+    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
+        if not attribute.used:
+            continue
+        values = (column.array.codes if attribute.kind == "nominal" else column.to_numpy())[rows].astype(np.float64)
+        values = np.nan_to_num(np.clip(values, -1e300, 1e300), nan=-1e305)
+        order = np.argsort(values, kind="stable")
+        gaps = np.concatenate([[np.inf], np.diff(values[order]), [np.inf]])
+        nearest = np.arange(len(rows)) + np.where(gaps[:-1] <= gaps[1:], -1, 1)
+        right = truth[order][nearest] == truth[order]
+        if attribute.kind == "nominal":
+            right &= np.minimum(gaps[:-1], gaps[1:]) == 0
+        if share[order][right].sum() >= _GIVEAWAY_RECALL:
+            names.append(attribute.name)
+    for name in names[:_MOST_OF_A_KIND]:
+        text = (
+            f"{shown(name)} alone predicts the class almost perfectly. "
+            "If it is only known after the outcome, every score will be too good."
+        )
+        yield Finding(text, edit_text("drop", names=name), "Remove it")
+
+
+def _stray_words(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
+    facts = attribute_facts(dataset)
+    for attribute in dataset.attributes:
+        name = attribute.name
+        if attribute.kind not in ("nominal", "string") or attribute.role in ("class", "group") or named_like_id(name):
+            continue
+        if facts[name].distinct <= min(MAX_NUMERIC_CLASSES, len(dataset) // 2):
+            continue  # A scale such as 1, 2, 3, more.
+        column = dataset.frame[name]
+        sample = column.iloc[:: max(1, len(column) // 50)].dropna().tolist()
+        if 2 * sum(map(looks_numeric, sample)) <= len(sample):
+            continue
+        values, codes = distinct_texts(column)
+        is_word = np.isnan(likeliest_numbers(values))
+        strays = int(spread(is_word, codes, False).sum())
+        if few_strays(strays, len(dataset) - facts[name].missing):
+            text = (
+                f"{shown(name)} holds numbers but is read as text, because of {counted(strays, 'stray value')}: "
+                f"{shown_list(values.filter(is_word).to_pylist(), 3)}. As numeric, those become missing."
+            )
+            yield name, Finding(text, edit_text("retype", names=name, to="numeric"), "Make numeric")
+
+
+def _duplicates(dataset: Dataset) -> Iterator[Finding]:
+    if repeats := len(duplicate_rows(dataset.frame)):
+        text = (
+            f"Found {counted(repeats, 'duplicate row')}. "
+            "If they are one case recorded twice, a model can be tested on a row it was trained on."
+        )
+        yield Finding(text, "drop-duplicates", "Remove duplicates")
+
+
+def _repeated_identifiers(dataset: Dataset) -> Iterator[Finding]:
+    facts = attribute_facts(dataset)
+    for name in (attribute.name for attribute in dataset.attributes if attribute.used and not dataset.group_name):
+        if facts[name].distinct >= max(10, len(dataset) / 500) and named_like_id(name):
+            text = (
+                f"{shown(name)} is named like an ID, but its values repeat and models see it. "
+                "If it marks the rows of one person or case, they should stay in one fold."
+            )
+            yield Finding(text, edit_text("role", names=name, to="group"), "Use as group")
+            return
+
+
+def _lookalike_labels(dataset: Dataset) -> Iterator[Finding]:
+    found = 0
+    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
+        if attribute.kind != "nominal" or attribute.role == "id" or len(labels := column.cat.categories) > 1000:
+            continue
+        keep_case = are_short_codes(labels := labels.tolist())
+        groups: dict[str, list[str]] = {}
+        for label in labels:
+            groups.setdefault(re.sub(r"(?<=\w)\.$", "", folded(label, keep_case)), []).append(label)
+        for group in groups.values():
+            if len(group) > 1 and (found := found + 1) <= _MOST_OF_A_KIND:
+                usual = column.value_counts()[group].idxmax()
+                fix = edit_text("merge", name=attribute.name, labels=group, to=usual)
+                yield Finding(f"{shown_list(group)} in {shown(attribute.name)} look like one label.", fix, "Merge them")
+
+
+def _unused(dataset: Dataset, explained: set[str]) -> Iterator[Finding]:
+    left_out = [a for a in dataset.attributes if not a.used and a.role in ("id", "feature") and a.name not in explained]
+    identifiers = [a.name for a in left_out if a.role == "id"]
+    if identifiers:
+        yield Finding(f"ID-like or free text, so kept but not shown to models: {shown_list(identifiers)}.")
+    facts = attribute_facts(dataset)
+    if texts := [a.name for a in left_out if a.role == "feature"]:
+        text = f"Free text, so kept but not shown to models: {shown_list(texts)}."
+        if all(facts[name].distinct <= min(len(dataset) / 2, 1000) for name in texts):
+            yield Finding(text, edit_text("retype", names=texts, to="nominal"), "Make nominal")
+        else:
+            yield Finding(text)
+
+
+def _uninformative(dataset: Dataset) -> Iterator[Finding]:
+    facts = attribute_facts(dataset)
+    features = [attribute.name for attribute in dataset.attributes if attribute.used]
+    empty = [name for name in features if facts[name].distinct == 0]
+    constant = [name for name in features if facts[name].distinct == 1 and not facts[name].missing]
+    for names, what in ((empty, "Empty"), (constant, "Constant")):
+        if names:
+            text = f"{what}, so of no use to a model: {shown_list(names)}."
+            title = "Remove it" if len(names) == 1 else "Remove them"
+            can_go = len(names) < len(dataset.attributes)
+            yield Finding(text, edit_text("drop", names=names), title) if can_go else Finding(text)

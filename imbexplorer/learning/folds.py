@@ -1,0 +1,62 @@
+"""Which rows are tested together."""
+
+import numpy as np
+
+from ..core.arrays import Array
+from .java_random import shuffled
+
+
+def assign_folds(y: Array, folds: int, seed: int, groups: Array | None = None) -> Array:
+    """Each row's fold: WEKA's stratified assignment, or whole groups at a time."""
+    if groups is not None:
+        return _deal_groups(y, groups, np.full(folds, 1 / folds), seed)
+    fold = np.empty(len(y), np.int32)
+    fold[_gathered_by_class(shuffled(len(y), seed), y)] = np.arange(len(y)) % folds
+    return fold
+
+
+def training_share(y: Array, percent: float, seed: int, groups: Array | None = None) -> Array:
+    """True for the training rows of a stratified split. A class of two rows or more is on both sides."""
+    if groups is not None:
+        in_training: Array = _deal_groups(y, groups, np.array([percent, 100 - percent]) / 100, seed) == 0
+        return in_training
+    order = shuffled(len(y), seed)
+    train = np.zeros(len(y), bool)
+    for label in np.unique(y):
+        members = order[y[order] == label]
+        train[members[: max(1, min(len(members) - 1, share_of(len(members), percent)))]] = True
+    return train
+
+
+def share_of(rows: int, percent: float) -> int:
+    return int(rows * percent / 100 + 0.5)
+
+
+def _gathered_by_class(order: Array, y: Array) -> Array:
+    """WEKA gathers each class by swaps, which reorders the later classes; folds depend on that."""
+    start = 0
+    while start < len(order):
+        matches = np.flatnonzero(y[order[start:]] == y[order[start]]).tolist()
+        rest = order[start:].tolist()
+        for place, match in enumerate(matches):
+            rest[place], rest[match] = rest[match], rest[place]
+        order[start:] = rest
+        start += len(matches)
+    return order
+
+
+def _deal_groups(y: Array, groups: Array, shares: Array, seed: int) -> Array:
+    """Give each group, the weightiest first, to the part that is shortest of its classes."""
+    _, group = np.unique(groups, return_inverse=True)
+    content = np.zeros((group.max() + 1, y.max() + 1))
+    np.add.at(content, (group, y), 1 / np.bincount(y)[y])
+    # A small term for plain size breaks ties, so that no part stays empty.
+    content = np.column_stack([content, np.bincount(group) / len(y) * 0.01])
+    order = shuffled(len(content), seed)
+    order = order[np.argsort(-content[order].max(axis=1), kind="stable")]
+    filled = np.zeros((len(shares), content.shape[1]))
+    part = np.empty(len(content), np.int32)
+    for member in order:
+        part[member] = chosen = (filled @ content[member]).argmin()
+        filled[chosen] += content[member] / shares[chosen]
+    return part[group]

@@ -1,0 +1,1 @@
+"""Preparation, remedy and classifier as one object: fitting, storing and describing it."""

@@ -1,0 +1,119 @@
+"""What a reader needs to judge and repeat a study: its data, methods and software."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ... import __version__
+from ...classifiers.catalogue import CLASSIFIERS
+from ...core.errors import StudyError
+from ...core.specs import Catalogue
+from ...core.wording import counted, listed
+from ...evaluation.comparison import decision_measure, has_folds, method_name
+from ...remedies.catalogue import REMEDIES
+from ...study.results import Results
+from ...study.study import Study
+from ..reproduce import as_command
+from ..tables.comparisons import caution_of, dataset_label
+from ..tables.table import Field, Table
+
+_MOST_NAMED_CLASSES = 12
+_SCALES = {"standard": "standard deviation", "range": "range", "robust": "interquartile range"}
+
+
+def data_table(results: Results) -> Table:
+    from ...data.edits.catalogue import describe_edit
+
+    minorities = {cell.dataset: cell.holdout.minority for cell in results.succeeded}
+    rows, notes = [], []
+    for name, data in results.study.by_name.items():
+        sizes = [f"{label}: {size:,}" for label, size in data.class_counts.items() if size]
+        used = [attribute.name for attribute in data.attributes if attribute.used]
+        rows.append(
+            [
+                Field.label(dataset_label(results, name)),
+                *map(Field.count, (len(data), len(used), data.frame[used].isna().to_numpy().sum())),
+                Field.label(data.class_name or ""),
+                Field.label("; ".join(sizes[:_MOST_NAMED_CLASSES]) + "; …" * (len(sizes) > _MOST_NAMED_CLASSES)),
+                Field.label(minorities.get(name, "")),
+                Field.number(data.imbalance_ratio or math.nan, 2),
+            ]
+        )
+        notes += [f"Edits to {name}: {'; '.join(describe_edit(e).rstrip('.') for e in data.edits)}."] * bool(data.edits)
+    columns = ("Data set", "Rows", "Attributes used", "Missing values", "Class", "Rows per class", "Class of interest")
+    return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
+
+
+def methods_text(results: Results) -> str:
+    """A paragraph that can go into a paper."""
+    return " ".join((*_design(results.study), *_analysis(results)))
+
+
+def _design(study: Study) -> Iterator[str]:
+    protocol, preparation = study.protocol, study.preparation
+    yield f"The remedies were {_described(REMEDIES, study.remedies)}."
+    if study.classifiers:
+        yield f"The classifiers were {_described(CLASSIFIERS, study.classifiers)}."
+    how = {"cv": f"stratified {protocol}", "test": f"the {protocol}"}.get(protocol.kind)
+    how = how or f"a {'' if protocol.keep_order else 'stratified '}{protocol}"
+    yield f"Each combination was evaluated on the same rows, by {how}, with seed {study.seed}."
+    if groups := [data.group_name for data in study.datasets if data.group_name and protocol.kind != "test"]:
+        yield f"Rows were grouped by {listed(list(dict.fromkeys(groups)))}."
+    selection = (
+        f"selection of {counted(preparation.select, 'attribute')} by information gain, " if preparation.select else ""
+    )
+    yield (
+        f"Imputation (by {preparation.impute}, or most frequent label), scaling (by {_SCALES[preparation.scale]}), "
+        f"{selection}one-hot coding and every remedy were fitted on training rows only."
+    )
+
+
+def _analysis(results: Results) -> Iterator[str]:
+    study = results.study
+    if not results.succeeded:
+        return
+    holdout = results.succeeded[0].holdout
+    if resampled := list(dict.fromkeys(cell.dataset for cell in results.succeeded if cell.holdout.optimistic)):
+        yield f"The rows of {listed(resampled)} had been resampled before the study, so their scores are optimistic."
+    else:
+        yield "Test rows were never resampled."
+    if has_folds(holdout):
+        yield f"Scores are pooled over folds{' and averaged over repeats' * (len(holdout.fold) > 1)}."
+    if study.user_costs:
+        costs = json.dumps(study.user_costs, ensure_ascii=False)
+        yield f"Costs, by actual and then predicted class, were {costs}; any other error cost 1."
+    if study.baseline and len(study.remedies) > 1:
+        source = " (Nadeau and Bengio, 2003)" * has_folds(holdout)
+        yield (
+            f"Each remedy was compared with no remedy on {decision_measure(results).title().lower()} and on the "
+            f"average precision of the class of interest, by a two-sided {method_name(holdout)}{source} at the 5% "
+            "level. Holm's correction covers each table's comparisons, and for the verdict those of both metrics."
+        )
+    if len(study.datasets) > 1:
+        yield "Over the data sets, remedies were ranked and compared by Friedman's and Nemenyi's tests (Demšar, 2006)."
+    if any(cell.leaky for cell in results.cells):
+        yield "For contrast only, scores marked leaky were obtained by resampling and shuffling before the split."
+
+
+def _described(catalogue: Catalogue[Any], specs: Sequence[str]) -> str:
+    def describe(text: str) -> str:
+        titles = ", then ".join(step.entry.title for step in catalogue.parse(text).steps)
+        return titles if titles.lower() == text.lower() else f"{titles} ({text})"
+
+    return listed(list(map(describe, specs)), len(specs))
+
+
+def versions_text(results: Results) -> str:
+    versions = {"imbexplorer": __version__} | results.versions
+    return f"Seed {results.study.seed}. Software: {', '.join(f'{name} {v}' for name, v in versions.items())}."
+
+
+def reproduction(study: Study) -> list[str]:
+    """The command that repeats the study, if its data came from files."""
+    try:
+        return [as_command(study)]
+    except StudyError:
+        return []

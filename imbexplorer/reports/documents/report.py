@@ -1,0 +1,168 @@
+"""What a report holds, whatever its format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ...core.errors import StudyError
+from ...evaluation.comparison import cells_of, decision_measure
+from ...evaluation.verdict import RANKING, Verdict, verdict
+from ...study.results import Cell, Results, cell_name
+from ..figures.gallery import VIEWS, Selection
+from ..tables.comparisons import dataset_label
+from ..tables.summary import (
+    classifier_table,
+    comparing_tables,
+    comparison_table,
+    confusion_table,
+    datasets_table,
+    leak_table,
+    per_class_table,
+    summary_table,
+)
+from ..tables.table import Field, Table
+from .methods import data_table, methods_text, reproduction, versions_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FIGURES = ("bars", "accuracy", "trade", "folds", "counts", "roc", "pr", "calibration")
+_MOST_DETAILED_REMEDIES = 12
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+
+
+Part = str | Code | Verdict | Table | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+def report_title(results: Results) -> str:
+    names = list(results.study.by_name)
+    return f"Remedies for class imbalance: {names[0] if len(names) == 1 else f'{len(names)} data sets'}"
+
+
+def sections(results: Results, *, figures: bool) -> list[Section]:
+    """The answer first, then the evidence, then how it was found."""
+    study, several = results.study, len(results.study.datasets) > 1
+    draw: Callable[..., list[Picture]] = _pictures if figures else lambda *_: []
+    found = [Section("Data", [data_table(results)])]
+    if several:
+        table = datasets_table(results, decision_measure(results))
+        found.append(Section("Over all data sets", [table, *draw(results, None, ("datasets", "ranks"))]))
+    for name in study.by_name:
+        parts = list(_comparison(results, name))
+        if several:
+            found.append(Section(dataset_label(results, name), [*parts, *draw(results, name, ("bars",))]))
+        else:
+            found.insert(0, Section("Verdict", parts))
+    summary = summary_table(results)
+    found.append(Section(summary.title, [summary]))
+    if any(cell.leaky for cell in results.cells):
+        found.append(Section("Leak check", [leak_table(results)]))
+    if not several:
+        amounts = ("amount",) if _has_amounts(results) else ()
+        found.append(Section("Figures", draw(results, None, (*_FIGURES, *amounts))))
+        detailed = study.remedies if len(study.remedies) <= _MOST_DETAILED_REMEDIES else ()
+        tables = [classifier_table(results, remedy) for remedy in detailed]
+        found.append(Section("By classifier", [table for table in tables if table.rows]))
+        best = [table for cell in _telling_cells(results) for table in (per_class_table(cell), confusion_table(cell))]
+        found.append(Section("The best cell in detail", best))
+    command = [Code(text) for text in reproduction(study)]
+    found.append(Section("Methods", [methods_text(results), versions_text(results), *command]))
+    return [section for section in found if section.parts]
+
+
+def _comparison(results: Results, name: str) -> Iterator[Part]:
+    yield verdict(results, name) or "There is no verdict: it needs a remedy and 'none' with the same classifier."
+    if cells_of(results, name):
+        yield comparison_table(results, decision_measure(results, name), name)
+        yield comparison_table(results, RANKING, name)
+
+
+def _telling_cells(results: Results) -> list[Cell]:
+    """The best cell, and the same classifier without a remedy."""
+    best = decision_measure(results).best(cells_of(results))
+    plain = best and results.cell(results.study.baseline or "", best.classifier)
+    return list(dict.fromkeys(cell for cell in (best, plain) if cell is not None and cell.error is None))
+
+
+def _has_amounts(results: Results) -> bool:
+    names = [remedy.partition(":")[0] for remedy in results.study.remedies]
+    return len(set(names)) < len(names)
+
+
+def _pictures(results: Results, dataset: str | None, names: Sequence[str]) -> list[Picture]:
+    from ..figures.style import LIGHT
+
+    measure = decision_measure(results, dataset)
+    pictures = []
+    for view in (VIEWS[name] for name in names):
+        cells = [cell for cell in view.suited(results) if dataset in (None, cell.dataset)]
+        with suppress(StudyError):  # This study has nothing to show in that figure.
+            chosen = Selection(results.study.datasets[0], results, measure.best(cells), measure)
+            pictures.append(Picture(view.build(chosen, LIGHT)))
+    return pictures
+
+
+def main_figure(results: Results) -> Figure:
+    pictures = _pictures(results, None, ("datasets" if len(results.study.datasets) > 1 else "bars",))
+    if not pictures:
+        raise StudyError("Every cell failed, so there is nothing to draw.")
+    return pictures[0].figure
+
+
+def workbook_tables(results: Results) -> list[tuple[str, Table]]:
+    """Every table, under a name short enough for a sheet."""
+    study = results.study
+    named = [("All cells", summary_table(results, full=True))]
+    named += [(table.title, table) for table in comparing_tables(results)]
+    tables = (classifier_table(results, remedy, name) for name in study.by_name for remedy in study.remedies)
+    named += [(table.title, table) for table in tables if table.rows]
+    named += [("By class", _stacked(results, per_class_table)), ("Confusion", _stacked(results, _confusion_counts))]
+    texts = [(f"Verdict: {name}", found.text) for name in study.by_name if (found := verdict(results, name))]
+    texts += [("Methods", methods_text(results)), ("Software", versions_text(results))]
+    texts += [("Command", text) for text in reproduction(study)]
+    about = Table("Verdict and methods", ("Topic", "Text"), [list(map(Field.label, row)) for row in texts])
+    return [*named, ("Data", data_table(results)), (about.title, about)]
+
+
+def _stacked(results: Results, table_of: Callable[[Cell], Table]) -> Table:
+    """One table for all cells, as pivot tables want it."""
+    tables = [(cell, table_of(cell)) for cell in results.cells]
+    rows = [
+        [*map(Field.label, (dataset_label(results, cell.dataset), cell.remedy, cell.classifier)), *row]
+        for cell, table in tables
+        for row in table.rows
+    ]
+    cell, first = tables[0]
+    title = first.title.partition(f": {cell_name(cell)}")[0]
+    caution = first.caution if all(table.caution for _, table in tables) else ""
+    columns = ("Data set", "Remedy", "Classifier", *first.columns)
+    return Table(f"{title}, all cells", columns, rows, label_columns=4, caution=caution)
+
+
+def _confusion_counts(cell: Cell) -> Table:
+    matrix = confusion_table(cell)
+    rows = [
+        [row[0], Field.label(label), count]
+        for row in matrix.rows
+        for label, count in zip(cell.holdout.labels, row[1:], strict=True)
+        if count.value or len(row) <= 20
+    ]
+    return replace(matrix, columns=("Actual", "Predicted", "Rows"), rows=rows)

@@ -1,0 +1,82 @@
+"""A study as a command or a Python script that gives the same numbers."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from ..core.errors import StudyError
+from ..core.shell import quote
+from ..data.dataset import Dataset, Source
+from ..data.formats import READ_OPTIONS
+from ..study.study import Protocol, Study
+
+
+def as_command(study: Study) -> str:
+    """One `imbx run` for all data sets, or one for each where they were read or edited differently."""
+    by_treatment: dict[tuple[str, ...], list[str]] = {}
+    for dataset in study.datasets:
+        by_treatment.setdefault(tuple(_data_flags(dataset)), []).append(_path(dataset))
+    shared = [word for remedy in study.remedies for word in ("-r", remedy)]
+    shared += [word for classifier in study.classifiers for word in ("-c", classifier)]
+    for name, value in _settings(study).items():
+        shared += _flag(name, _path(value) if name == "test" else json.dumps(value) if name == "costs" else value)
+    commands = (["imbx", "run", *paths, *flags, *shared] for flags, paths in by_treatment.items())
+    return "\n".join(" ".join(map(quote, words)) for words in commands)
+
+
+def as_python(study: Study) -> str:
+    loads = []
+    for dataset in study.datasets:
+        given = {**_source(dataset).overrides, **({"edits": list(dataset.edits)} if dataset.edits else {})}
+        arguments = [repr(_path(dataset)), *(f"{name}={value!r}" for name, value in given.items())]
+        loads.append(f"imb.load({', '.join(arguments)})")
+    data = loads[0] if len(loads) == 1 else "[\n" + "".join(f"    {load},\n" for load in loads) + "]"
+    settings = {"remedies": list(study.remedies), "classifiers": list(study.classifiers), **_settings(study)}
+    if study.protocol.test is not None:
+        settings["test"] = _path(study.protocol.test)
+    lines = "".join(f"    {name}={value!r},\n" for name, value in settings.items())
+    run = f"results = imb.run(\n    data,\n{lines})"
+    return f"import imbexplorer as imb\n\ndata = {data}\n{run}\nprint(imb.scores(results))\n"
+
+
+def _settings(study: Study) -> dict[str, Any]:
+    """What differs from the defaults, under the names that `imbx run` and `imbexplorer.run` share."""
+
+    def of(study: Study) -> dict[str, Any]:
+        own = {name: getattr(study, name) for name in ("seed", "positive", "leak_check", "costs")}
+        protocol = {name: getattr(study.protocol, name) for name in asdict(Protocol())}
+        return protocol | asdict(study.preparation) | own
+
+    defaults = of(Study(study.datasets))
+    return {name: value for name, value in of(study).items() if value != defaults[name]}
+
+
+def _data_flags(dataset: Dataset) -> Iterator[str]:
+    overrides = _source(dataset).overrides
+    for option in READ_OPTIONS:
+        if (value := overrides.get(option.name)) is not None and value is not False:
+            yield from _flag(option.name, value is True or option.format(value))
+    for edit in dataset.edits:
+        yield from _flag("edit", edit)
+
+
+def _flag(name: str, value: Any) -> list[str]:
+    flag = f"--{name.replace('_', '-')}"
+    if value is True:
+        return [flag]
+    return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+
+
+def _source(dataset: Dataset) -> Source:
+    if dataset.source is None:
+        raise StudyError(
+            f"{dataset.name} did not come from a file. Save it and open the saved file, or save a project."
+        )
+    return dataset.source
+
+
+def _path(dataset: Dataset) -> str:
+    return str(_source(dataset).path.absolute())

@@ -1,0 +1,1 @@
+"""Tables that the window, the terminal and every export show alike."""

@@ -1,0 +1,194 @@
+"""Tables that compare remedies: with their baseline, with their leaky twins and over data sets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.wording import counted, listed, number_text, p_text
+from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
+from ...evaluation.measure import Measure
+from ...evaluation.ranks import rank_remedies, remedy_scores
+from ...study.results import OPTIMISTIC, Cell, Results, cell_name
+from ...study.study import OWN_LEARNER, CellKey
+from .table import Field, Table, Value
+
+LEAKY_NOTE = (
+    "Leaky numbers come from resampling all rows before the split, as many papers do. They are tested on copied or "
+    "synthetic rows, or on an easier mix of classes, and never enter the verdict."
+)
+_BLANK = Field(math.nan, "")
+_LEAK_METRICS = ("f1", "recall", "precision", "roc_auc", "average_precision", "balanced_accuracy", "accuracy")
+
+
+def caution_of(cells: Sequence[Cell]) -> str:
+    """For a view of honest cells that all come from data that was already resampled."""
+    return OPTIMISTIC if cells and all(cell.holdout.optimistic for cell in cells) else ""
+
+
+def dataset_label(results: Results, name: str) -> str:
+    """Marked where only some of the data sets were already resampled."""
+    marked = caution_of(cells_of(results, name)) and not caution_of(results.succeeded)
+    return f"{name} (optimistic)" if marked else name
+
+
+def minority_of(cells: Sequence[Cell]) -> str:
+    names = {cell.holdout.minority for cell in cells}
+    return names.pop() if len(names) == 1 else "minority"
+
+
+def leaky_twin(cell: Cell) -> Cell | None:
+    return cell.leaky if cell.leaky is not None and cell.leaky.error is None else None
+
+
+def comparison_table(results: Results, metric: str | Measure, dataset: str | None = None) -> Table:
+    """Remedies by classifiers. Each field has its cell's key; one that has not finished reads `…`."""
+    measure, name, study = Measure.of(metric), dataset_name(results, dataset), results.study
+    keys = dict.fromkeys(key for key in study.cells if key.dataset == name)
+    classifiers = sorted(dict.fromkeys(key.classifier for key in keys), key=lambda text: text == OWN_LEARNER)
+    cells, finished = cells_of(results, name), {cell.key: cell for cell in results.cells}
+    comparisons = {comparison.cell.key: comparison for comparison in against_baseline(results, [measure], name)}
+    best = measure.best(cells)
+
+    def honest(key: CellKey) -> Field:
+        if key not in finished:
+            return Field(math.nan, "…", tone="muted", tip="Not computed yet.", key=key) if key in keys else _BLANK
+        return replace(_scored(finished[key], measure, comparisons.get(key)), bold=finished[key] is best)
+
+    rows = []
+    for remedy in study.remedies:
+        row = [CellKey(name, remedy, classifier) for classifier in classifiers]
+        rows.append([Field.label(remedy), *map(honest, row)])
+        twins = [finished[key].leaky if key in finished else None for key in row]
+        if any(twins):
+            fields = (_leaky(twin, measure, key) if twin else _BLANK for twin, key in zip(twins, row, strict=True))
+            rows.append([replace(Field.label(f"{remedy} (leaky)"), tone="leaky", tip=LEAKY_NOTE), *fields])
+    notes = _comparison_notes(results, cells, measure, list(comparisons.values()))
+    title = f"{measure.title(minority_of(cells))} on {name}"
+    return Table(title, ("Remedy", *classifiers), rows, notes, caution=caution_of(cells))
+
+
+def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) -> Field:
+    if cell.error is not None:
+        return Field(math.nan, "failed", tone="error", tip=cell.error, key=cell.key)
+    value, spread = measure.pooled(cell), measure.spread(cell)
+    extras: dict[str, Value] = {"SD": spread} if has_folds(cell.holdout) else {}
+    text = number_text(value) + (f" ± {number_text(spread)}" if extras and not math.isnan(value) else "")
+    remarks = [note for note in cell.notes if note not in cell.holdout.notes]
+    field = Field(value, text + (" *" if remarks else ""), tip="\n".join(remarks), key=cell.key, extras=extras)
+    if comparison is None or math.isnan(comparison.difference):
+        return field
+    change = number_text(comparison.difference, signed=True)
+    test = f"not tested, as {comparison.untested}" if comparison.untested else p_text(comparison.adjusted_p)
+    return replace(
+        field,
+        detail=f"{change} {comparison.mark}".strip(),
+        tone="better" if comparison.better else "worse" if comparison.worse else "",
+        tip="\n".join([f"{change} against {cell_name(comparison.reference)}; {test}.", *remarks]),
+        extras=extras | {"difference": comparison.difference, "p (Holm)": comparison.adjusted_p},
+    )
+
+
+def _leaky(twin: Cell, measure: Measure, key: CellKey) -> Field:
+    return replace(_scored(twin, measure), tone="leaky", detail="leaky", tip=twin.error or LEAKY_NOTE, key=key)
+
+
+def _comparison_notes(
+    results: Results, cells: Sequence[Cell], measure: Measure, comparisons: Sequence[Comparison]
+) -> list[str]:
+    if not cells:
+        return []
+    holdout, protocol = cells[0].holdout, str(results.study.protocol)
+    pooling = ": pooled value ± SD over folds" if has_folds(holdout) else ""
+    notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}.{'' if measure.sign > 0 else ' Lower is better.'}"]
+    if measure.metric == "accuracy":
+        notes.append(f"Always predicting the majority scores {number_text(holdout.majority_accuracy)}.")
+    if measure.metric == "cost" and holdout.costs is None:
+        notes.append("No costs were given.")
+    if tested := sum(not comparison.untested for comparison in comparisons):
+        notes.append(
+            f"Signed: the difference from {results.study.baseline}. ▲ better, ▼ worse at p ≤ 0.05 "
+            f"({method_name(holdout)}, Holm's correction over {counted(tested, 'comparison')})."
+        )
+        if measure.metric in ("recall", "f1", "g_mean"):
+            notes.append("This metric rises on pure noise too, so a rise alone is a trade and not a gain.")
+    if any(comparison.cell.classifier == OWN_LEARNER for comparison in comparisons):
+        notes.append("A remedy with its own learner is compared with the best classifier without a remedy.")
+    for reason in dict.fromkeys(comparison.untested for comparison in comparisons if comparison.untested):
+        names = [cell_name(comparison.cell) for comparison in comparisons if comparison.untested == reason]
+        notes.append(f"No mark{'' if len(names) == len(comparisons) else ' for ' + listed(names)}: {reason}.")
+    if any(cell.leaky for cell in cells):
+        notes.append(LEAKY_NOTE)
+    return notes + cell_notes([cell for cell in results.cells if cell.dataset == cells[0].dataset], "* ")
+
+
+def cell_notes(cells: Sequence[Cell], prefix: str = "") -> list[str]:
+    """Each failure and note once, with the cells that it is about."""
+    about: dict[tuple[str, str], list[Cell]] = {}
+    for cell in cells:
+        for note in (*cell.notes, *([] if cell.error is None else [f"Failed: {cell.error}"])):
+            about.setdefault((cell.dataset, note), []).append(cell)
+    several = len({cell.dataset for cell in cells}) > 1
+    notes = []
+    for (dataset, note), concerned in about.items():
+        where = f"{dataset}: " if several else ""
+        remedies = dict.fromkeys(cell.remedy for cell in concerned)
+        whole = len(concerned) == sum(cell.dataset == dataset and cell.remedy in remedies for cell in cells)
+        who = listed(list(remedies) if whole else [cell_name(cell) for cell in concerned])
+        mark = prefix if note in concerned[0].notes else ""
+        notes.append(where + note if note in concerned[0].holdout.notes else f"{mark}{where}{who}: {note}")
+    return notes
+
+
+def leak_table(results: Results) -> Table:
+    """Each honest score beside what resampling before the split would have reported."""
+    pairs = [(cell, twin) for cell in results.succeeded if (twin := leaky_twin(cell))]
+    measures, minority = [Measure(metric) for metric in _LEAK_METRICS], minority_of(results.succeeded)
+    names = name_columns(results)
+    rows = []
+    for cell, twin in pairs:
+        for side, label in ((cell, "honest"), (twin, "leaky")):
+            fields = [*name_fields(results, cell), Field.label(label)]
+            fields += [Field.number(measure.pooled(side)) for measure in measures]
+            rows.append([replace(field, tone="leaky" if side is twin else "", key=cell.key) for field in fields])
+    columns = (*names, "Protocol", *(measure.title(minority) for measure in measures))
+    notes = [LEAKY_NOTE if pairs else "No remedy that resamples has been run with the leak check."]
+    notes += [f"Leaky {cell_name(c)} failed: {c.leaky.error}" for c in results.cells if c.leaky and c.leaky.error]
+    return Table("Leak check", columns, rows, notes, len(names) + 1, caution_of(results.succeeded))
+
+
+def name_columns(results: Results) -> tuple[str, ...]:
+    return ("Data set", "Remedy", "Classifier")[len(results.study.datasets) == 1 :]
+
+
+def name_fields(results: Results, cell: Cell) -> list[Field]:
+    names = (dataset_label(results, cell.dataset), cell.remedy, cell.classifier)
+    return [Field.label(name) for name in names[-len(name_columns(results)) :]]
+
+
+def datasets_table(results: Results, metric: str | Measure, classifier: str | None = None) -> Table:
+    """Data sets by remedies, for one classifier or the mean over all, with mean ranks and Friedman's test."""
+    measure, study = Measure.of(metric), results.study
+    rows = []
+    for name, scores in zip(study.by_name, remedy_scores(results, measure, classifier), strict=True):
+        best = max((measure.sign * score for score in scores if not math.isnan(score)), default=math.nan)
+        fields = (replace(Field.number(score), bold=bool(measure.sign * score == best)) for score in scores)
+        rows.append([Field.label(dataset_label(results, name)), *fields])
+    notes = [f"Each value is {whose_scores(results, classifier)}."]
+    own = list(dict.fromkeys(key.remedy for key in study.cells if key.classifier == OWN_LEARNER))
+    if own:
+        notes.append(f"Not so for {listed(own)}: a remedy with its own learner is ranked by that learner's value.")
+    if ranking := rank_remedies(results, measure, classifier):
+        ranks = dict(zip(ranking.remedies, ranking.mean_ranks, strict=True))
+        rows.append([Field.label("Mean rank"), *(Field.number(ranks.get(r, math.nan), 2) for r in study.remedies)])
+        notes.append(ranking.text(study.baseline))
+        if left_out := len(study.datasets) - len(ranking.ranks):
+            notes.append(f"The ranks leave out {counted(left_out, 'data set')} with a missing value.")
+    title = f"{measure.title(minority_of(results.succeeded))} by data set"
+    return Table(title, ("Data set", *study.remedies), rows, notes, caution=caution_of(results.succeeded))
+
+
+def whose_scores(results: Results, classifier: str | None) -> str:
+    names = results.study.classifiers if classifier is None else (classifier,)
+    return f"for {names[0]}" if len(names) == 1 else f"the mean over {counted(len(names), 'classifier')}"

@@ -1,0 +1,142 @@
+"""Every table of a study. The class of interest leads, and accuracy stands beside always predicting the majority."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...core.wording import count_text
+from ...evaluation.comparison import cells_of, dataset_name, decision_measure
+from ...evaluation.measure import AVERAGES, Measure, confusion
+from ...evaluation.verdict import RANKING
+from ...study.results import Cell, Results
+from .cells import (
+    PER_CLASS,
+    confusion_rows_table,
+    confusion_table,
+    counting_notes,
+    fold_counts_table,
+    minority_first,
+    per_class_table,
+)
+from .comparisons import (
+    LEAKY_NOTE,
+    caution_of,
+    cell_notes,
+    comparison_table,
+    dataset_label,
+    datasets_table,
+    leak_table,
+    leaky_twin,
+    minority_of,
+    name_columns,
+    name_fields,
+)
+from .table import Field, Table
+
+__all__ = [
+    "classifier_table",
+    "comparison_table",
+    "confusion_rows_table",
+    "confusion_table",
+    "datasets_table",
+    "fold_counts_table",
+    "leak_table",
+    "per_class_table",
+    "run_tables",
+    "summary_table",
+]
+
+_LEADING = ("recall", "precision", "f1", "average_precision", "roc_auc", "balanced_accuracy", "g_mean", "mcc")
+_BY_CLASSIFIER = ("precision", "recall", "f1")
+_MOST_LABELS_IN_A_FIELD = 8
+
+
+def summary_table(results: Results, *, full: bool = False) -> Table:
+    """One row for each cell. `full` adds the data set, every metric and average, leaky rows, notes and errors."""
+    minority = minority_of(results.cells)
+    measures = [Measure(metric) for metric in _LEADING]
+    measures += [Measure("cost")] if any(cell.holdout.costs is not None for cell in results.cells) else []
+    measures += [Measure("accuracy")]
+    further = [Measure(metric) for metric in ("kappa", "fp_rate", "class_mcc", "brier")]
+    further = further + [Measure(metric, average=average) for average in AVERAGES for metric in PER_CLASS]
+    names = ("Data set", "Remedy", "Classifier", "Minority") if full else name_columns(results)
+    columns = [*names, *(measure.title(minority) for measure in measures), "Always majority"]
+    columns += [*(measure.title(minority) for measure in further), "Notes"] if full else []
+    rows = []
+    for honest in results.cells:
+        for cell in filter(None, (honest, honest.leaky if full else None)):
+            row = name_fields(results, honest)
+            if full:
+                remedy = honest.remedy if cell is honest else f"{honest.remedy} (leaky)"
+                texts = (dataset_label(results, honest.dataset), remedy, honest.classifier, cell.holdout.minority)
+                row = list(map(Field.label, texts))
+            row += _numbers(cell, measures)
+            row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
+            if full:
+                remarks = (*cell.notes, *([f"Failed: {cell.error}"] if cell.error else []))
+                row += [*_numbers(cell, further), Field.label(" ".join(remarks))]
+            rows.append(_of_cell(row, honest, cell))
+    notes = ["Always majority: the accuracy of always predicting the largest class."]
+    notes += [LEAKY_NOTE] if full and any(cell.leaky for cell in results.cells) else []
+    notes += [] if full else cell_notes(results.cells)
+    return Table(f"All cells, {results.study.protocol}", columns, rows, notes, len(names), caution_of(results.cells))
+
+
+def classifier_table(results: Results, remedy: str, dataset: str | None = None) -> Table:
+    """One row for each classifier under one remedy: the layout of many papers."""
+    name = dataset_name(results, dataset)
+    cells = [cell for cell in results.cells if (cell.dataset, cell.remedy) == (name, remedy)]
+    title = f"{remedy} on {name}, by classifier"
+    if not cells:
+        return Table(title, ("Classifier",), [], ["No cell of this remedy has finished."])
+    holdout = cells[0].holdout
+    classes = [label for label in minority_first(holdout) if label in (holdout.positive, holdout.majority)]
+    classes = minority_first(holdout) if len(holdout.labels) == 2 else classes
+    measures = [Measure(metric, holdout.labels[label]) for label in classes for metric in _BY_CLASSIFIER]
+    measures += [Measure(metric, average=average) for average in AVERAGES for metric in _BY_CLASSIFIER]
+    measures.append(Measure("accuracy"))
+    with_matrix = len(holdout.labels) <= _MOST_LABELS_IN_A_FIELD
+    columns = ("Classifier", *(m.title() for m in measures), "Always majority", *["Confusion matrix"] * with_matrix)
+    rows = []
+    for honest in cells:
+        for cell in filter(None, (honest, leaky_twin(honest))):
+            row = [Field.label(honest.classifier + ("" if cell is honest else " (leaky)")), *_numbers(cell, measures)]
+            row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
+            rows.append(_of_cell(row + [Field.label(_matrix_text(cell))] * with_matrix, honest, cell))
+    notes = [f"Confusion matrix: each bracket is an actual class, in the order {', '.join(holdout.labels)}."]
+    notes = notes * with_matrix + counting_notes(holdout) + [LEAKY_NOTE] * any(map(leaky_twin, cells))
+    return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells))
+
+
+def run_tables(results: Results) -> list[Table]:
+    """The few tables that sum up a run. They are cheap to compute, even on large data."""
+    return [summary_table(results), *comparing_tables(results)]
+
+
+def comparing_tables(results: Results) -> Iterator[Table]:
+    """What the verdict rests on."""
+    if len(results.study.remedies) > 1:
+        for name in results.study.by_name:
+            if cells_of(results, name):
+                yield comparison_table(results, decision_measure(results, name), name)
+                yield comparison_table(results, RANKING, name)
+        if len(results.study.datasets) > 1:
+            yield datasets_table(results, decision_measure(results))
+    if any(cell.leaky for cell in results.cells):
+        yield leak_table(results)
+
+
+def _numbers(cell: Cell, measures: Sequence[Measure]) -> list[Field]:
+    if cell.error is not None:
+        return [Field(math.nan, "" if j else "failed", tone="error", tip=cell.error) for j in range(len(measures))]
+    return [Field.number(measure.pooled(cell)) for measure in measures]
+
+
+def _of_cell(row: Sequence[Field], honest: Cell, shown: Cell) -> list[Field]:
+    return [replace(field, key=honest.key, tone=field.tone if shown is honest else "leaky") for field in row]
+
+
+def _matrix_text(cell: Cell) -> str:
+    return "" if cell.error else " ".join(f"[{' '.join(map(count_text, row))}]" for row in confusion(cell))

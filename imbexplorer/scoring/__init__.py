@@ -1,0 +1,1 @@
+"""Metrics and curves, on plain arrays."""

@@ -1,0 +1,1 @@
+"""Studies: their settings, splits, scheduling and results."""

@@ -1,0 +1,109 @@
+"""Turning a study's data set into a plan, and saying what that left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..classifiers.catalogue import CLASSIFIERS
+from ..core.arrays import Array
+from ..core.errors import StudyError
+from ..core.wording import counted
+from ..data.dataset import Dataset
+from ..learning.costs import cost_matrix, label_index
+from ..learning.encoding import MAX_ONE_HOT
+from ..learning.inputs import class_codes, matrix_under, to_matrix
+from ..learning.matrix import Matrix
+from ..remedies.catalogue import REMEDIES
+from ..remedies.chain import check_labels
+from .results import Holdout
+from .splits import LEFT_OUT, TRAIN_ONLY, Plan, hold_out
+from .study import Study
+
+
+def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
+    matrix = to_matrix(dataset)
+    protocol = study.protocol
+    check_study_labels(study, matrix.schema.labels)
+    context = study.context(matrix)
+    notes = list(_data_notes(dataset, matrix))
+    if protocol.test is None:
+        fold = hold_out(matrix, protocol, study.seed, len(dataset))
+    else:
+        matrix, fold = _with_test_file(dataset, matrix, protocol.test, notes)
+        context = replace(context, tiny=context.tiny | set(range(len(matrix.counts))) - set(matrix.y[fold[0] < 0]))
+    notes += _fold_notes(study, matrix, fold)
+    costs = None if study.user_costs is None else cost_matrix(study.user_costs, matrix.schema.labels)
+    plan = Plan(matrix, fold, context, study.preparation)
+    optimistic = dataset.already_resampled or (protocol.test is not None and protocol.test.already_resampled)
+    return plan, plan.holdout(costs, tuple(notes), optimistic)
+
+
+def check_study_labels(study: Study, labels: tuple[str, ...]) -> None:
+    cost_matrix(study.costs or {}, labels)
+    for remedy in study.remedies:
+        check_labels(REMEDIES.parse(remedy), labels)
+    for classifier in study.classifiers:
+        if (label := CLASSIFIERS.parse(classifier).steps[0].values.get("class")) is not None:
+            label_index(label, labels)
+
+
+def _with_test_file(dataset: Dataset, train: Matrix, test_file: Dataset, notes: list[str]) -> tuple[Matrix, Array]:
+    from ..data.matching import match
+
+    test = match(dataset, test_file, need_class=True)
+    # A class that training never saw stays in the test, where its rows count as errors.
+    unseen = [label for label, rows in test.class_counts.items() if rows and label not in train.schema.labels]
+    schema = replace(train.schema, labels=(*train.schema.labels, *unseen))
+    y = class_codes(test, schema.labels)
+    if not np.any((y >= 0) & (y < len(train.schema.labels))):
+        known = ", ".join(train.schema.labels)
+        raise StudyError(f"No row of {test.name} has one of the classes of {dataset.name} ({known}).")
+    tested = matrix_under(schema, replace(test, roles={}), y, np.flatnonzero(y >= 0))
+    notes += [f"{test.name}: {note}" for note in test.notes]
+    if len(tested) < len(test):
+        notes.append(f"Left out for having no class: {counted(len(test) - len(tested), 'test row')}.")
+    parts = (train, tested)
+    weighted = any(part.weights is not None for part in parts)
+    weights = [np.ones(len(part)) if part.weights is None else part.weights for part in parts]
+    groups = None
+    if train.groups is not None:  # Inner folds still keep the training groups whole.
+        groups = np.concatenate([train.groups, train.groups.max() + 1 + np.arange(len(tested))])
+    joined = Matrix(
+        schema,
+        np.concatenate([part.numbers for part in parts]),
+        np.concatenate([part.codes for part in parts]),
+        np.concatenate([part.y for part in parts]),
+        np.concatenate([part.positions for part in parts]),
+        np.concatenate(weights) if weighted else None,
+        groups,
+    )
+    return joined, np.repeat(np.array([TRAIN_ONLY, 0], np.int32), [len(train), len(tested)])[None]
+
+
+def _data_notes(dataset: Dataset, matrix: Matrix) -> Iterator[str]:
+    if dataset.already_resampled:
+        yield "Optimistic: this data was resampled before it was split, so test rows are not untouched."
+    if len(matrix) < len(dataset):
+        yield f"Left out for having no class: {counted(len(dataset) - len(matrix), 'row')}."
+    for name, levels in zip(matrix.schema.nominal, matrix.schema.levels, strict=True):
+        if len(levels) > MAX_ONE_HOT:
+            yield f"'{name}' has {len(levels):,} labels; one-hot coding tells apart the {MAX_ONE_HOT} most frequent."
+
+
+def _fold_notes(study: Study, matrix: Matrix, fold: Array) -> Iterator[str]:
+    protocol = study.protocol
+    if left_out := np.count_nonzero(fold[0] == LEFT_OUT):
+        yield f"{left_out:,} later rows are not tested, because their group is among the training rows."
+    if study.leak_check and protocol.test is not None:
+        yield "There is no leak check with a test file: its rows are never resampled."
+    for code, (label, rows) in enumerate(zip(matrix.schema.labels, matrix.counts, strict=True)):
+        places = fold[0][matrix.y == code]
+        if protocol.kind == "cv" and rows < protocol.folds:
+            yield f"Class '{label}' has {counted(int(rows), 'row')}, so some of the {protocol.folds} folds test none."
+        elif protocol.kind != "cv" and not np.any(places == 0):
+            yield f"Class '{label}' has no test rows; averages leave it out."
+        elif protocol.kind != "cv" and not np.any(places == TRAIN_ONLY):
+            yield f"Class '{label}' has no training rows, so it is never predicted."

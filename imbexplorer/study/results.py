@@ -1,0 +1,93 @@
+"""Out-of-fold predictions. Every table, test and figure is derived from these."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Array
+from .study import BASELINE, OWN_LEARNER, CellKey, Study
+
+LEAKY = "leaky: resampled before the split"
+OPTIMISTIC = "optimistic: resampled before the split"
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """The tested rows of one data set, shared by its cells. Each is tested once in every repeat."""
+
+    labels: tuple[str, ...]
+    positive: int  # Index of the class of interest.
+    majority: int  # Index of the largest class among the training data.
+    positions: Array  # (n,) ascending places in the data set, or in the test file.
+    actual: Array  # (n,) class index.
+    fold: Array  # (repeats, n) from 0; all 0 for a split or a test file.
+    train_sizes: Array  # (repeats, folds) training rows before any remedy.
+    weights: Array | None = None
+    groups: Array | None = None
+    costs: Array | None = None  # (actual, predicted), where the user gave costs.
+    notes: tuple[str, ...] = ()
+    optimistic: bool = False  # The data was resampled before it was split.
+
+    @property
+    def minority(self) -> str:
+        return self.labels[self.positive]
+
+    @cached_property
+    def majority_accuracy(self) -> float:
+        """What always predicting the majority would score."""
+        return float(np.average(self.actual == self.majority, weights=self.weights))
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One remedy with one classifier on one data set. A failed cell has an `error` and empty arrays."""
+
+    dataset: str
+    remedy: str
+    classifier: str
+    holdout: Holdout
+    predicted: Array  # (repeats, n) class index, in the holdout's row order.
+    scores: Array  # (repeats, n, classes) float64.
+    probabilities: bool  # False where the scores only rank.
+    counts_before: Array  # (repeats, folds, classes) training rows.
+    counts_after: Array  # The same after resampling.
+    notes: tuple[str, ...] = ()  # Includes the holdout's.
+    seconds: float = 0.0
+    error: str | None = None
+    leaky: Cell | None = None  # With a leak check, for a remedy that resamples; it has a holdout of its own.
+
+    @property
+    def key(self) -> CellKey:
+        return CellKey(self.dataset, self.remedy, self.classifier)
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """A study and its finished cells, in the study's order. Cells that were stopped are absent."""
+
+    study: Study
+    cells: tuple[Cell, ...] = ()
+    versions: dict[str, str] = field(default_factory=dict)  # Of the libraries that computed them.
+
+    def adding(self, cells: Iterable[Cell]) -> Results:
+        known = {cell.key: cell for cell in (*self.cells, *cells)}
+        return Results(self.study, tuple(known[key] for key in self.study.cells if key in known), self.versions)
+
+    def cell(self, remedy: str, classifier: str, dataset: str | None = None) -> Cell | None:
+        """A finished cell; `dataset` defaults to the first."""
+        key = CellKey(next(iter(self.study.by_name)) if dataset is None else dataset, remedy, classifier)
+        return next((cell for cell in self.cells if cell.key == key), None)
+
+    @property
+    def succeeded(self) -> tuple[Cell, ...]:
+        return tuple(cell for cell in self.cells if cell.error is None)
+
+
+def cell_name(cell: Cell) -> str:
+    if cell.classifier == OWN_LEARNER:
+        return cell.remedy
+    return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"

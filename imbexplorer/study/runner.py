@@ -1,0 +1,97 @@
+"""Running a study. The window, the command line and Python all come through here."""
+
+from __future__ import annotations
+
+import platform
+import threading
+import time
+from collections.abc import Callable, Generator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .estimates import estimate_seconds
+from .executors.choice import open_executor
+from .executors.machine import library_versions
+from .executors.tasks import Executor
+from .results import Cell, Results
+from .schedule import Schedule, Work
+from .study import Study
+
+_POLL_SECONDS = 0.1
+_WORTH_WORKERS = 3.0  # Seconds of work below which starting processes costs more than it saves.
+
+
+@dataclass(frozen=True)
+class Progress:
+    results: Results  # The same object until another cell finishes.
+    done: float  # From 0 to 1.
+    seconds_left: float | None
+    message: str
+
+
+def run_study(
+    study: Study,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    on_progress: Callable[[Progress], None] = lambda progress: None,
+) -> Results:
+    """Run to the end."""
+    if jobs is None and estimate_seconds(study) < _WORTH_WORKERS:
+        jobs = 1
+    with closing(open_executor(jobs, cluster)) as executor, closing(stream_study(study, executor)) as stream:
+        for progress in stream:
+            on_progress(progress)
+    return progress.results
+
+
+def stream_study(
+    study: Study, executor: Executor, *, previous: Results | None = None, stop: threading.Event | None = None
+) -> Generator[Progress]:
+    """Yield progress until the study is done or `stop` is set. Cells of `previous` that still hold are kept."""
+    stop = stop or threading.Event()
+    versions = {"Python": platform.python_version(), **library_versions()}
+    results = Results(study, (), versions)
+    if previous is not None and previous.versions == versions:
+        results = results.adding(_reusable(previous, study))
+    kept = {cell.key for cell in results.cells}
+    schedule = Schedule(study, [key for key in study.cells if key not in kept])
+    running: dict[Future[Any], Work] = {}
+    memory = executor.memory()
+    started, finished_work = time.monotonic(), 0.0
+    try:
+        while (schedule.queue or running) and not stop.is_set():
+            pending = [*running.values(), *schedule.queue]
+            done = finished_work / (finished_work + sum(work.seconds for work in pending))
+            seconds_left = (time.monotonic() - started) * (1 - done) / done if done else None
+            first = pending[0].keys
+            yield Progress(results, done, seconds_left, f"{first[0].remedy}: {', '.join(k.classifier for k in first)}")
+            while schedule.queue and len(running) < executor.capacity():
+                if running and schedule.queue[0].memory + sum(work.memory for work in running.values()) > memory:
+                    break
+                work = schedule.queue.popleft()
+                running[executor.submit(schedule.task(work))] = work
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                work = running.pop(future)
+                finished_work += work.seconds
+                if cells := schedule.record(work, future.result()):
+                    results = results.adding(cells)
+    finally:
+        executor.abort()
+    complete = len(results.cells) == len(study.cells)
+    yield Progress(results, len(results.cells) / len(study.cells), 0.0, "Done" if complete else "Stopped")
+
+
+def _reusable(previous: Results, study: Study) -> list[Cell]:
+    """A cell depends on its own data, specs and the study's settings, never on the other cells."""
+
+    def settings(of: Study) -> tuple[Any, ...]:
+        return of.protocol, of.seed, of.positive, of.preparation, of.costs, of.user_costs
+
+    before = previous.study
+    if settings(before) != settings(study) or (study.leak_check and not before.leak_check):
+        return []
+    same_data = (cell for cell in previous.succeeded if before.by_name[cell.dataset] is study.by_name.get(cell.dataset))
+    return [cell if study.leak_check or cell.leaky is None else replace(cell, leaky=None) for cell in same_data]

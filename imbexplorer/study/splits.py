@@ -1,0 +1,99 @@
+"""One data set's rows and folds: all that a worker needs to compute any of its cells."""
+
+from __future__ import annotations
+
+import uuid
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.errors import StudyError
+from ..learning.contracts import Context
+from ..learning.encoding import Encoding
+from ..learning.folds import assign_folds, share_of, training_share
+from ..learning.matrix import Matrix
+from ..learning.preparation import Preparation
+from ..learning.rows import Rows
+from .results import Holdout
+from .study import Protocol
+
+TRAIN_ONLY, LEFT_OUT = -1, -2
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    matrix: Matrix
+    fold: Array  # (repeats, n): the fold that tests each row, TRAIN_ONLY or LEFT_OUT.
+    context: Context
+    preparation: Preparation
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    _encodings: dict[tuple[int, int], Encoding] = field(default_factory=dict, init=False)
+
+    @property
+    def turns(self) -> list[tuple[int, int]]:
+        """Every repeat and fold."""
+        return [(repeat, fold) for repeat in range(len(self.fold)) for fold in range(self.fold.max() + 1)]
+
+    def split(self, repeat: int, fold: int) -> tuple[Rows, Rows, Context]:
+        """Training rows and test rows, encoded by what the training rows alone show."""
+        tested = self.fold[repeat] == fold
+        train = np.flatnonzero(~tested & (self.fold[repeat] != LEFT_OUT))
+        if (repeat, fold) not in self._encodings:
+            self._encodings[repeat, fold] = Encoding.fit(self.matrix, train, self.preparation)
+        encoding = self._encodings[repeat, fold]
+        context = replace(self.context, path=(*self.context.path, repeat, fold), notes=[], facts={})
+        return encoding.rows(self.matrix, train), encoding.rows(self.matrix, np.flatnonzero(tested)), context
+
+    def holdout(self, costs: Array | None, notes: tuple[str, ...], optimistic: bool) -> Holdout:
+        matrix, tested, used = self.matrix, self.fold[0] >= 0, self.fold[0] != LEFT_OUT
+        fold = self.fold[:, tested]
+        trained = used if fold.max() > 0 else used & ~tested
+        weights = None if matrix.weights is None else matrix.weights[trained]
+        return Holdout(
+            labels=matrix.schema.labels,
+            positive=self.context.positive,
+            majority=int(np.bincount(matrix.y[trained], weights).argmax()),
+            positions=matrix.positions[tested],
+            actual=matrix.y[tested],
+            fold=fold,
+            train_sizes=used.sum() - np.array([np.bincount(row, minlength=fold.max() + 1) for row in fold]),
+            weights=None if matrix.weights is None else matrix.weights[tested],
+            groups=None if matrix.groups is None else matrix.groups[tested],
+            costs=costs,
+            notes=notes,
+            optimistic=optimistic,
+        )
+
+
+def hold_out(matrix: Matrix, protocol: Protocol, seed: int, file_rows: int) -> Array:
+    """`Plan.fold` for cross-validation or a split. `file_rows` includes the rows without a class."""
+    if protocol.split is None:
+        seeds = range(seed, seed + protocol.repeats)
+        return np.array([_cross_validation(matrix, protocol.folds, each, file_rows) for each in seeds])
+    if protocol.keep_order:
+        train = np.arange(len(matrix)) < share_of(len(matrix), protocol.split)
+    else:
+        train = training_share(matrix.y, protocol.split, seed, matrix.groups)
+    fold = np.where(train, TRAIN_ONLY, 0).astype(np.int32)
+    if matrix.groups is not None:
+        fold[~train & np.isin(matrix.groups, matrix.groups[train])] = LEFT_OUT
+    if not train.any() or fold.max() < 0:
+        cause = " that is not in a training row's group" if LEFT_OUT in fold else ""
+        side = "test" if train.any() else "training"
+        raise StudyError(f"A {protocol} of {len(matrix):,} rows leaves no {side} row{cause}.")
+    return fold[None]
+
+
+def _cross_validation(matrix: Matrix, folds: int, seed: int, file_rows: int) -> Array:
+    units, noun = (len(matrix), "rows") if matrix.groups is None else (len(np.unique(matrix.groups)), "groups")
+    if folds > units:
+        raise StudyError(f"{folds} folds need {folds} {noun}, but there are {units}. Use fewer folds.")
+    if matrix.groups is None and file_rows > len(matrix):
+        # WEKA deals out the rows without a class too, which shifts everyone else's fold.
+        y = np.full(file_rows, -1)
+        y[matrix.positions] = matrix.y
+        fold: Array = assign_folds(y, folds, seed)[matrix.positions]
+        if len(np.unique(fold)) == folds:
+            return fold
+    return assign_folds(matrix.y, folds, seed, matrix.groups)

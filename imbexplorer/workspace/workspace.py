@@ -1,0 +1,222 @@
+"""Everything that is open: the data with its history, the study's settings and the runs so far."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import DataError, ImbexplorerError
+from ..core.wording import listed
+from ..data.formats import PROJECT_SUFFIX
+from ..study.study import Study
+from .draft import Settings
+from .history import History
+
+if TYPE_CHECKING:
+    from ..data.dataset import Dataset
+    from ..data.samples import Sample
+    from ..project import Project
+    from ..study.results import Results
+
+
+@dataclass(frozen=True)
+class Run:
+    """One press of Start."""
+
+    results: Results
+    started: datetime | None = None  # Not known for results that `imbx` saved.
+
+    @property
+    def heading(self) -> str:
+        study = self.results.study
+        return f"{listed(list(study.by_name), 2)}: {study.protocol}, seed {study.seed}"
+
+    @property
+    def title(self) -> str:
+        study = self.results.study
+        when = "Saved"
+        if self.started:
+            when = self.started.strftime("%H:%M" if self.started.date() == date.today() else "%d %b")
+        method = str(study.protocol).replace("cross-validation", "CV")
+        return f"{when}  {len(study.remedies)} × {len(study.classifiers)}, {method}"
+
+    @property
+    def description(self) -> str:
+        study = self.results.study
+        lists = {"Remedies": study.remedies, "Classifiers": study.classifiers, "Edits": study.datasets[0].edits}
+        return "\n".join([self.heading, *(f"{name}: {listed(specs, 8)}" for name, specs in lists.items() if specs)])
+
+    def continues(self, earlier: Run) -> bool:
+        """Whether this run holds every cell of `earlier`, on the same rows, so that it can take its place."""
+        mine, theirs = self.results.study, earlier.results.study
+        same_test = replace(theirs, remedies=mine.remedies, classifiers=mine.classifiers) == mine
+        return same_test and {cell.key for cell in earlier.results.cells} <= {cell.key for cell in self.results.cells}
+
+
+@dataclass(frozen=True)
+class Work:
+    """Immutable, so that it can be saved in the background while the user goes on."""
+
+    history: History
+    settings: Settings = field(default_factory=Settings)
+    runs: tuple[Run, ...] = ()
+    shown: int = -1  # The place in `runs` of the one on view.
+    project_path: Path | None = None
+
+    @classmethod
+    def from_file(cls, path: Path, **overrides: Any) -> Work:
+        """Read a data file or a project."""
+        if path.suffix.lower() == PROJECT_SUFFIX:
+            return cls._from_project(path)
+        from ..data.io.reading import read
+
+        return cls(History((read(path, **overrides),)))
+
+    @classmethod
+    def from_files(cls, paths: Sequence[Path]) -> Work:
+        first, *others = read_all(paths)
+        return cls(History((first,)), Settings(more_data=tuple(others)))
+
+    @classmethod
+    def from_sample(cls, sample: Sample) -> Work:
+        work = cls.from_file(sample.path)
+        remedies = work.settings.remedies.only(sample.remedies)
+        classifiers = work.settings.classifiers.only(sample.classifiers)
+        return replace(work, settings=Settings(remedies, classifiers))
+
+    @classmethod
+    def _from_project(cls, path: Path) -> Work:
+        from ..project import open_project
+
+        project = open_project(path)
+        settings = Settings() if project.study is None else Settings.of(project.study)
+        if project.test_file is not None:
+            settings = replace(settings, test=project.test_file)
+        try:
+            undone = [str(edit) for edit in project.extra.get("undone", ())]
+            if "settings" in project.extra:
+                settings = settings.with_json(project.extra["settings"])
+            runs, shown = _runs_of(project)
+        except (LookupError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
+            raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
+        studied = [run.results.study.datasets[0] for run in runs]
+        history = History.replayed(project.original, project.dataset, studied).with_undone(undone)
+        return cls(history, settings, runs, shown, path)
+
+    def save(self, path: Path) -> None:
+        """Write a project file."""
+        from ..project import Project, save_project
+
+        try:
+            study = self.settings.study(self.dataset)
+        except ImbexplorerError:  # An unfinished study still has data sets to keep.
+            study = Study((self.dataset, *self.settings.more_data))
+        started = [run.started and run.started.isoformat() for run in self.runs]
+        extra = {
+            "settings": self.settings.to_json(),
+            "started": started,
+            "shown": self.shown,
+            "undone": self.history.undone,
+        }
+        others = tuple(run.results for place, run in enumerate(self.runs) if place != self.shown)
+        original = self.history.states[0] if self.history.can_undo else None
+        save_project(Project(self.dataset, study, self.results, extra, others, original, self.settings.test), path)
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.history.current
+
+    @property
+    def results(self) -> Results | None:
+        return self.runs[self.shown].results if self.runs else None
+
+    @property
+    def name(self) -> str:
+        """The open file's name."""
+        source = self.dataset.source
+        path = self.project_path or (source.path if source else None)
+        return path.name if path else self.dataset.name
+
+    def with_history(self, history: History) -> Work:
+        return replace(self, history=history, settings=self.settings.suited_to(history.current))
+
+    def with_more_data(self, datasets: Sequence[Dataset]) -> Work:
+        """Files that are in the study already are not added again."""
+        new = tuple(each for each in datasets if not (each.source and self.is_source(each.source.path)))
+        return replace(self, settings=replace(self.settings, more_data=self.settings.more_data + new))
+
+    def starting(self, run: Run) -> Work:
+        return replace(self, runs=(*self.runs, run), shown=len(self.runs))
+
+    def with_progress(self, results: Results) -> Work:
+        return replace(self, runs=(*self.runs[:-1], replace(self.runs[-1], results=results)))
+
+    def finishing(self) -> Work:
+        """The last run stays if it has a result, in the place of the runs that it continues."""
+        *earlier, last = self.runs
+        return self._keeping(
+            [run for run in earlier if not last.continues(run)] + [last] if last.results.cells else earlier
+        )
+
+    def without_run(self, place: int) -> Work:
+        return self._keeping([*self.runs[:place], *self.runs[place + 1 :]])
+
+    def differs_from(self, saved: Work | None) -> bool:
+        """Whether closing would lose edits or results. Ticks and numbers alone count only in a project."""
+        if saved is None or self.dataset is not saved.dataset:
+            return True
+        if any(run not in saved.runs for run in self.runs):
+            return True
+        return self.project_path is not None and self.settings != saved.settings
+
+    def is_source(self, path: Path) -> bool:
+        """Whether any of the open data was read from `path`."""
+        datasets = (self.dataset, self.settings.test, *self.settings.more_data)
+        sources = [dataset.source.path for dataset in datasets if dataset is not None and dataset.source]
+        return path.exists() and any(source.exists() and os.path.samefile(source, path) for source in sources)
+
+    @property
+    def stale_note(self) -> str:
+        """Which data the results on view belong to, if that is no longer the open data."""
+        if self.results is None:
+            return ""
+        then, now = self.results.study.datasets[0], self.dataset
+        if then is now or (then.edits, then.source, then.frame.shape) == (now.edits, now.source, now.frame.shape):
+            return ""
+        from ..data.edits.catalogue import describe_edit
+
+        state = f"after “{describe_edit(then.edits[-1])}”" if then.edits else "as it was opened"
+        size = f"{len(then):,} rows, {len(then.attributes):,} attributes, class {then.class_name}"
+        return f"These results belong to {then.name} {state} ({size}). The data has been changed since."
+
+    def _keeping(self, runs: list[Run]) -> Work:
+        on_view = self.runs[self.shown]
+        shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
+        return replace(self, runs=tuple(runs), shown=shown)
+
+
+def _runs_of(project: Project) -> tuple[tuple[Run, ...], int]:
+    """In the order in which they ran, and the place of the one on view."""
+    results = list(project.other_results)
+    shown = range(len(results) + 1)[project.extra.get("shown", -1)] if project.results else len(results) - 1
+    if project.results:
+        results.insert(shown, project.results)
+    started = [text and datetime.fromisoformat(text) for text in project.extra.get("started", [None] * len(results))]
+    return tuple(Run(*pair) for pair in zip(results, started, strict=True)), shown
+
+
+def read_all(paths: Sequence[Path]) -> list[Dataset]:
+    """Data sets for one study, from files and the data files in folders. Each must have a class."""
+    from ..data.io.reading import data_files, read
+
+    datasets = [read(file) for path in paths for file in (data_files(path) if path.is_dir() else [path])]
+    if not datasets:
+        raise DataError(f"There are no data files in {paths[0]}.")
+    for dataset in datasets:
+        if dataset.class_name is None:
+            raise DataError(f"{dataset.name} has no class attribute. Open it alone, choose one, and save it as ARFF.")
+    return datasets
