@@ -51,8 +51,8 @@ def tour(window: MainWindow, path: Path) -> None:
         print(json.dumps([name, *timed(action)]), flush=True)
 
     def choose(remedies: list[str], classifiers: list[str]) -> None:
-        settings = session.settings
-        session.change(remedies=settings.remedies.only(remedies), classifiers=settings.classifiers.only(classifiers))
+        draft = session.draft
+        session.change(remedies=draft.remedies.only(remedies), classifiers=draft.classifiers.only(classifiers))
         window.study.start.trigger()
 
     timed(window.begin, at_least=3)

@@ -11,13 +11,14 @@ imb.export(results, "report.html")
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import ImbexplorerError
+from .core.version import __version__
 
 if TYPE_CHECKING:
     from .api import export, info, load, open_results, predict, resample, run, sample, save, scores, verdict
 
-__version__ = "0.1.0"
 __all__ = [
     "ImbexplorerError",
+    "__version__",
     "export",
     "info",
     "load",

@@ -17,7 +17,6 @@ from .data.formats import PROJECT_SUFFIX
 from .data.io.reading import data_files, from_frame, read
 
 if TYPE_CHECKING:
-    from .learning.costs import Costs
     from .pipeline.resampling import Resampled
     from .study.results import Results
     from .study.study import Study
@@ -98,37 +97,22 @@ def make_study(
     classifiers: Specs | None = None,
     *,
     class_name: str | None = None,
-    positive: str | None = None,
-    folds: int = 10,
-    repeats: int = 1,
-    seed: int = 1,
-    split: float | None = None,
-    keep_order: bool = False,
     test: Data | None = None,
     group: str | None = None,
-    leak_check: bool = False,
-    costs: Costs | None = None,
-    impute: str = "mean",
-    scale: str = "standard",
-    select: int | None = None,
+    **settings: Any,
 ) -> Study:
     from .data.edits.catalogue import set_role
-    from .learning.preparation import Preparation
-    from .study.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
+    from .study.study import BASELINE, DEFAULT_CLASSIFIERS, Study
 
     datasets = [load(each, class_name=class_name) for each in each_data_set(data)]
     if group is not None:
         datasets = [set_role(dataset, [group], "group") for dataset in datasets]
-    return Study(
-        tuple(datasets),
-        (BASELINE,) if remedies is None else _listed(remedies),
-        DEFAULT_CLASSIFIERS if classifiers is None else _listed(classifiers),
-        Protocol(folds, repeats, split, keep_order, None if test is None or not datasets else _like(test, datasets[0])),
-        seed,
-        _label(positive),
-        Preparation(impute, scale, select),
-        leak_check,
-        costs,
+    return Study.create(
+        settings,
+        None if test is None or not datasets else _like(test, datasets[0]),
+        datasets=tuple(datasets),
+        remedies=(BASELINE,) if remedies is None else _listed(remedies),
+        classifiers=DEFAULT_CLASSIFIERS if classifiers is None else _listed(classifiers),
     )
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.workspace.recovery import Autosave, Orphan, orphans
-from imbexplorer.workspace.workspace import Work
+from imbexplorer.workspace.workspace import Workspace
 
 from .jobs import Job, run_once
 from .session import Session
@@ -49,7 +49,7 @@ class Autosaver(QObject):
         self._autosave.close()
         self._on_saved(None)
 
-    def _on_recovered(self, orphan: Orphan, work: Work) -> None:
+    def _on_recovered(self, orphan: Orphan, work: Workspace) -> None:
         if self._session.may_discard():
             self._session.adopt(work, saved=False)
             self._session.log(f"Recovered your work on {orphan.name}. Save it as a project to keep it.")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from imbexplorer.data.formats import PROJECT_SUFFIX, READABLE, WRITABLE
 from imbexplorer.data.samples import SAMPLES, Sample
-from imbexplorer.workspace.workspace import Work
+from imbexplorer.workspace.workspace import Workspace
 
 from .classify.runner import StudyRunner
 from .session import Session
@@ -39,14 +39,14 @@ class FileCommands(QObject):
         self._enable()
 
     def open_sample(self, sample: Sample) -> None:
-        self._session.load(partial(Work.from_sample, sample), sample.title, tab="Classify")
+        self._session.load(partial(Workspace.from_sample, sample), sample.title, tab="Classify")
 
     def open_all(self, paths: list[Path]) -> None:
         """One file is opened; several, or a folder, become the data sets of one study."""
         if len(paths) == 1 and not paths[0].is_dir():
             self._session.open(paths[0])
         else:
-            self._session.load(partial(Work.from_files, paths), "the files", tab="Classify")
+            self._session.load(partial(Workspace.from_files, paths), "the files", tab="Classify")
 
     def may_discard(self) -> bool:
         """Whether what is open may go: it is saved, or the user says so."""
@@ -89,7 +89,7 @@ class FileCommands(QObject):
         if path is not None and session.work is not None:
             session.write(path, session.work.save, partial(self._on_project_saved, session.work, path))
 
-    def _on_project_saved(self, saved: Work, path: Path) -> None:
+    def _on_project_saved(self, saved: Workspace, path: Path) -> None:
         session = self._session
         session.preferences.remember(path)
         if session.work is not None and session.work.history.states[0] is saved.history.states[0]:

@@ -15,10 +15,10 @@ from PySide6.QtCore import QObject, Signal
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.study.study import CellKey
-from imbexplorer.workspace.draft import Settings
+from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import Preferences
-from imbexplorer.workspace.workspace import Work
+from imbexplorer.workspace.workspace import Workspace
 
 from .jobs import Failed, Job, activity, run_once
 
@@ -30,11 +30,11 @@ LOG = logging.getLogger("imbexplorer")
 
 
 class Session(QObject):
-    """Holds one immutable `Work`, and replaces it on every change."""
+    """Holds one immutable `Workspace`, and replaces it on every change."""
 
     opened = Signal()  # Other work took the place of what was open. The signals below follow.
     dataset_changed = Signal()  # Also by undo and redo.
-    settings_changed = Signal()
+    draft_changed = Signal()
     results_changed = Signal()  # Also as cells finish, and when another run is picked.
     selection_changed = Signal()
     work_changed = Signal()  # Any of the above but the selection; also a save.
@@ -46,12 +46,12 @@ class Session(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences.load()
-        self.work: Work | None = None
-        self.saved: Work | None = None  # As it was opened or last saved.
+        self.work: Workspace | None = None
+        self.saved: Workspace | None = None  # As it was opened or last saved.
         self.log_lines: deque[str] = deque(maxlen=5000)
         self.writes_under_way = 0
         self.may_discard: Callable[[], bool] = lambda: True  # The window asks the user here.
-        self._blank_settings = Settings()
+        self._blank_draft = Draft()
         self._selected: CellKey | None = None
         self._suggested: CellKey | None = None
         self._opening, self._editing = Job(self), Job(self)
@@ -72,8 +72,8 @@ class Session(QObject):
         return [label for label, rows in self.work.dataset.class_counts.items() if rows] if self.work else []
 
     @property
-    def settings(self) -> Settings:
-        return self.work.settings if self.work else self._blank_settings
+    def draft(self) -> Draft:
+        return self.work.draft if self.work else self._blank_draft
 
     @property
     def results(self) -> Results | None:
@@ -99,32 +99,32 @@ class Session(QObject):
 
     def open(self, path: str | Path, **overrides: Any) -> None:
         """Open a data file or project, asking first about unsaved work. If it fails, what was open stays."""
-        self.load(partial(Work.from_file, Path(path), **overrides), Path(path).name, recent=Path(path))
+        self.load(partial(Workspace.from_file, Path(path), **overrides), Path(path).name, recent=Path(path))
 
-    def load(self, read: Callable[[], Work], name: str, *, recent: Path | None = None, tab: str = "") -> None:
+    def load(self, read: Callable[[], Workspace], name: str, *, recent: Path | None = None, tab: str = "") -> None:
         """Open what `read` returns, on `tab` or else where there is most to see."""
         if self.may_discard():
             self._opening.run(
                 partial(_ready, read), partial(self._on_read, self.dataset, recent, tab), message=f"Opening {name}…"
             )
 
-    def adopt(self, work: Work | None, *, saved: bool = True) -> None:
+    def adopt(self, work: Workspace | None, *, saved: bool = True) -> None:
         """Put `work` in the place of what is open, without asking."""
         self._cancel_edits()
         self.work, self.saved = work, work if saved else None
         self._selected = self._suggested = None
-        for signal in (self.opened, self.dataset_changed, self.settings_changed, self.results_changed):
+        for signal in (self.opened, self.dataset_changed, self.draft_changed, self.results_changed):
             signal.emit()
         self.selection_changed.emit()
         self.work_changed.emit()
 
-    def update(self, work: Work) -> None:
+    def update(self, work: Workspace) -> None:
         """Go on with a changed copy of `self.work`."""
         before, cell, self.work = self.work, self.cell, work
         if before is None or work.history != before.history:
             self.dataset_changed.emit()
-        if before is None or work.settings != before.settings:
-            self.settings_changed.emit()
+        if before is None or work.draft != before.draft:
+            self.draft_changed.emit()
         if before is None or (work.runs, work.shown) != (before.runs, before.shown):
             self.results_changed.emit()
         if self.cell is not cell:
@@ -151,18 +151,18 @@ class Session(QObject):
         if self.work is not None:
             self.update(self.work.with_history(self.work.history.at(position)))
 
-    def change(self, **settings: Any) -> None:
-        """Change fields of `settings`, such as `preparation=` or `positive=`."""
+    def change(self, **changes: Any) -> None:
+        """Change fields or settings of the draft, such as `remedies=` or `positive=`."""
         if self.work is not None:
-            self.update(replace(self.work, settings=replace(self.settings, **settings)))
+            self.update(replace(self.work, draft=self.draft.changed(**changes)))
 
     def add_remedy(self, spec: str) -> None:
-        """Tick `spec` in the study's list, `settings.remedies.chosen`. Raises SpecError if it is not valid."""
-        self.change(remedies=self.settings.remedies.adding(spec))
+        """Tick `spec` in the study's list, `draft.remedies.chosen`. Raises SpecError if it is not valid."""
+        self.change(remedies=self.draft.remedies.adding(spec))
         self.log(f"Added {spec} to the study.")
 
     def remove_remedy(self, spec: str) -> None:
-        self.change(remedies=self.settings.remedies.removing(spec))
+        self.change(remedies=self.draft.remedies.removing(spec))
 
     def select(self, key: CellKey) -> None:
         if key != self._selected:
@@ -205,7 +205,7 @@ class Session(QObject):
             self.log(f"Unexpected error: {error!r}")
         self.failed.emit(error)
 
-    def _on_read(self, given_up: Dataset | None, recent: Path | None, tab: str, work: Work) -> None:
+    def _on_read(self, given_up: Dataset | None, recent: Path | None, tab: str, work: Workspace) -> None:
         if self.dataset is not given_up and not self.may_discard():  # It was edited while the file was read.
             return
         if recent is not None:
@@ -238,7 +238,7 @@ class Session(QObject):
         self._editing.cancel()
 
 
-def _ready(read: Callable[[], Work]) -> Work:
+def _ready(read: Callable[[], Workspace]) -> Workspace:
     work = read()
     _fill_caches(work.dataset)
     return work

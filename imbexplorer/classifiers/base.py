@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
-from ..core.specs import Entry, Shape, Spec
+from ..core.specs import Capability, Entry, Shape, Step
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.rows import Rows
 from ..learning.thinning import thinned
@@ -22,11 +22,15 @@ NEVER = -1e9  # The ranking score of a class that had no training rows.
 class Classifier(Entry):
     fit: Callable[..., Model]  # (rows, context, **options); the rows hold two classes or more.
     probabilities: bool = True  # False where the scores only rank.
+    single_tree: bool = False
+
+    @property
+    def capabilities(self) -> frozenset[Capability]:
+        given = {Capability.PROBABILITIES: self.probabilities, Capability.SINGLE_TREE: self.single_tree}
+        return frozenset(capability for capability, offered in given.items() if offered)
 
 
-def learner(spec: Spec[Classifier]) -> Learner:
-    (step,) = spec.steps
-
+def learner(step: Step[Classifier]) -> Learner:
     def learn(rows: Rows, context: Context) -> Model:
         rows = rows.without_weightless()
         if np.count_nonzero(rows.counts) < 2:

@@ -91,6 +91,7 @@ TREE = Classifier(
         sample_option(100000),
     ),
     fit=_fit,
+    single_tree=True,
     seconds=lambda shape, values: _seconds(sampled_rows(shape, values["sample"]), shape.columns),
     faster="boosted-trees",
 )

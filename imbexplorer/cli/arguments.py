@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .. import __version__
 from ..core.errors import ImbexplorerError
-from ..core.options import COSTS, Option
+from ..core.options import Option
+from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
-from ..learning.preparation import PREPARATION_OPTIONS
+from ..study.study import SETTINGS
 
 EDIT_FLAGS = {
     "drop": ("A,B", "remove attributes"),
@@ -18,6 +18,7 @@ EDIT_FLAGS = {
     "merge": ("NAME:A,B=NEW", "merge labels A and B of attribute NAME"),
     "edit": ("SPEC", "any edit; see imbx list edits"),
 }
+_FORMS = {"int": "N", "float": "NUMBER", "label": "LABEL", "costs": "JSON"}
 _SPECS = "A SPEC is name or name:key=value,key=value; + chains remedies and [1,2] lists values. See imbx list."
 
 
@@ -59,7 +60,7 @@ def parser() -> argparse.ArgumentParser:
     _add_output(resample)
     resample.add_argument("--shuffle", action="store_true", help="save the rows in random order")
     resample.add_argument("--provenance", action="store_true", help="add each row's origin and parent rows")
-    _add_seed_and_positive(resample)
+    _add_options(resample, (SETTINGS["positive"], SETTINGS["seed"]))
     _add_data(resample)
 
     _add_run(command("run", "evaluate remedies with classifiers, or rerun a project", _SPECS))
@@ -71,8 +72,7 @@ def parser() -> argparse.ArgumentParser:
     predict.add_argument("-c", "--classifier", metavar="SPEC", help="needed unless the remedy brings its own")
     _add_output(predict)
     predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
-    _add_seed_and_positive(predict)
-    _add_options(predict, (COSTS, *PREPARATION_OPTIONS))
+    _add_fitting(predict)
     _add_data(predict)
 
     menu = command("menu-entry", "add imbexplorer to the desktop's application menu")
@@ -90,17 +90,11 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     defaults = "default: knn, mlp, naive-bayes, svm and tree"
     run.add_argument("-c", "--classifier", dest="classifiers", action="append", metavar="SPEC", help=defaults)
     run.add_argument("--compare", action="store_true", help="add a preset of remedies from every family")
-    _add_seed_and_positive(run)
+    _add_fitting(run)
     test = run.add_argument_group("test options")
-    test.add_argument("--folds", type=int, metavar="N", help="folds of cross-validation (default: 10)")
-    test.add_argument("--repeats", type=int, metavar="N", help="times to repeat it (default: 1)")
-    test.add_argument("--split", type=float, metavar="TRAIN_PERCENT", help="test on one stratified split instead")
-    test.add_argument("--keep-order", action="store_true", help="with --split: train on the first rows")
+    _add_options(test, (setting for setting in SETTINGS.values() if setting.scope != "fitting"))
     test.add_argument("--test", type=Path, metavar="FILE", help="test on this file instead")
     test.add_argument("--group", metavar="NAME", help="keep rows with the same value of NAME on one side")
-    test.add_argument("--leak-check", action="store_true", help="also show what resampling before the split claims")
-    _add_options(test, (COSTS,))
-    _add_options(run.add_argument_group("steps fitted in each training fold"), PREPARATION_OPTIONS)
     output = run.add_argument_group("output")
     _add_json(output)
     output.add_argument("--details", action="store_true", help="also print each cell's WEKA-style text")
@@ -129,13 +123,14 @@ def _add_options(group: argparse._ActionsContainer, options: Iterable[Option]) -
         if option.kind == "bool":
             group.add_argument(flag, action="store_true", help=summary)
         else:
-            form = "|".join(option.choices) or {"int": "N", "costs": "JSON"}.get(option.kind, "TEXT")
+            form = "|".join(option.choices) or _FORMS.get(option.kind, "TEXT")
+            summary += "" if option.default is None else f" Default: {option.format(option.default)}."
             group.add_argument(flag, type=option.parse, metavar=form, help=summary)
 
 
-def _add_seed_and_positive(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--positive", metavar="LABEL", help="the class of interest (default: the smallest)")
-    command.add_argument("--seed", type=int, metavar="N", help="default: 1")
+def _add_fitting(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("options of every fit")
+    _add_options(group, (setting for setting in SETTINGS.values() if setting.scope == "fitting"))
 
 
 def _add_output(command: argparse.ArgumentParser) -> None:

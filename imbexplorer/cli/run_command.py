@@ -19,11 +19,6 @@ if TYPE_CHECKING:
     from ..study.results import Results
     from ..study.study import Study
 
-_STUDY_SETTINGS = (
-    *("remedies", "classifiers", "positive", "seed", "folds", "repeats", "split", "keep_order", "test", "group"),
-    *("leak_check", "costs", "impute", "scale", "select"),
-)
-
 
 def execute(options: Namespace) -> int:
     with closing(open_executor(**given(options, "jobs", "cluster"))) as executor:
@@ -38,7 +33,9 @@ def execute(options: Namespace) -> int:
     finally:  # A file that cannot be saved must not cost the user the results.
         _print(results, options)
     for cell in failed:
-        say(f"{cell.dataset}: {cell.remedy} with {cell.classifier} failed. {cell.error}")
+        from ..study.results import cell_name
+
+        say(f"{cell.dataset}: {cell_name(cell)} failed. {cell.error}")
     return 1 if failed else 0
 
 
@@ -46,9 +43,10 @@ def _study(options: Namespace) -> Study:
     from dataclasses import replace
 
     from .. import api
+    from ..study.study import SETTINGS
     from .files import DATA_SETTINGS, load_input
 
-    settings = given(options, *_STUDY_SETTINGS)
+    settings = given(options, "remedies", "classifiers", "test", "group", *SETTINGS)
     if any(map(api.is_project, options.files)) and not {"remedies", "classifiers"} & settings.keys():
         if len(options.files) > 1 or settings or given(options, "edits", *DATA_SETTINGS):
             raise StudyError("A project reruns alone and as it was saved. Add -r or -c for a new study on its data.")

@@ -31,6 +31,7 @@ class Option:
     minimum: float | None = None
     maximum: float | None = None
     choices: tuple[str, ...] = ()
+    open_bounds: bool = False  # The minimum and maximum themselves are not allowed.
 
     @property
     def accepts(self) -> str:
@@ -38,6 +39,8 @@ class Option:
         if self.kind in ("int", "float"):
             noun = "a whole number" if self.kind == "int" else "a number"
             if self.minimum is not None and self.maximum is not None:
+                if self.open_bounds:
+                    return f"{noun} above {_number_text(self.minimum)} and below {_number_text(self.maximum)}"
                 return f"{noun} from {_number_text(self.minimum)} to {_number_text(self.maximum)}"
             return noun if self.minimum is None else f"{noun} of at least {_number_text(self.minimum)}"
         if self.kind in _EXAMPLES:
@@ -55,17 +58,29 @@ class Option:
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
             raise SpecError(f"{self.name} must be {self.accepts}, not '{text}'.") from None
 
+    def checked(self, value: Any) -> Any:
+        """A Python value in its usual type, checked against the bounds. None is the default."""
+        if value is None:
+            return self.default
+        return self.parse(self.format(value) if isinstance(value, dict | list | tuple) and self.is_json else str(value))
+
+    @property
+    def is_json(self) -> bool:
+        return self.kind in ("counts", "costs", "names")
+
     def format(self, value: Any) -> str:
         """Text that `parse` turns back into `value`."""
         if self.kind in ("int", "float"):
             return _number_text(value)
-        if self.kind in ("bool", "counts", "costs", "names"):
+        if self.kind == "bool" or self.is_json:
             return json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
         return str(value)
 
     def _convert(self, text: str) -> Any:
         match self.kind:
             case "int" | "float":
+                if self.open_bounds and float(text) in (self.minimum, self.maximum):
+                    raise ValueError(text)
                 return _bounded(float(text), self.kind == "int", self.minimum, self.maximum)
             case "bool":
                 return _TRUTH[text.lower()]

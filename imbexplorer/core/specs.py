@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .errors import SpecError
@@ -27,6 +28,17 @@ class Shape(NamedTuple):
     minority_rows: int
 
 
+class Capability(StrEnum):
+    """What an entry does or offers. Results store these, so nothing needs to know an entry by name."""
+
+    RESAMPLES = "resamples"
+    REWEIGHS = "reweighs"
+    WRAPS = "wraps"
+    OWN_LEARNER = "own-learner"
+    PROBABILITIES = "probabilities"
+    SINGLE_TREE = "single-tree"
+
+
 def _negligible(shape: Shape, values: Mapping[str, Any]) -> float:
     return 1e-8 * shape.rows * shape.columns
 
@@ -44,6 +56,10 @@ class Entry:
     exclusive: tuple[str, ...] = ()  # Options of which at most one may be set.
     seconds: Callable[[Shape, Mapping[str, Any]], float] = _negligible  # One fit on one core, roughly.
     faster: str = ""  # A spec to offer where this entry would be slow.
+
+    @property
+    def capabilities(self) -> frozenset[Capability]:
+        return frozenset()
 
     def option(self, name: str) -> Option:
         for option in self.options:
@@ -78,6 +94,10 @@ class Spec(Generic[E]):
     @property
     def canonical(self) -> str:
         return "+".join(step.canonical for step in self.steps)
+
+    @property
+    def capabilities(self) -> frozenset[Capability]:
+        return frozenset().union(*(step.entry.capabilities for step in self.steps))
 
 
 class Catalogue(Generic[E]):

@@ -11,7 +11,6 @@ import numpy as np
 from ..core.arrays import Array
 from ..scoring.curves import Curve
 from ..study.results import Cell, Holdout, Results
-from ..study.study import OWN_LEARNER
 from . import bootstrap
 from .measure import Measure, fold_confusions, fold_rows, remembered
 from .significance import ALPHA, corrected_t_test, holm, t_test
@@ -68,7 +67,7 @@ def against_baseline(results: Results, measures: Sequence[Measure], dataset: str
     plain = {cell.classifier: cell for cell in cells if cell.remedy == results.study.baseline}
     comparisons = []
     for measure in measures:
-        references = plain | {OWN_LEARNER: measure.best(plain.values())}
+        references = plain | {None: measure.best(plain.values())}
         for cell in cells:
             if cell.remedy != results.study.baseline and (reference := references.get(cell.classifier)):
                 comparisons.append(compare(cell, reference, measure))

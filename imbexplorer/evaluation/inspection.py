@@ -12,17 +12,16 @@ import numpy as np
 from ..classifiers.tree import MAGNIFY, Tree
 from ..core.arrays import Array
 from ..core.errors import StudyError
-from ..learning.contracts import Model
 from ..learning.encoding import Encoding
 from ..learning.inputs import to_matrix
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..learning.selection import best_attributes
 from ..learning.thinning import thinned
+from ..learning.threads import one_thread
+from ..pipeline.pipeline import FittedPipeline
 from ..scoring.curves import Curve
-from ..study.executors.inline import one_thread
-from ..study.fold_task import Treated, checked_prediction, train_on_all
-from ..study.planning import plan_study
+from ..study.planning import plan_splits
 from ..study.study import CellKey, Study
 
 _DEEPEST_SHOWN = 100
@@ -44,10 +43,9 @@ class TreeNode:
 def fitted_tree(study: Study, key: CellKey) -> TreeNode:
     """The cell's tree, trained on all rows, with tests in the data's own units."""
     matrix = to_matrix(study.by_name[key.dataset])
-    context = study.context(matrix)
     with one_thread(), warnings.catch_warnings(action="ignore"):
-        treated = train_on_all(matrix, study.preparation, key.remedy, context)
-        model: object = treated.fit(key.classifier)[0]
+        fitted = study.pipeline(key).fit(matrix, study.conditions.context(matrix))
+    model: object = fitted.model
     while hasattr(model, "inner"):
         model = model.inner
     if not isinstance(model, Tree):
@@ -60,9 +58,9 @@ def fitted_tree(study: Study, key: CellKey) -> TreeNode:
         below, above = nodes.children_left[node], nodes.children_right[node]
         if below < 0 or depth == _DEEPEST_SHOWN:
             return TreeNode(None, tuple(counts.tolist()))
-        name, label = treated.rows.encoding.view_columns[nodes.feature[node]]
+        name, label = fitted.encoding.view_columns[nodes.feature[node]]
         if label is None:
-            test = f"{name} ≤ {_limit(treated.rows.encoding, nodes.feature[node], nodes.threshold[node])}"
+            test = f"{name} ≤ {_limit(fitted.encoding, nodes.feature[node], nodes.threshold[node])}"
         else:
             test, below, above = f"{name} = {label}", above, below
         return TreeNode(test, tuple(counts.tolist()), describe(below, depth + 1), describe(above, depth + 1))
@@ -82,17 +80,18 @@ def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, f
 
     Wide data is judged on the attributes that, taken alone, tell most in each training fold.
     """
-    plan, _ = plan_study(study, study.by_name[key.dataset])
-    turns = [turn for turn in plan.turns if turn[0] == 0][: 10 if len(plan.matrix) < _LARGE_DATA else 3]
+    pipeline = study.pipeline(key)
+    splits, _ = plan_splits(study, study.by_name[key.dataset])
+    turns = [turn for turn in splits.turns if turn[0] == 0][: 10 if len(splits.matrix) < _LARGE_DATA else 3]
     drops: dict[str, list[float]] = {}
     with one_thread(), warnings.catch_warnings(action="ignore"):
         for turn in turns:
-            train, test, context = plan.split(*turn)
-            model = Treated(key.remedy, train, context).fit(key.classifier)[0]
+            train, test, context = splits.prepared(pipeline, *turn)
+            model = pipeline.fit_prefix(train, context).fit(pipeline.classifier)
             test = thinned(test, _IMPORTANCE_ROWS, context.rng)
             if np.isnan(intact := _roc_auc(model, test, context.positive)):
                 continue
-            judged = _most_telling(plan.matrix, plan.fold[0] != turn[1])
+            judged = _most_telling(splits.matrix, splits.fold[0] != turn[1])
             for _ in range(1 if len(turns) > 1 else 3):
                 for name, shuffled in _each_shuffled(test, judged, context.rng):
                     drops.setdefault(name, []).append(intact - _roc_auc(model, shuffled, context.positive))
@@ -117,5 +116,5 @@ def _each_shuffled(rows: Rows, names: set[str], rng: np.random.Generator) -> Ite
                 yield name, replace(rows, **{field: values})
 
 
-def _roc_auc(model: Model, rows: Rows, positive: int) -> float:
-    return Curve.of(rows.y == positive, checked_prediction(model, rows).scores[:, positive], rows.weights).roc_auc
+def _roc_auc(model: FittedPipeline, rows: Rows, positive: int) -> float:
+    return Curve.of(rows.y == positive, model.predict(rows).scores[:, positive], rows.weights).roc_auc

@@ -10,7 +10,6 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.wording import counted, listed, number_text, p_text
 from ..study.results import Results
-from ..study.study import OWN_LEARNER
 from .measure import Measure
 from .significance import ALPHA
 
@@ -86,7 +85,7 @@ def remedy_scores(results: Results, measure: Measure, classifier: str | None = N
     known = {cell.key: cell for cell in results.succeeded}
     values: dict[tuple[str, str], list[float]] = {}
     for key in study.cells:
-        if classifier is None or key.classifier in (classifier, OWN_LEARNER):
+        if classifier is None or key.classifier in (classifier, None):
             cell = known.get(key)
             usable = cell is not None and measure.label in (None, *cell.holdout.labels)
             values.setdefault(key[:2], []).append(measure.pooled(cell) if cell and usable else math.nan)

@@ -25,6 +25,7 @@ _TWO_LABEL_STEP = np.sqrt(2)  # So that any two labels are equally far apart, wi
 class Encoding:
     """scaled = (value - centre) / scale. `schema` names only the selected attributes."""
 
+    preparation: Preparation
     schema: Schema
     numeric_columns: Array  # Where the selected attributes stand in the matrix.
     nominal_columns: Array
@@ -53,7 +54,7 @@ class Encoding:
         seen = [np.sort(np.argsort(-t, kind="stable")[: min(np.count_nonzero(t), MAX_ONE_HOT)]) for t in tallies]
         hot_codes = tuple(labels if len(labels) > 2 else labels[1:] for labels in seen)
         hot_values = np.array([1.0 if len(labels) > 2 else _TWO_LABEL_STEP for labels in seen])
-        return cls(schema, numeric, nominal, *scaling, modes, hot_codes, hot_values)
+        return cls(preparation, schema, numeric, nominal, *scaling, modes, hot_codes, hot_values)
 
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""
@@ -75,6 +76,8 @@ class Encoding:
             None if matrix.groups is None else matrix.groups[index],
             np.zeros(len(index), np.int8),
             parents,
+            matrix,
+            index,
         )
 
     def unscale(self, numbers: Array) -> Array:

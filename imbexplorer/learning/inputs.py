@@ -10,8 +10,6 @@ import numpy as np
 from ..core.arrays import Array, blocks
 from ..core.errors import StudyError
 from ..core.specs import Shape
-from .contracts import Context
-from .costs import Costs, label_index
 from .encoding import MAX_ONE_HOT
 from .matrix import Matrix, Schema
 
@@ -78,14 +76,6 @@ def default_positive(class_counts: Mapping[str, int], folds: int) -> str:
     present = [label for label, rows in class_counts.items() if rows]
     large_enough = [label for label in present if class_counts[label] >= folds]
     return min(large_enough if len(large_enough) >= 2 else present, key=class_counts.__getitem__)
-
-
-def study_context(matrix: Matrix, positive: str | None, folds: int, seed: int, costs: Costs | None = None) -> Context:
-    labels = matrix.schema.labels
-    if positive is None:
-        positive = default_positive(dict(zip(labels, matrix.counts.tolist(), strict=True)), folds)
-    index = label_index(positive, labels)
-    return Context(index, frozenset(np.flatnonzero(matrix.counts < folds).tolist()) - {index}, (seed,), costs)
 
 
 def shape_of(dataset: Dataset) -> Shape:

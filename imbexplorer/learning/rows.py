@@ -13,6 +13,7 @@ from ..core.arrays import Array
 
 if TYPE_CHECKING:
     from .encoding import Encoding
+    from .matrix import Matrix
 
 
 class Origin(IntEnum):
@@ -33,6 +34,8 @@ class Rows:
     groups: Array | None
     origin: Array  # (n,) int8 Origin.
     parents: Array  # (n, 2) int32 positions in the data set, -1 for none. An original row's first is itself.
+    source: Matrix | None = None  # What the rows were encoded from, until a sampler makes new ones.
+    places: Array | None = None  # (n,) rows of the source.
 
     def __len__(self) -> int:
         return len(self.y)
@@ -64,6 +67,8 @@ class Rows:
             None if self.groups is None else pick(self.groups),
             pick(self.origin),
             pick(self.parents),
+            self.source,
+            None if self.places is None else pick(self.places),
         )
 
     def without_weightless(self) -> Rows:
@@ -75,3 +80,9 @@ class Rows:
         if "view" in self.__dict__:
             rows.__dict__["view"] = self.view
         return rows
+
+    def prepared_anew(self, train: Array, held: Array) -> tuple[Rows, Rows]:
+        """The rows at `train` and at `held`, under a preparation that has seen only the former."""
+        assert self.source is not None and self.places is not None, "Only untouched rows can be prepared again."
+        encoding = self.encoding.fit(self.source, self.places[train], self.encoding.preparation)
+        return encoding.rows(self.source, self.places[train]), encoding.rows(self.source, self.places[held])

@@ -1,6 +1,6 @@
 """What a remedy does to the rows: counts before and after, and a sample of them to draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -13,9 +13,9 @@ from ..learning.contracts import Context
 from ..learning.matrix import Matrix
 from ..learning.rows import Origin, Rows
 from ..remedies.base import Layer, Remedy, named
-from ..remedies.catalogue import NONE, REMEDIES
-from ..remedies.chain import check_labels, sample
-from .whole import Conditions
+from ..remedies.catalogue import REMEDIES
+from .conditions import Conditions
+from .pipeline import Pipeline
 
 COMPONENTS = ("PCA 1", "PCA 2")
 MOST_PREVIEWS = 12
@@ -30,7 +30,7 @@ class Fate(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class PointSample:
     axes: tuple[str, ...]  # The two components, then the numeric attributes.
     points: Array  # (n, axes); attributes are in their own units, and NaN where missing.
     y: Array
@@ -44,7 +44,7 @@ class Preview:
     labels: tuple[str, ...]
     before: Array
     fates: Array  # (classes, Fate) rows.
-    picture: Picture
+    sample: PointSample
     notes: tuple[str, ...]
     fitness: tuple[tuple[float, float], ...]  # Best and mean, by generation; only of ga-smote.
 
@@ -76,26 +76,27 @@ def _previewed(spec_text: str) -> list[Spec[Remedy]]:
 
 
 def _preview(spec: Spec[Remedy], rows: Rows, plane: Array, context: Context) -> Preview:
-    check_labels(spec, rows.labels)
+    pipeline = Pipeline(rows.encoding.preparation, spec.steps)
+    pipeline.check_labels(rows.labels)
     after = rows
     for step in spec.steps:
         if step.entry.member_sample is not None:
             after = step.entry.member_sample(after, step.values, context.for_step(step.canonical))
             context.note(f"{step.entry.title} trains many models; this is what one of them sees.")
         elif step.entry.changes_rows:
-            earlier, after = after, sample([step], after, context)
+            earlier, after = after, replace(pipeline, remedy=(step,)).resample(after, context)
             if step.entry.reweigh:
                 _note_weights(earlier, after, context)
-        elif step.entry is not NONE:
+        elif step.entry.capabilities:
             changed = "the predicted class" if step.entry.layer == Layer.DECISION else "the scores"
             context.note(f"{step.entry.name} changes {changed}, not the rows.")
     removed = rows.take(~np.isin(rows.parents[:, 0], after.parents[after.origin == Origin.ORIGINAL.value, 0]))
     fates = np.bincount(after.y * len(Fate) + after.origin, minlength=len(rows.labels) * len(Fate))
     fates = fates.reshape(-1, len(Fate))
     fates[:, Fate.REMOVED] = removed.counts
-    picture = _picture(rows, after, removed, plane, context.rng)
+    sample = _sample(rows, after, removed, plane, context.rng)
     fitness = tuple(context.facts.get("fitness", ()))
-    return Preview(spec.text, rows.labels, rows.counts, fates, picture, tuple(context.notes), fitness)
+    return Preview(spec.text, rows.labels, rows.counts, fates, sample, tuple(context.notes), fitness)
 
 
 def _note_weights(before: Rows, after: Rows, context: Context) -> None:
@@ -104,14 +105,14 @@ def _note_weights(before: Rows, after: Rows, context: Context) -> None:
     context.note(f"Row weights are multiplied by {listed(factors, 6)}.")
 
 
-def _picture(before: Rows, after: Rows, removed: Rows, plane: Array, rng: np.random.Generator) -> Picture:
+def _sample(before: Rows, after: Rows, removed: Rows, plane: Array, rng: np.random.Generator) -> PointSample:
     per_class = min(_MOST_POINTS, _MOST_VALUES // before.encoding.width) / len(before.labels)
     shares = per_class / np.maximum(after.counts + removed.counts, 1)
-    after, removed = (_thinned(part, shares, min(per_class, _LEAST_PER_GROUP), rng) for part in (after, removed))
+    after, removed = (_subsample(part, shares, min(per_class, _LEAST_PER_GROUP), rng) for part in (after, removed))
     pairs = after.parents[(after.origin == Origin.SYNTHETIC.value) & (after.parents[:, 1] >= 0)]
     parents = before.parents[:, 0].searchsorted(rng.permutation(pairs)[:_MOST_LINKS].ravel())
     axes = (*COMPONENTS, *before.encoding.schema.numeric)
-    return Picture(
+    return PointSample(
         axes,
         np.concatenate([_placed(after, plane), _placed(removed, plane)]),
         np.concatenate([after.y, removed.y]),
@@ -120,7 +121,7 @@ def _picture(before: Rows, after: Rows, removed: Rows, plane: Array, rng: np.ran
     )
 
 
-def _thinned(rows: Rows, shares: Array, least: float, rng: np.random.Generator) -> Rows:
+def _subsample(rows: Rows, shares: Array, least: float, rng: np.random.Generator) -> Rows:
     """About that share of each class, but enough of each origin for it to be seen."""
     groups = rows.y * len(Origin) + rows.origin
     return rows.take(rng.random(len(rows)) < np.maximum(shares[rows.y], least / np.bincount(groups)[groups]))
@@ -134,7 +135,7 @@ def principal_plane(rows: Rows) -> Array:
     """Of a sample in which small classes count too, and outliers do not take over."""
     rng = np.random.default_rng(0)
     per_class = max(2, min(1000, _MOST_VALUES // rows.encoding.width) // len(rows.labels))
-    points = _thinned(rows, np.zeros(len(rows.labels)), per_class, rng).view
+    points = _subsample(rows, np.zeros(len(rows.labels)), per_class, rng).view
     plane = np.zeros((rows.encoding.width, 2))
     if len(points):
         points = np.clip(points, -4, 4)

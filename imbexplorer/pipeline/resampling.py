@@ -17,8 +17,9 @@ from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Origin, Rows
 from ..remedies.catalogue import REMEDIES
-from ..remedies.chain import check_labels, sample, saved_steps
-from .whole import Conditions
+from ..remedies.chain import saved_steps
+from .conditions import Conditions
+from .pipeline import Pipeline
 
 _DAY_SECONDS = 86_400
 
@@ -52,15 +53,16 @@ def resample(
     if not 0 <= seed < 2**31:
         raise SpecError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
     matrix = to_matrix(dataset)
-    check_labels(spec, matrix.schema.labels)
+    pipeline = Pipeline(preparation, spec.steps)
+    pipeline.check_labels(matrix.schema.labels)
     conditions = Conditions(seed, positive, preparation, folds, costs)
     context, before = conditions.context(matrix), conditions.rows(matrix)
-    after = sample(steps, before, context)
+    after = pipeline.resample(before, context)
     result = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)
     if any(step.entry.sample for step in steps):
         result = replace(result, already_resampled=True)
 
-    if left_out := [step.entry.name for step in spec.steps if step not in steps and step.entry.name != "none"]:
+    if left_out := [step.entry.name for step in spec.steps if step not in steps and step.entry.capabilities]:
         context.note(f"Left out, as only a model can carry it: {listed(left_out)}.")
     if unlabelled := len(dataset) - len(matrix):
         context.note(f"{counted(unlabelled, 'row')} without a class stayed unchanged.")

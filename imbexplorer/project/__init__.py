@@ -12,18 +12,19 @@ from typing import Any
 
 import pyarrow
 
-from .. import __version__
 from ..core.errors import DataError, ImbexplorerError
 from ..core.files import atomic_write
+from ..core.version import __version__
 from ..data.dataset import Dataset
 from ..study.results import Results
 from ..study.study import Study
 from .archive import read_member
 from .datasets import load_dataset, store_dataset
+from .migrations import migrate
 from .studies import load_results, load_study, store_results, store_study
 
 FORMAT = "imbexplorer-project"
-VERSION = 1
+VERSION = 2
 _MANIFEST = "project.json"
 _SIGNS_OF_DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, pyarrow.ArrowException),
@@ -78,6 +79,7 @@ def open_project(path: str | Path) -> Project:
             if manifest["format"] != FORMAT:
                 raise ValueError("it is another kind of archive")
             if manifest["version"] <= VERSION:
+                migrate(manifest)
                 datasets = [load_dataset(archive, entry) for entry in manifest["datasets"]]
                 study = manifest["study"] and load_study(manifest["study"], datasets)
                 results = manifest["results"] and load_results(archive, manifest["results"], datasets)

@@ -7,47 +7,52 @@ import numpy as np
 import pyarrow as pa
 
 from ..core.arrays import Array
+from ..core.specs import Capability
 from ..data.dataset import Dataset
-from ..learning.preparation import Preparation
 from ..study.assembly import failed_cell
+from ..study.methods import Method
 from ..study.results import Cell, Holdout, Results
-from ..study.study import CellKey, Protocol, Study
+from ..study.study import CellKey, Study
 from .archive import read_table, write_table
 
 
 def store_study(study: Study, datasets: list[Dataset]) -> dict[str, Any]:
-    protocol, preparation = study.protocol, study.preparation
     return {
         "datasets": [datasets.index(dataset) for dataset in study.datasets],
-        "remedies": study.remedies,
-        "classifiers": study.classifiers,
-        "folds": protocol.folds,
-        "repeats": protocol.repeats,
-        "split": protocol.split,
-        "keep_order": protocol.keep_order,
-        "test": None if protocol.test is None else datasets.index(protocol.test),
-        "seed": study.seed,
-        "positive": study.positive,
-        "impute": preparation.impute,
-        "scale": preparation.scale,
-        "select": preparation.select,
-        "leak_check": study.leak_check,
-        "costs": study.costs,
+        "test": None if study.protocol.test is None else datasets.index(study.protocol.test),
+        "remedies": list(map(store_method, study.remedy_methods.values())),
+        "classifiers": list(map(store_method, study.classifier_methods.values())),
+        "settings": study.settings,
     }
 
 
 def load_study(entry: dict[str, Any], datasets: list[Dataset]) -> Study:
-    test = None if entry["test"] is None else datasets[entry["test"]]
-    return Study(
-        tuple(datasets[number] for number in entry["datasets"]),
-        tuple(entry["remedies"]),
-        tuple(entry["classifiers"]),
-        Protocol(entry["folds"], entry["repeats"], entry["split"], entry["keep_order"], test),
-        entry["seed"],
-        entry["positive"],
-        Preparation(entry["impute"], entry["scale"], entry["select"]),
-        entry["leak_check"],
-        entry["costs"],
+    remedies, classifiers = (
+        {each["text"]: _load_method(each) for each in entry[k]} for k in ("remedies", "classifiers")
+    )
+    return Study.create(
+        entry["settings"],
+        None if entry["test"] is None else datasets[entry["test"]],
+        datasets=tuple(datasets[number] for number in entry["datasets"]),
+        remedies=tuple(remedies),
+        classifiers=tuple(classifiers),
+        remedy_methods=remedies,
+        classifier_methods=classifiers,
+    )
+
+
+def store_method(method: Method) -> dict[str, Any]:
+    return {
+        "text": method.text,
+        "title": method.title,
+        "capabilities": sorted(method.capabilities),
+        "costs": method.costs,
+    }
+
+
+def _load_method(entry: dict[str, Any]) -> Method:
+    return Method(
+        entry["text"], entry["title"], frozenset(map(Capability, entry["capabilities"])), tuple(entry["costs"])
     )
 
 

@@ -6,12 +6,12 @@ from enum import IntEnum
 from typing import Any
 
 from ..core.options import Option
-from ..core.specs import Entry, Shape
+from ..core.specs import Capability, Entry, Shape
 from ..learning.contracts import Context, Learner, Model
 from ..learning.rows import Rows
 
 Values = Mapping[str, Any]
-Sampler = Callable[[Rows, Values, Context], Rows]
+RowChange = Callable[[Rows, Values, Context], Rows]
 
 
 class Layer(IntEnum):
@@ -26,16 +26,26 @@ class Layer(IntEnum):
 class Remedy(Entry):
     """Something done about imbalance. It gives one of `sample`, `reweigh`, `wrap` and `learn`; `none` gives none."""
 
-    sample: Sampler | None = None
-    reweigh: Sampler | None = None
+    sample: RowChange | None = None
+    reweigh: RowChange | None = None
     wrap: Callable[[Learner, Rows, Values, Context], Model] | None = None
     learn: Callable[[Rows, Values, Context], Model] | None = None
-    member_sample: Sampler | None = None  # Of an ensemble: rows such as one member sees, for previews.
+    member_sample: RowChange | None = None  # Of an ensemble: rows such as one member sees, for previews.
     layer: Layer = Layer.TRAINING
     method: str = ""  # How it works, for the manual.
     conflict: Callable[[Values], str] = lambda values: ""  # Why these values do not go together, if they do not.
     resized: Callable[[Shape, Values], Shape] = lambda shape, values: shape  # What the next step gets, roughly.
     fits: Callable[[Values], float] = lambda values: 1  # How often it runs what it wraps.
+
+    @property
+    def capabilities(self) -> frozenset[Capability]:
+        given = {
+            Capability.RESAMPLES: self.sample,
+            Capability.REWEIGHS: self.reweigh,
+            Capability.WRAPS: self.wrap,
+            Capability.OWN_LEARNER: self.learn,
+        }
+        return frozenset(capability for capability, function in given.items() if function is not None)
 
     @property
     def own_learner(self) -> bool:

@@ -34,7 +34,7 @@ def _check(spec: Spec[Remedy]) -> None:
     for layer in (Layer.CALIBRATION, Layer.DECISION):
         if len(names := [step.entry.name for step in spec.steps if step.entry.layer == layer]) > 1:
             raise SpecError(f"A chain can hold only one of {' and '.join(names)}: the last would undo the first.")
-    training = [step.entry for step in spec.steps if step.entry.layer == Layer.TRAINING and step.entry is not NONE]
+    training = [step.entry for step in spec.steps if step.entry.layer == Layer.TRAINING and step.entry.capabilities]
     for entry, following in pairwise(training):
         if entry.own_learner:
             raise SpecError(f"{entry.name} trains its own model, so {following.name} cannot come after it.")

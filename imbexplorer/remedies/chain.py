@@ -6,24 +6,22 @@ from itertools import takewhile
 from ..core.errors import SpecError
 from ..core.specs import Shape, Spec, Step
 from ..learning.contracts import Context, Learner, Model
-from ..learning.costs import cost_matrix, label_index
 from ..learning.rows import Rows
 from .base import Layer, Remedy
-from .catalogue import NONE
 
 Steps = tuple[Step[Remedy], ...]
 
 
-def split_chain(spec: Spec[Remedy]) -> tuple[Steps, Steps]:
+def split_chain(chain: Steps) -> tuple[Steps, Steps]:
     """The leading samplers, whose output all classifiers can share, and the rest."""
-    steps = _outermost_first(spec.steps)
+    steps = _outermost_first(chain)
     shared = tuple(takewhile(lambda step: step.entry.sample is not None, steps))
     return shared, steps[len(shared) :]
 
 
-def split_samplers(spec: Spec[Remedy]) -> tuple[Steps, Steps]:
+def split_samplers(chain: Steps) -> tuple[Steps, Steps]:
     """All the samplers, and all the other steps."""
-    steps = _outermost_first(spec.steps)
+    steps = _outermost_first(chain)
     return tuple(s for s in steps if s.entry.sample), tuple(s for s in steps if not s.entry.sample)
 
 
@@ -58,23 +56,10 @@ def wrap(steps: Sequence[Step[Remedy]], learn: Learner | None) -> Learner:
     return learner
 
 
-def check_labels(spec: Spec[Remedy], labels: Sequence[str]) -> None:
-    """Raise a SpecError if an option names a class that is not among `labels`."""
-    for step in spec.steps:
-        for option in step.entry.options:
-            if (value := step.values[option.name]) is None:
-                continue
-            if option.kind == "costs":
-                cost_matrix(value, labels)
-            elif option.kind in ("label", "counts"):
-                for label in [value] if option.kind == "label" else value:
-                    label_index(label, labels)
-
-
-def estimate(spec: Spec[Remedy], shape: Shape, fit_seconds: Callable[[Shape], float]) -> tuple[float, float, int]:
+def estimate(chain: Steps, shape: Shape, fit_seconds: Callable[[Shape], float]) -> tuple[float, float, int]:
     """For one fold: seconds in the remedy, seconds in the classifier's fits, and the most rows held for training."""
     seconds, runs, peak = 0.0, 1.0, shape.rows
-    for step in _outermost_first(spec.steps):
+    for step in _outermost_first(chain):
         seconds += runs * step.entry.seconds(shape, step.values)
         runs *= 0 if step.entry.own_learner else step.entry.fits(step.values)
         shape = step.entry.resized(shape, step.values)
@@ -83,7 +68,7 @@ def estimate(spec: Spec[Remedy], shape: Shape, fit_seconds: Callable[[Shape], fl
 
 
 def _outermost_first(steps: Sequence[Step[Remedy]]) -> Steps:
-    return tuple(sorted((s for s in steps if s.entry is not NONE), key=lambda s: Layer.TRAINING - s.entry.layer))
+    return tuple(sorted((s for s in steps if s.entry.capabilities), key=lambda s: Layer.TRAINING - s.entry.layer))
 
 
 def _around(step: Step[Remedy], inner: Learner) -> Learner:

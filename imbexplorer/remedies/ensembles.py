@@ -59,7 +59,8 @@ def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Contex
 
 
 def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
-    return balanced_bagging(learner(CLASSIFIERS.parse(f"adaboost:rounds={values['rounds']}")), rows, values, context)
+    (booster,) = CLASSIFIERS.parse(f"adaboost:rounds={values['rounds']}").steps
+    return balanced_bagging(learner(booster), rows, values, context)
 
 
 def rusboost(rows: Rows, values: Values, context: Context) -> Model:

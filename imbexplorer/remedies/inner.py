@@ -39,15 +39,18 @@ def inner_folds(rows: Rows, folds: int, context: Context) -> list[tuple[Array, A
     return [(real[~held], real[held]) for held in usable]
 
 
-def held_out(learn: Learner, rows: Rows, folds: int, context: Context) -> HeldOut | None:
-    """Rerun `learn` in each inner fold. Its notes are left out: they would speak of rows that the user never sees."""
+def held_out(learn: Learner, rows: Rows, folds: int, context: Context, *, as_given: bool = False) -> HeldOut | None:
+    """Refit the preparation and `learn` in each inner fold; a sampler within a chain takes its rows `as_given`.
+
+    The fits' notes are left out: they would speak of rows that the user never sees.
+    """
     splits = inner_folds(rows, folds, context)
     if not splits:
         return None
-    parts = [
-        learn(rows.take(train), replace(context.inner(turn), notes=[])).predict(rows.take(judged))
-        for turn, (train, judged) in enumerate(splits)
-    ]
+    parts = []
+    for turn, (train, held) in enumerate(splits):
+        training, judged = (rows.take(train), rows.take(held)) if as_given else rows.prepared_anew(train, held)
+        parts.append(learn(training, replace(context.inner(turn), notes=[])).predict(judged))
     return HeldOut(
         np.concatenate([judged for _, judged in splits]),
         Prediction(

@@ -20,4 +20,6 @@ _PATIENCE_SECONDS = 5  # For one fold.
 
 def preset_for(shape: Shape) -> tuple[str, ...]:
     """One or two remedies of each family, without those that would be slow on data of this size."""
-    return tuple(text for text in COMPARE if estimate(REMEDIES.parse(text), shape, lambda _: 0)[0] <= _PATIENCE_SECONDS)
+    return tuple(
+        text for text in COMPARE if estimate(REMEDIES.parse(text).steps, shape, lambda _: 0)[0] <= _PATIENCE_SECONDS
+    )

@@ -74,7 +74,7 @@ def save_predictions(results: Results, path: str | Path) -> None:
 def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
     holdout = cell.holdout
     first = np.zeros(len(holdout.actual), np.int8)
-    constants = cell.key._asdict() | ({"caution": OPTIMISTIC} if holdout.optimistic else {})
+    constants = cell.names | ({"caution": OPTIMISTIC} if holdout.optimistic else {})
     columns = {
         **{name: pd.Categorical.from_codes(first, [text]) for name, text in constants.items()},
         "repeat": repeat + 1,

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from ..core.errors import StudyError
 from ..core.shell import quote
 from ..data.dataset import Dataset, Source
 from ..data.formats import READ_OPTIONS
-from ..study.study import Protocol, Study
+from ..study.study import SETTINGS, Study
 
 
 def as_command(study: Study) -> str:
@@ -22,7 +21,7 @@ def as_command(study: Study) -> str:
     shared = [word for remedy in study.remedies for word in ("-r", remedy)]
     shared += [word for classifier in study.classifiers for word in ("-c", classifier)]
     for name, value in _settings(study).items():
-        shared += _flag(name, _path(value) if name == "test" else json.dumps(value) if name == "costs" else value)
+        shared += _flag(name, json.dumps(value) if isinstance(value, dict) else value)
     commands = (["imbx", "run", *paths, *flags, *shared] for flags, paths in by_treatment.items())
     return "\n".join(" ".join(map(quote, words)) for words in commands)
 
@@ -35,8 +34,6 @@ def as_python(study: Study) -> str:
         loads.append(f"imb.load({', '.join(arguments)})")
     data = loads[0] if len(loads) == 1 else "[\n" + "".join(f"    {load},\n" for load in loads) + "]"
     settings = {"remedies": list(study.remedies), "classifiers": list(study.classifiers), **_settings(study)}
-    if study.protocol.test is not None:
-        settings["test"] = _path(study.protocol.test)
     lines = "".join(f"    {name}={value!r},\n" for name, value in settings.items())
     run = f"results = imb.run(\n    data,\n{lines})"
     return f"import imbexplorer as imb\n\ndata = {data}\n{run}\nprint(imb.scores(results))\n"
@@ -44,14 +41,8 @@ def as_python(study: Study) -> str:
 
 def _settings(study: Study) -> dict[str, Any]:
     """What differs from the defaults, under the names that `imbx run` and `imbexplorer.run` share."""
-
-    def of(study: Study) -> dict[str, Any]:
-        own = {name: getattr(study, name) for name in ("seed", "positive", "leak_check", "costs")}
-        protocol = {name: getattr(study.protocol, name) for name in asdict(Protocol())}
-        return protocol | asdict(study.preparation) | own
-
-    defaults = of(Study(study.datasets))
-    return {name: value for name, value in of(study).items() if value != defaults[name]}
+    changed = {name: value for name, value in study.settings.items() if value != SETTINGS[name].default}
+    return changed if study.protocol.test is None else changed | {"test": _path(study.protocol.test)}
 
 
 def _data_flags(dataset: Dataset) -> Iterator[str]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..classifiers.catalogue import CLASSIFIERS
 from ..core.specs import Shape
 from ..learning.inputs import shape_of
-from ..remedies.catalogue import REMEDIES
+from ..pipeline.pipeline import Pipeline
 from ..remedies.chain import estimate
 from .executors.machine import cores, free_memory
-from .study import OWN_LEARNER, Protocol, Study
+from .protocol import Protocol
+from .study import CellKey, Study
 
 SLOW_SECONDS = 120
 _BYTES_PER_VALUE = 12  # The float32 rows, their view and a working copy.
@@ -38,20 +38,18 @@ def training_shape(shape: Shape, protocol: Protocol) -> Shape:
     return shape._replace(rows=max(1, int(shape.rows * share)), minority_rows=max(1, int(shape.minority_rows * share)))
 
 
-def fold_cost(remedy: str, classifier: str, training: Shape) -> FoldCost:
+def fold_cost(pipeline: Pipeline, training: Shape) -> FoldCost:
     def fit_seconds(shape: Shape) -> float:
-        if classifier == OWN_LEARNER:
-            return 0.0
-        (step,) = CLASSIFIERS.parse(classifier).steps
-        return step.entry.seconds(shape, step.values)
+        step = pipeline.classifier
+        return 0.0 if step is None else step.entry.seconds(shape, step.values)
 
-    remedy_seconds, fitting, peak_rows = estimate(REMEDIES.parse(remedy), training, fit_seconds)
+    remedy_seconds, fitting, peak_rows = estimate(pipeline.remedy, training, fit_seconds)
     return FoldCost(remedy_seconds, fitting, float(peak_rows) * training.columns * _BYTES_PER_VALUE)
 
 
 def estimate_seconds(study: Study) -> float:
     """Work on one core."""
-    return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for _, _, cost in _costs(study))
+    return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for cost in _costs(study).values())
 
 
 def slow_parts(study: Study) -> list[Slow]:
@@ -59,20 +57,21 @@ def slow_parts(study: Study) -> list[Slow]:
     to_wall_time = turns / min(cores(), turns * len(costs))
     found = []
     for text in study.remedies:
-        own = [cost for remedy, _, cost in costs if remedy == text]
+        keys = [key for key in costs if key.remedy == text]
+        own = [costs[key] for key in keys]
         seconds = max(cost.remedy_seconds for cost in own) * to_wall_time
-        faster = next((step.entry.faster for step in REMEDIES.parse(text).steps if step.entry.faster), "")
+        faster = next((step.entry.faster for step in study.pipeline(keys[0]).remedy if step.entry.faster), "")
         if (memory := max(cost.memory for cost in own)) > free_memory():
             sizes = f"about {memory / 1e9:.0f} GB of memory, but {free_memory() / 1e9:.0f} GB is free"
             found.append(Slow(f"{text} may need {sizes}. random-under needs far less.", "remedy", text, "random-under"))
         elif seconds > SLOW_SECONDS:
             found.append(_slow("remedy", text, seconds, faster))
     for text in study.classifiers:
-        seconds = sum(cost.fit_seconds for _, classifier, cost in costs if classifier == text) * to_wall_time
-        if seconds > SLOW_SECONDS:
-            spec = CLASSIFIERS.parse(text)
-            faster = spec.steps[0].entry.faster
-            found.append(_slow("classifier", text, seconds, "" if faster == spec.canonical else faster))
+        keys = [key for key in costs if key.classifier == text]
+        seconds = sum(costs[key].fit_seconds for key in keys) * to_wall_time
+        if seconds > SLOW_SECONDS and (step := study.pipeline(keys[0]).classifier):
+            faster = step.entry.faster
+            found.append(_slow("classifier", text, seconds, "" if faster == step.canonical else faster))
     return found
 
 
@@ -93,8 +92,6 @@ def _turns(study: Study) -> int:
     return (protocol.folds * protocol.repeats if protocol.kind == "cv" else 1) * (2 if study.leak_check else 1)
 
 
-def _costs(study: Study) -> list[tuple[str, str, FoldCost]]:
+def _costs(study: Study) -> dict[CellKey, FoldCost]:
     shapes = {name: training_shape(shape_of(dataset), study.protocol) for name, dataset in study.by_name.items()}
-    return [
-        (remedy, classifier, fold_cost(remedy, classifier, shapes[name])) for name, remedy, classifier in study.cells
-    ]
+    return {key: fold_cost(study.pipeline(key), shapes[key.dataset]) for key in study.cells}

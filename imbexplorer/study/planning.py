@@ -1,4 +1,4 @@
-"""Turning a study's data set into a plan, and saying what that left out."""
+"""Turning a study's data set into splits, and saying what that left out."""
 
 from __future__ import annotations
 
@@ -7,27 +7,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..classifiers.catalogue import CLASSIFIERS
 from ..core.arrays import Array
 from ..core.errors import StudyError
 from ..core.wording import counted
 from ..data.dataset import Dataset
-from ..learning.costs import cost_matrix, label_index
+from ..learning.costs import cost_matrix
 from ..learning.encoding import MAX_ONE_HOT
 from ..learning.inputs import class_codes, matrix_under, to_matrix
 from ..learning.matrix import Matrix
-from ..remedies.catalogue import REMEDIES
-from ..remedies.chain import check_labels
 from .results import Holdout
-from .splits import LEFT_OUT, TRAIN_ONLY, Plan, hold_out
+from .splits import LEFT_OUT, TRAIN_ONLY, Splits, hold_out
 from .study import Study
 
 
-def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
+def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
     matrix = to_matrix(dataset)
     protocol = study.protocol
-    check_study_labels(study, matrix.schema.labels)
-    context = study.context(matrix)
+    for key in study.cells:
+        study.pipeline(key).check_labels(matrix.schema.labels)
+    context = study.conditions.context(matrix)
     notes = list(_data_notes(dataset, matrix))
     if protocol.test is None:
         fold = hold_out(matrix, protocol, study.seed, len(dataset))
@@ -36,18 +34,9 @@ def plan_study(study: Study, dataset: Dataset) -> tuple[Plan, Holdout]:
         context = replace(context, tiny=context.tiny | set(range(len(matrix.counts))) - set(matrix.y[fold[0] < 0]))
     notes += _fold_notes(study, matrix, fold)
     costs = None if study.user_costs is None else cost_matrix(study.user_costs, matrix.schema.labels)
-    plan = Plan(matrix, fold, context, study.preparation)
+    splits = Splits(matrix, fold, context)
     optimistic = dataset.already_resampled or (protocol.test is not None and protocol.test.already_resampled)
-    return plan, plan.holdout(costs, tuple(notes), optimistic)
-
-
-def check_study_labels(study: Study, labels: tuple[str, ...]) -> None:
-    cost_matrix(study.costs or {}, labels)
-    for remedy in study.remedies:
-        check_labels(REMEDIES.parse(remedy), labels)
-    for classifier in study.classifiers:
-        if (label := CLASSIFIERS.parse(classifier).steps[0].values.get("class")) is not None:
-            label_index(label, labels)
+    return splits, splits.holdout(costs, tuple(notes), optimistic)
 
 
 def _with_test_file(dataset: Dataset, train: Matrix, test_file: Dataset, notes: list[str]) -> tuple[Matrix, Array]:

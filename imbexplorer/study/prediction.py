@@ -10,12 +10,10 @@ from ..core.errors import DataError
 from ..core.wording import distinct_names
 from ..data.dataset import Dataset, make_frame
 from ..data.matching import match
+from ..learning.costs import cost_matrix
 from ..learning.inputs import default_positive, matrix_under, to_matrix
+from ..learning.threads import one_thread
 from ..remedies.calibration import CALIBRATE
-from ..remedies.catalogue import REMEDIES
-from .executors.inline import one_thread
-from .fold_task import checked_prediction, train_on_all
-from .planning import check_study_labels
 from .study import CellKey, Study
 
 
@@ -24,27 +22,27 @@ def predict(study: Study, key: CellKey, new: Dataset) -> Dataset:
     train = study.by_name[key.dataset]
     matrix = to_matrix(train)
     labels = matrix.schema.labels
-    check_study_labels(study, labels)
+    pipeline = study.pipeline(key)
+    pipeline.check_labels(labels)
+    cost_matrix(study.costs or {}, labels)
     if not len(new):
         raise DataError(f"{new.name} has no rows to label.")
     matched = replace(match(train, new, need_class=False), roles={}, weights=None)
     every = np.arange(len(new))
     unlabelled = matrix_under(matrix.schema, matched, np.zeros(len(new), np.int32), every)
-    context = study.context(matrix)
     with one_thread(), warnings.catch_warnings(action="ignore"):
-        treated = train_on_all(matrix, study.preparation, key.remedy, context)
-        model, context = treated.fit(key.classifier)
-        prediction = checked_prediction(model, treated.rows.encoding.rows(unlabelled, every))
+        fitted = pipeline.fit(matrix, study.conditions.context(matrix))
+        prediction = fitted.predict(fitted.encode(unlabelled))
     wanted = ["predicted", *(f"score:{label}" for label in labels)]
     names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
     columns = [pd.Categorical.from_codes(prediction.predicted, labels), *prediction.scores.T]
     as_written = new.source.as_written if new.source else {}
     frame = make_frame({**dict(new.frame.items()), **as_written, **dict(zip(names, columns, strict=True))})
-    notes = [*matched.notes, *context.notes]
+    notes = [*matched.notes, *fitted.notes]
     if as_written:
         notes.append("Your own columns are kept as they were written.")
-    steps = [step.entry for step in REMEDIES.parse(key.remedy).steps]
-    resampled = not np.array_equal(context.facts.get("trained_on", ()), matrix.counts)
+    steps = [step.entry for step in pipeline.remedy]
+    resampled = not np.array_equal(fitted.trained_on, matrix.counts)
     if not prediction.probabilities:
         notes.append("The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those.")
     elif CALIBRATE not in steps and (resampled or any(step.changes_rows for step in steps)):

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array
-from .study import BASELINE, OWN_LEARNER, CellKey, Study
+from .study import BASELINE, CellKey, Study
 
 LEAKY = "leaky: resampled before the split"
 OPTIMISTIC = "optimistic: resampled before the split"
@@ -48,7 +48,7 @@ class Cell:
 
     dataset: str
     remedy: str
-    classifier: str
+    classifier: str | None  # None if the remedy brings its own learner.
     holdout: Holdout
     predicted: Array  # (repeats, n) class index, in the holdout's row order.
     scores: Array  # (repeats, n, classes) float64.
@@ -64,6 +64,11 @@ class Cell:
     def key(self) -> CellKey:
         return CellKey(self.dataset, self.remedy, self.classifier)
 
+    @property
+    def names(self) -> dict[str, str]:
+        """The key as JSON and CSV give it."""
+        return self.key._asdict() | {"classifier": classifier_name(self.classifier)}
+
 
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -77,7 +82,7 @@ class Results:
         known = {cell.key: cell for cell in (*self.cells, *cells)}
         return Results(self.study, tuple(known[key] for key in self.study.cells if key in known), self.versions)
 
-    def cell(self, remedy: str, classifier: str, dataset: str | None = None) -> Cell | None:
+    def cell(self, remedy: str, classifier: str | None = None, dataset: str | None = None) -> Cell | None:
         """A finished cell; `dataset` defaults to the first."""
         key = CellKey(next(iter(self.study.by_name)) if dataset is None else dataset, remedy, classifier)
         return next((cell for cell in self.cells if cell.key == key), None)
@@ -88,6 +93,11 @@ class Results:
 
 
 def cell_name(cell: Cell) -> str:
-    if cell.classifier == OWN_LEARNER:
+    if cell.classifier is None:
         return cell.remedy
     return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"
+
+
+def classifier_name(classifier: str | None) -> str:
+    """What stands in a column of classifiers."""
+    return "(own learner)" if classifier is None else classifier

@@ -15,9 +15,9 @@ from .estimates import estimate_seconds
 from .executors.choice import open_executor
 from .executors.machine import library_versions
 from .executors.tasks import Executor
-from .results import Cell, Results
-from .schedule import Schedule, Work
-from .study import Study
+from .results import Cell, Results, classifier_name
+from .schedule import Batch, Schedule
+from .study import SETTINGS, Study
 
 _POLL_SECONDS = 0.1
 _WORTH_WORKERS = 3.0  # Seconds of work below which starting processes costs more than it saves.
@@ -58,25 +58,26 @@ def stream_study(
         results = results.adding(_reusable(previous, study))
     kept = {cell.key for cell in results.cells}
     schedule = Schedule(study, [key for key in study.cells if key not in kept])
-    running: dict[Future[Any], Work] = {}
+    running: dict[Future[Any], Batch] = {}
     memory = executor.memory()
     started, finished_work = time.monotonic(), 0.0
     try:
         while (schedule.queue or running) and not stop.is_set():
             pending = [*running.values(), *schedule.queue]
-            done = finished_work / (finished_work + sum(work.seconds for work in pending))
+            done = finished_work / (finished_work + sum(batch.seconds for batch in pending))
             seconds_left = (time.monotonic() - started) * (1 - done) / done if done else None
             first = pending[0].keys
-            yield Progress(results, done, seconds_left, f"{first[0].remedy}: {', '.join(k.classifier for k in first)}")
+            names = [classifier_name(key.classifier) for key in first]
+            yield Progress(results, done, seconds_left, f"{first[0].remedy}: {', '.join(names)}")
             while schedule.queue and len(running) < executor.capacity():
-                if running and schedule.queue[0].memory + sum(work.memory for work in running.values()) > memory:
+                if running and schedule.queue[0].memory + sum(batch.memory for batch in running.values()) > memory:
                     break
-                work = schedule.queue.popleft()
-                running[executor.submit(schedule.task(work))] = work
+                batch = schedule.queue.popleft()
+                running[executor.submit(schedule.task(batch))] = batch
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                work = running.pop(future)
-                finished_work += work.seconds
-                if cells := schedule.record(work, future.result()):
+                batch = running.pop(future)
+                finished_work += batch.seconds
+                if cells := schedule.record(batch, future.result()):
                     results = results.adding(cells)
     finally:
         executor.abort()
@@ -88,7 +89,8 @@ def _reusable(previous: Results, study: Study) -> list[Cell]:
     """A cell depends on its own data, specs and the study's settings, never on the other cells."""
 
     def settings(of: Study) -> tuple[Any, ...]:
-        return of.protocol, of.seed, of.positive, of.preparation, of.costs, of.user_costs
+        scoring = [value for name, value in of.settings.items() if SETTINGS[name].changes_scores]
+        return *scoring, of.protocol.test, of.user_costs
 
     before = previous.study
     if settings(before) != settings(study) or (study.leak_check and not before.leak_check):

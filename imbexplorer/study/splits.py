@@ -13,20 +13,19 @@ from ..learning.contracts import Context
 from ..learning.encoding import Encoding
 from ..learning.folds import assign_folds, share_of, training_share
 from ..learning.matrix import Matrix
-from ..learning.preparation import Preparation
 from ..learning.rows import Rows
+from ..pipeline.pipeline import Pipeline
+from .protocol import Protocol
 from .results import Holdout
-from .study import Protocol
 
 TRAIN_ONLY, LEFT_OUT = -1, -2
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Splits:
     matrix: Matrix
     fold: Array  # (repeats, n): the fold that tests each row, TRAIN_ONLY or LEFT_OUT.
     context: Context
-    preparation: Preparation
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     _encodings: dict[tuple[int, int], Encoding] = field(default_factory=dict, init=False)
 
@@ -35,15 +34,15 @@ class Plan:
         """Every repeat and fold."""
         return [(repeat, fold) for repeat in range(len(self.fold)) for fold in range(self.fold.max() + 1)]
 
-    def split(self, repeat: int, fold: int) -> tuple[Rows, Rows, Context]:
-        """Training rows and test rows, encoded by what the training rows alone show."""
+    def prepared(self, pipeline: Pipeline, repeat: int, fold: int) -> tuple[Rows, Rows, Context]:
+        """Training rows and test rows. A study's pipelines share one preparation, so each fold's is fitted once."""
         tested = self.fold[repeat] == fold
         train = np.flatnonzero(~tested & (self.fold[repeat] != LEFT_OUT))
-        if (repeat, fold) not in self._encodings:
-            self._encodings[repeat, fold] = Encoding.fit(self.matrix, train, self.preparation)
-        encoding = self._encodings[repeat, fold]
+        known = self._encodings.get((repeat, fold))
+        rows = pipeline.prepare(self.matrix, train) if known is None else known.rows(self.matrix, train)
+        self._encodings[repeat, fold] = rows.encoding
         context = replace(self.context, path=(*self.context.path, repeat, fold), notes=[], facts={})
-        return encoding.rows(self.matrix, train), encoding.rows(self.matrix, np.flatnonzero(tested)), context
+        return rows, rows.encoding.rows(self.matrix, np.flatnonzero(tested)), context
 
     def holdout(self, costs: Array | None, notes: tuple[str, ...], optimistic: bool) -> Holdout:
         matrix, tested, used = self.matrix, self.fold[0] >= 0, self.fold[0] != LEFT_OUT
@@ -67,7 +66,7 @@ class Plan:
 
 
 def hold_out(matrix: Matrix, protocol: Protocol, seed: int, file_rows: int) -> Array:
-    """`Plan.fold` for cross-validation or a split. `file_rows` includes the rows without a class."""
+    """`Splits.fold` for cross-validation or a split. `file_rows` includes the rows without a class."""
     if protocol.split is None:
         seeds = range(seed, seed + protocol.repeats)
         return np.array([_cross_validation(matrix, protocol.folds, each, file_rows) for each in seeds])

@@ -1,70 +1,37 @@
-"""A study: data sets x remedies x classifiers, a test protocol and a seed."""
+"""A study: data sets x remedies x classifiers, and its settings."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..classifiers.catalogue import CLASSIFIERS
 from ..core.errors import StudyError
-from ..core.options import COSTS
+from ..core.options import suggestion
+from ..core.settings import Setting, check_settings, settings_of
+from ..core.specs import Capability
 from ..core.wording import distinct_names
-from ..learning.contracts import Context
 from ..learning.costs import Costs
-from ..learning.inputs import study_context
-from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
+from ..pipeline.conditions import Conditions
+from ..pipeline.pipeline import Pipeline
 from ..remedies.catalogue import REMEDIES
+from .methods import Method, methods_named
+from .protocol import Protocol
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
 
 BASELINE = "none"
 DEFAULT_CLASSIFIERS = ("knn", "mlp", "naive-bayes", "svm", "tree")
-OWN_LEARNER = "(own learner)"  # The classifier of a remedy that brings its own.
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """How rows are held out: by cross-validation, unless `split` or `test` is set."""
-
-    folds: int = 10
-    repeats: int = 1
-    split: float | None = None  # Percent of rows to train on.
-    keep_order: bool = False  # With `split`: train on the first rows.
-    test: Dataset | None = None  # As read; it gets the training data's edits when the study runs.
-
-    @property
-    def kind(self) -> Literal["cv", "split", "test"]:
-        return "test" if self.test is not None else "cv" if self.split is None else "split"
-
-    def __post_init__(self) -> None:
-        if self.folds < 2:
-            raise StudyError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
-        if not 1 <= self.repeats <= 1000:
-            raise StudyError(f"Repeats must be from 1 to 1000, not {self.repeats}.")
-        if self.split is not None and not 0 < self.split < 100:
-            raise StudyError(f"The training share must be above 0 and below 100 percent, not {self.split:g}.")
-        if self.split is not None and self.test is not None:
-            raise StudyError("Choose a percentage split or a test file, not both.")
-        if self.keep_order and self.split is None:
-            raise StudyError("Keeping the file's order applies only to a percentage split.")
-        if self.repeats > 1 and self.kind != "cv":
-            raise StudyError("Repeats apply only to cross-validation.")
-
-    def __str__(self) -> str:
-        if self.test is not None:
-            return f"test file {self.test.name}"
-        if self.split is not None:
-            return f"{self.split:g}/{100 - self.split:g} split{' in file order' if self.keep_order else ''}"
-        return f"{f'{self.repeats} × ' if self.repeats > 1 else ''}{self.folds}-fold cross-validation"
 
 
 class CellKey(NamedTuple):
     dataset: str
     remedy: str
-    classifier: str
+    classifier: str | None  # None if the remedy brings its own learner.
 
 
 @dataclass(frozen=True)
@@ -78,31 +45,92 @@ class Study:
     remedies: tuple[str, ...] = (BASELINE,)
     classifiers: tuple[str, ...] = DEFAULT_CLASSIFIERS
     protocol: Protocol = field(default_factory=Protocol)
-    seed: int = 1
-    positive: str | None = None
     preparation: Preparation = field(default_factory=Preparation)
-    leak_check: bool = False
-    costs: Costs | None = None
+    seed: int = Setting(
+        "seed",
+        "int",
+        1,
+        "Seed",
+        "The same seed gives the same folds and the same results.",
+        minimum=0,
+        maximum=2**31 - 1,
+        scope="fitting",
+    ).field()
+    positive: str | None = Setting(
+        "positive",
+        "label",
+        None,
+        "Class of interest",
+        "The class whose recall and precision lead. If not set, the smallest that has a row for every fold.",
+        scope="fitting",
+    ).field()
+    costs: Costs | None = Setting(
+        "costs",
+        "costs",
+        None,
+        "Costs",
+        "The cost of each error: actual class, then predicted class. The verdict then goes by cost.",
+        scope="fitting",
+    ).field()
+    leak_check: bool = Setting(
+        "leak_check",
+        "bool",
+        False,
+        "Leak check",
+        "Also resample before the split, as many papers do, to see how far that flatters.",
+        scope="testing",
+        changes_scores=False,
+    ).field()
+    # By text. Given for what no text can name, such as a user's own estimator; the rest are filled in.
+    remedy_methods: Mapping[str, Method] = field(default_factory=dict, compare=False, repr=False)
+    classifier_methods: Mapping[str, Method] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def create(cls, settings: Mapping[str, Any], test: Dataset | None = None, **fields: Any) -> Study:
+        """From settings by name, as flags, keywords and project files give them. An absent one takes its default."""
+        if unknown := sorted(settings.keys() - SETTINGS.keys()):
+            raise StudyError(f"There is no setting '{unknown[0]}'. {suggestion(unknown[0], SETTINGS)}")
+
+        def given(holder: type) -> dict[str, Any]:
+            return {each.name: settings[each.name] for each in settings_of(holder) if each.name in settings}
+
+        protocol, preparation = Protocol(**given(Protocol), test=test), Preparation(**given(Preparation))
+        return cls(**fields, protocol=protocol, preparation=preparation, **given(cls))
 
     def __post_init__(self) -> None:
-        for name, catalogue in (("remedies", REMEDIES), ("classifiers", CLASSIFIERS)):
-            texts = tuple(dict.fromkeys(spec.text for text in getattr(self, name) for spec in catalogue.expand(text)))
-            object.__setattr__(self, name, texts)
-        if self.costs is not None:
-            object.__setattr__(self, "costs", COSTS.parse(COSTS.format(self.costs)))
+        check_settings(self)
+        remedies = methods_named(self.remedies, REMEDIES, self.remedy_methods)
+        classifiers = methods_named(self.classifiers, CLASSIFIERS, self.classifier_methods)
+        vars(self).update(remedies=tuple(remedies), remedy_methods=remedies)
+        vars(self).update(classifiers=tuple(classifiers), classifier_methods=classifiers)
         if not self.datasets:
             raise StudyError("Open a data set first.")
         if not self.remedies:
             raise StudyError("Choose at least one remedy; 'none' is the baseline.")
-        if not self.classifiers and not all(map(_brings_learner, self.remedies)):
+        if not self.classifiers and not all(map(self._brings_learner, self.remedies)):
             raise StudyError("Choose at least one classifier.")
         if self.protocol.test is not None and len(self.datasets) > 1:
             raise StudyError("A test file belongs to one data set, but the study has several.")
-        if not 0 <= self.seed < 2**31:
-            raise StudyError(f"The seed must be from 0 to {2**31 - 1}, not {self.seed}.")
 
-    def context(self, matrix: Matrix) -> Context:
-        return study_context(matrix, self.positive, self.protocol.folds, self.seed, self.costs)
+    @property
+    def settings(self) -> dict[str, Any]:
+        holders = self.protocol, self.preparation, self
+        return {each.name: getattr(holder, each.name) for holder in holders for each in settings_of(holder)}
+
+    @property
+    def conditions(self) -> Conditions:
+        return Conditions(self.seed, self.positive, self.preparation, self.protocol.folds, self.costs)
+
+    def pipeline(self, key: CellKey) -> Pipeline:
+        remedy = self.remedy_methods[key.remedy].spec or REMEDIES.parse(key.remedy)
+        if key.classifier is None:
+            return Pipeline(self.preparation, remedy.steps)
+        classifier = self.classifier_methods[key.classifier].spec or CLASSIFIERS.parse(key.classifier)
+        return Pipeline(self.preparation, remedy.steps, classifier.steps[0])
+
+    def capabilities(self, key: CellKey) -> frozenset[Capability]:
+        own = frozenset() if key.classifier is None else self.classifier_methods[key.classifier].capabilities
+        return own | self.remedy_methods[key.remedy].capabilities
 
     @cached_property
     def by_name(self) -> dict[str, Dataset]:
@@ -115,21 +143,22 @@ class Study:
             CellKey(dataset, remedy, classifier)
             for dataset in self.by_name
             for remedy in self.remedies
-            for classifier in ((OWN_LEARNER,) if _brings_learner(remedy) else self.classifiers)
+            for classifier in ((None,) if self._brings_learner(remedy) else self.classifiers)
         )
 
     @cached_property
     def baseline(self) -> str | None:
         """The remedy that does nothing, as it was typed."""
-        return next((text for text in self.remedies if REMEDIES.parse(text).canonical == BASELINE), None)
+        return next((text for text, method in self.remedy_methods.items() if not method.capabilities), None)
 
     @cached_property
     def user_costs(self) -> Costs | None:
         """The costs to judge by: the study's, else those that all its remedies with costs agree on."""
-        steps = (step for text in self.remedies for step in REMEDIES.parse(text).steps)
-        given = [step.values["costs"] for step in steps if step.values.get("costs")]
+        given = [costs for method in self.remedy_methods.values() for costs in method.costs]
         return self.costs or (given[0] if given and all(costs == given[0] for costs in given) else None)
 
+    def _brings_learner(self, remedy: str) -> bool:
+        return Capability.OWN_LEARNER in self.remedy_methods[remedy].capabilities
 
-def _brings_learner(remedy: str) -> bool:
-    return any(step.entry.own_learner for step in REMEDIES.parse(remedy).steps)
+
+SETTINGS = {setting.name: setting for holder in (Protocol, Preparation, Study) for setting in settings_of(holder)}

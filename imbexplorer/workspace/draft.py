@@ -3,116 +3,102 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..classifiers.catalogue import CLASSIFIERS
 from ..core.errors import StudyError
-from ..core.options import COSTS, Option
-from ..learning.costs import Costs
+from ..core.options import Option
+from ..core.settings import settings_of
 from ..learning.preparation import Preparation
+from ..pipeline.conditions import Conditions
 from ..remedies.catalogue import REMEDIES
-from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, Protocol, Study
+from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, SETTINGS, Study
 from .choices import Choices
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
 
-
-_SAVED = (  # The plain fields, with the values that a project file may give them.
-    Option("method", "choice", None, "", "", choices=("cv", "split", "test")),
-    Option("folds", "int", None, "", "", 2),
-    Option("repeats", "int", None, "", "", 1, 1000),
-    Option("split", "float", None, "", "", 0, 100),
-    Option("keep_order", "bool", None, "", ""),
-    Option("seed", "int", None, "", "", 0, 2**31 - 1),
-    Option("positive", "label", None, "", ""),
-    Option("leak_check", "bool", None, "", ""),
-    COSTS,
-)
+_METHOD = Option("method", "choice", "cv", "", "", choices=("cv", "split", "test"))
+_FIRST_OFFERED = {name: setting.default for name, setting in SETTINGS.items()} | {"split": 66}
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Unlike a Study, it may be incomplete, and it keeps the numbers of the test methods that are not in use."""
+class Draft:
+    """Unlike a Study, it may be incomplete, and it keeps the settings of the test methods that are not in use."""
 
     remedies: Choices = field(default_factory=lambda: Choices(REMEDIES).only([BASELINE]))
     classifiers: Choices = field(default_factory=lambda: Choices(CLASSIFIERS).only(DEFAULT_CLASSIFIERS))
     method: Literal["cv", "split", "test"] = "cv"
-    folds: int = 10
-    repeats: int = 1
-    split: float = 66
-    keep_order: bool = False
     test: Dataset | None = None
     more_data: tuple[Dataset, ...] = ()  # Studied beside the open data set.
-    seed: int = 1
-    positive: str | None = None  # None picks the class of interest by the usual rule.
-    preparation: Preparation = field(default_factory=Preparation)
-    leak_check: bool = False
-    costs: Costs | None = None
+    settings: Mapping[str, Any] = field(default_factory=_FIRST_OFFERED.copy)
 
     @classmethod
-    def of(cls, study: Study) -> Settings:
-        """The settings that would run `study` again."""
-        blank, protocol = cls(), study.protocol
-        return cls(
+    def of(cls, study: Study) -> Draft:
+        """The draft that would run `study` again."""
+        blank = cls()
+        return blank.changed(
             remedies=blank.remedies.only(study.remedies),
             classifiers=blank.classifiers.only(study.classifiers),
-            method=protocol.kind,
-            folds=protocol.folds,
-            repeats=protocol.repeats,
-            split=protocol.split or blank.split,
-            keep_order=protocol.keep_order,
-            test=protocol.test,
+            method=study.protocol.kind,
+            test=study.protocol.test,
             more_data=study.datasets[1:],
-            seed=study.seed,
-            positive=study.positive,
-            preparation=study.preparation,
-            leak_check=study.leak_check,
-            costs=study.costs,
+            **{name: value for name, value in study.settings.items() if value is not None},
         )
+
+    def changed(self, **changes: Any) -> Draft:
+        """With other values for fields or settings."""
+        settings = {name: changes.pop(name, value) for name, value in self.settings.items()}
+        return replace(self, **changes, settings=settings)
+
+    def obstacle_to(self, setting: str) -> str:
+        """Why a setting is not in use, if it is not."""
+        only_for = {"cv": "For cross-validation only.", "split": "For a percentage split only."}
+        scope = SETTINGS[setting].scope
+        return "" if scope == self.method else only_for.get(scope, "")
 
     @property
-    def folds_in_use(self) -> int:
-        """What decides whether a class is too small to be the class of interest."""
-        return self.folds if self.method == "cv" else Protocol().folds
+    def preparation(self) -> Preparation:
+        return Preparation(**{each.name: self.settings[each.name] for each in settings_of(Preparation)})
 
-    def study(self, dataset: Dataset) -> Study:
-        """Raises StudyError, saying what is still to do, if the settings are not complete."""
-        if dataset.class_name is None:
-            raise StudyError("Choose a class attribute on the Preprocess tab.")
-        return Study(
-            (dataset, *self.more_data),
-            self.remedies.chosen,
-            self.classifiers.chosen,
-            self._protocol(),
-            self.seed,
-            self.positive,
-            self.preparation,
-            self.leak_check,
-            self.costs,
+    @property
+    def conditions(self) -> Conditions:
+        folds = SETTINGS["folds"].default if self.obstacle_to("folds") else self.settings["folds"]
+        return Conditions(
+            self.settings["seed"], self.settings["positive"], self.preparation, folds, self.settings["costs"]
         )
 
-    def suited_to(self, dataset: Dataset) -> Settings:
+    def study(self, dataset: Dataset) -> Study:
+        """Raises StudyError, saying what is still to do, if the draft is not complete."""
+        if dataset.class_name is None:
+            raise StudyError("Choose a class attribute on the Preprocess tab.")
+        if self.method == "test" and self.test is None:
+            raise StudyError("Choose the test file with Set….")
+        return Study.create(
+            {name: value for name, value in self.settings.items() if not self.obstacle_to(name)},
+            self.test if self.method == "test" else None,
+            datasets=(dataset, *self.more_data),
+            remedies=self.remedies.chosen,
+            classifiers=self.classifiers.chosen,
+        )
+
+    def suited_to(self, dataset: Dataset) -> Draft:
         """Without the class of interest or costs if they name labels that `dataset` does not have."""
         labels = {label for label, rows in dataset.class_counts.items() if rows}
-        costed = {label for actual, row in (self.costs or {}).items() for label in (actual, *row)}
-        return replace(
-            self,
-            positive=self.positive if self.positive in labels else None,
-            costs=self.costs if costed <= labels else None,
+        positive, costs = self.settings["positive"], self.settings["costs"]
+        costed = {label for actual, row in (costs or {}).items() for label in (actual, *row)}
+        return self.changed(
+            positive=positive if positive in labels else None, costs=costs if costed <= labels else None
         )
 
     def to_json(self) -> dict[str, Any]:
         """All but the data sets."""
         lists = {"remedies": self.remedies, "classifiers": self.classifiers}
-        return (
-            {option.name: getattr(self, option.name) for option in _SAVED}
-            | {name: {"listed": choices.listed, "chosen": choices.chosen} for name, choices in lists.items()}
-            | {"preparation": asdict(self.preparation)}
-        )
+        ticks = {name: {"listed": choices.listed, "chosen": choices.chosen} for name, choices in lists.items()}
+        return {"method": self.method, **self.settings, **ticks}
 
-    def with_json(self, saved: Mapping[str, Any]) -> Settings:
+    def with_json(self, saved: Mapping[str, Any]) -> Draft:
         """Raises SpecError, or an error of a built-in type, if `saved` is not what `to_json` gives."""
 
         def choices(mine: Choices, theirs: Mapping[str, list[str]]) -> Choices:
@@ -120,19 +106,9 @@ class Settings:
                 mine.catalogue.expand(spec)
             return replace(mine.only(theirs["listed"]), ticked=frozenset(theirs["chosen"]))
 
-        return replace(
-            self,
-            **{o.name: o.parse(o.format(saved[o.name])) for o in _SAVED if saved[o.name] is not None},
+        given = [option for option in (_METHOD, *SETTINGS.values()) if saved.get(option.name) is not None]
+        return self.changed(
+            **{option.name: option.checked(saved[option.name]) for option in given},
             remedies=choices(self.remedies, saved["remedies"]),
             classifiers=choices(self.classifiers, saved["classifiers"]),
-            preparation=Preparation(**saved["preparation"]),
         )
-
-    def _protocol(self) -> Protocol:
-        if self.method == "cv":
-            return Protocol(self.folds, self.repeats)
-        if self.method == "split":
-            return Protocol(split=self.split, keep_order=self.keep_order)
-        if self.test is None:
-            raise StudyError("Choose the test file with Set….")
-        return Protocol(test=self.test)

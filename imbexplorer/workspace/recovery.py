@@ -15,7 +15,7 @@ import psutil
 from ..core.errors import DataError
 from ..core.files import atomic_write
 from .preferences import user_folder
-from .workspace import Work
+from .workspace import Workspace
 
 _PROJECT, _LABEL = "work.imbx", "work.json"
 
@@ -28,7 +28,7 @@ class Autosave:
         self._lock = threading.Lock()
         self._closed = False
 
-    def keep(self, work: Work | None) -> None:
+    def keep(self, work: Workspace | None) -> None:
         """Replace the copy. None removes it."""
         with self._lock:
             if work is None or self._closed:
@@ -56,8 +56,8 @@ class Orphan:
     project_path: Path | None
     saved: datetime
 
-    def read(self) -> Work:
-        return replace(Work.from_file(self.folder / _PROJECT), project_path=self.project_path)
+    def read(self) -> Workspace:
+        return replace(Workspace.from_file(self.folder / _PROJECT), project_path=self.project_path)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -13,7 +13,7 @@ from ..core.errors import DataError, ImbexplorerError
 from ..core.wording import listed
 from ..data.formats import PROJECT_SUFFIX
 from ..study.study import Study
-from .draft import Settings
+from .draft import Draft
 from .history import History
 
 if TYPE_CHECKING:
@@ -58,17 +58,17 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Work:
+class Workspace:
     """Immutable, so that it can be saved in the background while the user goes on."""
 
     history: History
-    settings: Settings = field(default_factory=Settings)
+    draft: Draft = field(default_factory=Draft)
     runs: tuple[Run, ...] = ()
     shown: int = -1  # The place in `runs` of the one on view.
     project_path: Path | None = None
 
     @classmethod
-    def from_file(cls, path: Path, **overrides: Any) -> Work:
+    def from_file(cls, path: Path, **overrides: Any) -> Workspace:
         """Read a data file or a project."""
         if path.suffix.lower() == PROJECT_SUFFIX:
             return cls._from_project(path)
@@ -77,54 +77,54 @@ class Work:
         return cls(History((read(path, **overrides),)))
 
     @classmethod
-    def from_files(cls, paths: Sequence[Path]) -> Work:
+    def from_files(cls, paths: Sequence[Path]) -> Workspace:
         first, *others = read_all(paths)
-        return cls(History((first,)), Settings(more_data=tuple(others)))
+        return cls(History((first,)), Draft(more_data=tuple(others)))
 
     @classmethod
-    def from_sample(cls, sample: Sample) -> Work:
+    def from_sample(cls, sample: Sample) -> Workspace:
         work = cls.from_file(sample.path)
-        remedies = work.settings.remedies.only(sample.remedies)
-        classifiers = work.settings.classifiers.only(sample.classifiers)
-        return replace(work, settings=Settings(remedies, classifiers))
+        remedies = work.draft.remedies.only(sample.remedies)
+        classifiers = work.draft.classifiers.only(sample.classifiers)
+        return replace(work, draft=Draft(remedies, classifiers))
 
     @classmethod
-    def _from_project(cls, path: Path) -> Work:
+    def _from_project(cls, path: Path) -> Workspace:
         from ..project import open_project
 
         project = open_project(path)
-        settings = Settings() if project.study is None else Settings.of(project.study)
+        draft = Draft() if project.study is None else Draft.of(project.study)
         if project.test_file is not None:
-            settings = replace(settings, test=project.test_file)
+            draft = replace(draft, test=project.test_file)
         try:
             undone = [str(edit) for edit in project.extra.get("undone", ())]
             if "settings" in project.extra:
-                settings = settings.with_json(project.extra["settings"])
+                draft = draft.with_json(project.extra["settings"])
             runs, shown = _runs_of(project)
         except (LookupError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
             raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
         studied = [run.results.study.datasets[0] for run in runs]
         history = History.replayed(project.original, project.dataset, studied).with_undone(undone)
-        return cls(history, settings, runs, shown, path)
+        return cls(history, draft, runs, shown, path)
 
     def save(self, path: Path) -> None:
         """Write a project file."""
         from ..project import Project, save_project
 
         try:
-            study = self.settings.study(self.dataset)
+            study = self.draft.study(self.dataset)
         except ImbexplorerError:  # An unfinished study still has data sets to keep.
-            study = Study((self.dataset, *self.settings.more_data))
+            study = Study((self.dataset, *self.draft.more_data))
         started = [run.started and run.started.isoformat() for run in self.runs]
         extra = {
-            "settings": self.settings.to_json(),
+            "settings": self.draft.to_json(),
             "started": started,
             "shown": self.shown,
             "undone": self.history.undone,
         }
         others = tuple(run.results for place, run in enumerate(self.runs) if place != self.shown)
         original = self.history.states[0] if self.history.can_undo else None
-        save_project(Project(self.dataset, study, self.results, extra, others, original, self.settings.test), path)
+        save_project(Project(self.dataset, study, self.results, extra, others, original, self.draft.test), path)
 
     @property
     def dataset(self) -> Dataset:
@@ -141,41 +141,41 @@ class Work:
         path = self.project_path or (source.path if source else None)
         return path.name if path else self.dataset.name
 
-    def with_history(self, history: History) -> Work:
-        return replace(self, history=history, settings=self.settings.suited_to(history.current))
+    def with_history(self, history: History) -> Workspace:
+        return replace(self, history=history, draft=self.draft.suited_to(history.current))
 
-    def with_more_data(self, datasets: Sequence[Dataset]) -> Work:
+    def with_more_data(self, datasets: Sequence[Dataset]) -> Workspace:
         """Files that are in the study already are not added again."""
         new = tuple(each for each in datasets if not (each.source and self.is_source(each.source.path)))
-        return replace(self, settings=replace(self.settings, more_data=self.settings.more_data + new))
+        return replace(self, draft=replace(self.draft, more_data=self.draft.more_data + new))
 
-    def starting(self, run: Run) -> Work:
+    def starting(self, run: Run) -> Workspace:
         return replace(self, runs=(*self.runs, run), shown=len(self.runs))
 
-    def with_progress(self, results: Results) -> Work:
+    def with_progress(self, results: Results) -> Workspace:
         return replace(self, runs=(*self.runs[:-1], replace(self.runs[-1], results=results)))
 
-    def finishing(self) -> Work:
+    def finishing(self) -> Workspace:
         """The last run stays if it has a result, in the place of the runs that it continues."""
         *earlier, last = self.runs
         return self._keeping(
             [run for run in earlier if not last.continues(run)] + [last] if last.results.cells else earlier
         )
 
-    def without_run(self, place: int) -> Work:
+    def without_run(self, place: int) -> Workspace:
         return self._keeping([*self.runs[:place], *self.runs[place + 1 :]])
 
-    def differs_from(self, saved: Work | None) -> bool:
+    def differs_from(self, saved: Workspace | None) -> bool:
         """Whether closing would lose edits or results. Ticks and numbers alone count only in a project."""
         if saved is None or self.dataset is not saved.dataset:
             return True
         if any(run not in saved.runs for run in self.runs):
             return True
-        return self.project_path is not None and self.settings != saved.settings
+        return self.project_path is not None and self.draft != saved.draft
 
     def is_source(self, path: Path) -> bool:
         """Whether any of the open data was read from `path`."""
-        datasets = (self.dataset, self.settings.test, *self.settings.more_data)
+        datasets = (self.dataset, self.draft.test, *self.draft.more_data)
         sources = [dataset.source.path for dataset in datasets if dataset is not None and dataset.source]
         return path.exists() and any(source.exists() and os.path.samefile(source, path) for source in sources)
 
@@ -193,7 +193,7 @@ class Work:
         size = f"{len(then):,} rows, {len(then.attributes):,} attributes, class {then.class_name}"
         return f"These results belong to {then.name} {state} ({size}). The data has been changed since."
 
-    def _keeping(self, runs: list[Run]) -> Work:
+    def _keeping(self, runs: list[Run]) -> Workspace:
         on_view = self.runs[self.shown]
         shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
         return replace(self, runs=tuple(runs), shown=shown)

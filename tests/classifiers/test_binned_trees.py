@@ -15,7 +15,7 @@ from imbexplorer.classifiers.binned_tree import BinnedTree
 from imbexplorer.classifiers.binning import BINS, Binning
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.learning.inputs import to_matrix
-from imbexplorer.pipeline.whole import Conditions
+from imbexplorer.pipeline.conditions import Conditions
 from support import synthetic
 
 
@@ -43,7 +43,7 @@ def test_a_tree_equals_scikit_learns(seed, classes, entropy, depth, leaf):
 def test_adaboost_equals_scikit_learns(counts, depth, rate):
     rows = coarse_rows(counts, 0)
     spec = CLASSIFIERS.parse(f"adaboost:depth={depth},rate={rate}")
-    ours = learner(spec)(rows, Conditions().context(to_matrix(synthetic()))).predict(rows)
+    ours = learner(*spec.steps)(rows, Conditions().context(to_matrix(synthetic()))).predict(rows)
     theirs = AdaBoostClassifier(DecisionTreeClassifier(max_depth=depth), learning_rate=rate, random_state=0)
     expected = theirs.fit(rows.view, rows.y, rows.weights).decision_function(rows.view)
     assert (2 * ours.scores[:, 1] if len(counts) == 2 else ours.scores) == pytest.approx(expected)

@@ -18,8 +18,9 @@ from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.encoding import Encoding
-from imbexplorer.learning.inputs import study_context, to_matrix
+from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.preparation import Preparation
+from imbexplorer.pipeline.conditions import Conditions
 from support import ROOT, synthetic
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -38,8 +39,8 @@ def halves(dataset):
 
 
 def predict(spec, train, test):
-    context = study_context(to_matrix(synthetic()), "c1", 10, 1)
-    return learner(CLASSIFIERS.parse(spec))(train, context).predict(test)
+    context = Conditions(positive="c1").context(to_matrix(synthetic()))
+    return learner(*CLASSIFIERS.parse(spec).steps)(train, context).predict(test)
 
 
 @pytest.mark.parametrize("counts", [(300, 100), (200, 100, 60)])

@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import imbexplorer as imb
 from imbexplorer.cli import terminal
-from imbexplorer.study import fold_task as fitting
+from imbexplorer.pipeline import pipeline
 from support import synthetic
 
 
@@ -107,8 +107,8 @@ def test_predict_keeps_the_users_columns_and_sorts_by_risk(imbx):
     [
         (["run", "absent.csv"], "absent.csv"),
         (["run", "data.csv", "-r", "smot"], "Did you mean 'smote'"),
-        (["run", "data.csv", "--folds", "1"], "at least 2 folds"),
-        (["run", "data.csv", "--folds", "many"], "--folds"),
+        (["run", "data.csv", "--folds", "1"], "folds must be a whole number from 2"),
+        (["run", "data.csv", "--folds", "many"], "folds must be"),
         (["run", "data.csv", "--split", "100"], "below 100"),
         (["run", "data.csv", "--jobs", "0"], "at least 1"),
         (["run", "data.csv", "--class", "clas"], "Did you mean 'class'"),
@@ -134,8 +134,8 @@ def test_bad_input_gets_one_message_and_changes_nothing(imbx, arguments, message
 
 
 def test_a_failed_cell_gives_status_1(imbx, monkeypatch):
-    real = fitting.learner
-    monkeypatch.setattr(fitting, "learner", lambda spec: 1 / 0 if spec.text == "tree" else real(spec))
+    real = pipeline.learner
+    monkeypatch.setattr(pipeline, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
     results = imbx("run", "data.csv", "-c", "tree", "-c", "knn", "--json", status=1).json["results"]
     assert [cell["error"] is None for cell in results] == [False, True]
 

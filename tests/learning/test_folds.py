@@ -11,15 +11,16 @@ from imbexplorer.core.errors import StudyError
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.learning.folds import assign_folds, training_share
 from imbexplorer.learning.inputs import default_positive
-from imbexplorer.study.planning import plan_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.planning import plan_splits
+from imbexplorer.study.protocol import Protocol
+from imbexplorer.study.study import Study
 from support import ROOT, synthetic
 
 WEKA = json.loads((ROOT / "tests/fixtures/weka-answers.json").read_text())
 
 
 def holdout_of(dataset, seed=1, **protocol):
-    return plan_study(Study((dataset,), protocol=Protocol(**protocol), seed=seed), dataset)[1]
+    return plan_splits(Study((dataset,), protocol=Protocol(**protocol), seed=seed), dataset)[1]
 
 
 def grouped(dataset, groups):

@@ -39,8 +39,8 @@ def test_the_wheel_holds_every_source_file(source):
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == expected
 
 
-@pytest.mark.parametrize("forbidden", ["from PySide6 import QtCore", "import ui"])
-def test_the_import_contract_catches_qt_in_the_model(source, forbidden):
+@pytest.mark.parametrize("forbidden", ["from PySide6 import QtCore", "import ui", "from ..reports import export"])
+def test_the_import_contracts_catch_qt_and_upward_imports(source, forbidden):
     (source / "imbexplorer/evaluation/bad.py").write_text(forbidden)
     linter = shutil.which("lint-imports", path=Path(sys.executable).parent)
     done = subprocess.run([linter], cwd=source, capture_output=True, text=True, env=os.environ | {"PYTHONPATH": "."})

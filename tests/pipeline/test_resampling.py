@@ -14,9 +14,9 @@ from imbexplorer.data.io.writing import write
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.java_random import shuffled
 from imbexplorer.learning.preparation import Preparation
+from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.preview import Fate, previews
 from imbexplorer.pipeline.resampling import resample
-from imbexplorer.pipeline.whole import Conditions
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.figures.resampling import class_counts_figure, fitness_figure, resampled_rows_figure
 from support import synthetic
@@ -125,8 +125,8 @@ def test_a_preview_accounts_for_every_row():
     first, second = previews(matrix, "smote:percent=[100,200]+random-under", Conditions())
     assert first.fates.tolist() == [[72, 0, 0, 43], [36, 0, 36, 0]]
     assert second.spec == "smote:percent=200+random-under"
-    assert np.bincount(first.picture.fates).tolist() == [108, 0, 36, 43]
-    real = first.picture.points[first.picture.fates != Fate.SYNTHETIC, 2]
+    assert np.bincount(first.sample.fates).tolist() == [108, 0, 36, 43]
+    real = first.sample.points[first.sample.fates != Fate.SYNTHETIC, 2]
     assert np.sort(real) == pytest.approx(np.sort(matrix.numbers[:, 0]))
 
 
@@ -141,8 +141,8 @@ def test_previews_of_remedies_that_add_no_rows_say_what_they_do():
 
 def test_a_large_picture_is_a_sample_that_keeps_the_small_groups():
     (preview,) = previews(to_matrix(synthetic((30_000, 50))), "smote", Conditions())
-    assert len(preview.picture.y) < 4500
-    assert ((preview.picture.y == 1) & (preview.picture.fates == Fate.KEPT)).sum() == 50
+    assert len(preview.sample.y) < 4500
+    assert ((preview.sample.y == 1) & (preview.sample.fates == Fate.KEPT)).sum() == 50
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def test_a_large_picture_is_a_sample_that_keeps_the_small_groups():
 )
 def test_figures_draw_and_name_what_they_show(dataset):
     (preview,) = previews(to_matrix(dataset), "ga-smote:percent=100+random-under", Conditions())
-    last = len(preview.picture.axes) - 1
+    last = len(preview.sample.axes) - 1
     figures = resampled_rows_figure(preview, last, 0), class_counts_figure(preview), fitness_figure(preview)
     for figure in figures:
         figure.savefig(io.BytesIO(), format="raw", dpi=30)

@@ -3,14 +3,15 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.learning.encoding import Encoding
-from imbexplorer.learning.inputs import study_context, to_matrix
+from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.preparation import Preparation
 from imbexplorer.learning.rows import Origin, Rows
+from imbexplorer.pipeline.conditions import Conditions
+from imbexplorer.pipeline.pipeline import Pipeline
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.chain import sample
-from imbexplorer.study.fold_task import Treated
-from imbexplorer.study.study import OWN_LEARNER
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Bench:
         matrix = to_matrix(dataset)
         first, rest = np.split(np.arange(len(matrix)), [train or len(matrix)])
         encoding = Encoding.fit(matrix, first, Preparation())
-        return encoding.rows(matrix, first), encoding.rows(matrix, rest), study_context(matrix, positive, 10, seed)
+        return encoding.rows(matrix, first), encoding.rows(matrix, rest), Conditions(seed, positive).context(matrix)
 
     def sample(self, dataset, spec, **settings):
         rows, _, context = self.rows(dataset, **settings)
@@ -49,9 +50,11 @@ class Bench:
         return Sampled(rows, after, " ".join(context.notes), context.facts)
 
     def fit(self, rows, context, spec, classifier="logistic"):
-        """The model and its context."""
+        """The model, and the fitted pipeline with its notes."""
         own = any(step.entry.own_learner for step in REMEDIES.parse(spec).steps)
-        return Treated(spec, rows, context).fit(OWN_LEARNER if own else classifier)
+        prefix = Pipeline(Preparation(), REMEDIES.parse(spec).steps).fit_prefix(rows, context)
+        fitted = prefix.fit(None if own else CLASSIFIERS.parse(classifier).steps[0])
+        return fitted.model, fitted
 
     def predict(self, dataset, spec, classifier="logistic", **settings):
         """The classes of the held-out rows, and the prediction for them."""

@@ -11,8 +11,8 @@ from imbexplorer.evaluation.measure import pooled
 from imbexplorer.evaluation.verdict import verdict
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.rows import Origin
+from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.preview import previews
-from imbexplorer.pipeline.whole import Conditions
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
 from support import synthetic

@@ -19,8 +19,9 @@ from imbexplorer.learning.rows import Origin
 from imbexplorer.remedies.catalogue import REMEDIES, search
 from imbexplorer.remedies.chain import estimate
 from imbexplorer.remedies.presets import COMPARE, preset_for
+from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.study import Study
 from support import ROOT, real_file, synthetic
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -96,7 +97,7 @@ def test_copes_with_awkward_data_and_erases_no_class(bench, name):
     for kind, dataset in AWKWARD.items():
         rows, _, context = bench.rows(dataset)
         model, context = bench.fit(rows, context, quick(name), "naive-bayes")
-        assert context.facts["trained_on"].all(), kind
+        assert context.trained_on.all(), kind
         assert np.isfinite(model.predict(rows).scores).all(), kind
 
 
@@ -158,8 +159,8 @@ def test_every_option_survives_its_fields_and_runs(bench, remedy):
         assert spec.steps[0].values[option.name] == other_value(option)
         assert step_text(*REMEDIES.fields(text)[0]) == text
         assert REMEDIES.parse(spec.canonical) == spec
-        assert bench.fit(rows, context, text, "naive-bayes")[1].facts["trained_on"].all()
-        assert np.isfinite(estimate(spec, Shape(1000, 5, 2, 50), lambda shape: 1)).all()
+        assert bench.fit(rows, context, text, "naive-bayes")[1].trained_on.all()
+        assert np.isfinite(estimate(spec.steps, Shape(1000, 5, 2, 50), lambda shape: 1)).all()
 
 
 @pytest.mark.parametrize("remedy", list(REMEDIES), ids=NAMES)
@@ -175,7 +176,9 @@ def test_bad_options_are_named(remedy):
 @pytest.mark.parametrize("name", NAMES)
 def test_the_faster_alternative_is_faster(name):
     def seconds(text):
-        return sum(estimate(REMEDIES.parse(text), Shape(400_000, 200, 2, 15_000), lambda shape: shape.rows * 1e-5)[:2])
+        return sum(
+            estimate(REMEDIES.parse(text).steps, Shape(400_000, 200, 2, 15_000), lambda shape: shape.rows * 1e-5)[:2]
+        )
 
     assert seconds(name) > 0
     assert not REMEDIES[name].faster or seconds(REMEDIES[name].faster) < seconds(name)

@@ -10,12 +10,18 @@ from sklearn.metrics import balanced_accuracy_score, brier_score_loss, f1_score,
 from sklearn.svm import LinearSVC
 from sklearn.utils.class_weight import compute_sample_weight
 
+from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.core.errors import SpecError
 from imbexplorer.learning.contracts import Prediction
+from imbexplorer.learning.inputs import to_matrix
+from imbexplorer.learning.preparation import Preparation
 from imbexplorer.learning.rows import Origin
+from imbexplorer.pipeline.conditions import Conditions
+from imbexplorer.pipeline.pipeline import Pipeline
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.remedies.chain import check_labels, split_chain, split_samplers, wrap
+from imbexplorer.remedies.chain import split_chain, split_samplers, wrap
+from imbexplorer.remedies.inner import held_out
 from support import synthetic
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -36,7 +42,8 @@ class Spy:
 
     def predict(self, rows):
         self.asked.append(rows)
-        scores = np.column_stack([-rows.numbers[:, 1 : len(rows.labels)], rows.numbers[:, 0]])
+        numbers = rows.source.numbers[rows.places]  # Unscaled, as every inner fold scales anew.
+        scores = np.column_stack([-numbers[:, 1 : len(rows.labels)], numbers[:, 0]])
         return Prediction.highest(scores.astype(float), probabilities=False)
 
 
@@ -208,11 +215,11 @@ def test_rusboost_learns_what_one_stump_cannot(bench):
     ],
 )
 def test_what_classifiers_can_share(spec, shared, rest):
-    assert [[step.entry.name for step in steps] for steps in split_chain(REMEDIES.parse(spec))] == [shared, rest]
+    assert [[step.entry.name for step in steps] for steps in split_chain(REMEDIES.parse(spec).steps)] == [shared, rest]
 
 
 def test_the_leak_check_gets_every_sampler():
-    parts = split_samplers(REMEDIES.parse("none+smote+class-weight+tomek"))
+    parts = split_samplers(REMEDIES.parse("none+smote+class-weight+tomek").steps)
     assert [[step.entry.name for step in steps] for steps in parts] == [["smote", "tomek"], ["class-weight"]]
 
 
@@ -230,4 +237,14 @@ def test_the_leak_check_gets_every_sampler():
 )
 def test_senseless_specs_are_refused(spec, message):
     with pytest.raises(SpecError, match=message):
-        check_labels(REMEDIES.parse(spec), ["high", "low"])
+        Pipeline(Preparation(), REMEDIES.parse(spec).steps).check_labels(["high", "low"])
+
+
+def test_inner_folds_refit_the_selection_so_noise_stays_noise():
+    areas = []
+    for seed in range(5):
+        matrix = to_matrix(synthetic((140, 60), numeric=2000, shift=0, seed=seed))
+        rows = Pipeline(Preparation(select=10)).prepare(matrix)
+        judged = held_out(learner(*CLASSIFIERS.parse("logistic").steps), rows, 5, Conditions().context(matrix))
+        areas.append(roc_auc_score(rows.y[judged.index], judged.prediction.scores[:, 1]))
+    assert np.mean(areas) == pytest.approx(0.5, abs=0.06)

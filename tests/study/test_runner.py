@@ -12,11 +12,12 @@ from sklearn.preprocessing import StandardScaler
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.evaluation.inspection import attribute_importance, fitted_tree
 from imbexplorer.evaluation.measure import Measure, confusion, pooled
-from imbexplorer.study import fold_task as fitting
+from imbexplorer.pipeline import pipeline
 from imbexplorer.study.estimates import slow_parts
 from imbexplorer.study.executors.inline import Inline
+from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study, stream_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.study import Study
 from support import synthetic
 
 
@@ -103,8 +104,8 @@ def test_a_class_that_only_the_test_file_has_counts_as_errors():
 
 
 def test_a_failing_cell_leaves_the_others(monkeypatch):
-    real = fitting.learner
-    monkeypatch.setattr(fitting, "learner", lambda spec: 1 / 0 if spec.text == "tree" else real(spec))
+    real = pipeline.learner
+    monkeypatch.setattr(pipeline, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
     results = run(synthetic(), ("none", "smote"), ("tree", "logistic"))
     assert [cell.error for cell in results.cells] == ["ZeroDivisionError: division by zero", None] * 2
 

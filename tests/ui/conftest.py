@@ -17,7 +17,7 @@ from imbexplorer.ui.session import Session
 from imbexplorer.ui.theme import apply_theme
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import HOME_VARIABLE
-from imbexplorer.workspace.workspace import Run, Work
+from imbexplorer.workspace.workspace import Run, Workspace
 from support import synthetic
 
 
@@ -39,7 +39,7 @@ class User(QObject):
     def load(self, dataset, results=None):
         """Make `dataset` the open data, with `results` on view."""
         runs = () if results is None else (Run(results),)
-        self.session.adopt(Work(History((dataset,)), runs=runs, shown=len(runs) - 1))
+        self.session.adopt(Workspace(History((dataset,)), runs=runs, shown=len(runs) - 1))
         self.settle()
 
     def settle(self, seconds=120):
@@ -223,7 +223,7 @@ def classify(window, user, data_file):
     session = window.session
     session.open(data_file)
     user.settle()
-    remedies, classifiers = session.settings.remedies, session.settings.classifiers
+    remedies, classifiers = session.draft.remedies, session.draft.classifiers
     session.change(remedies=remedies.adding("random-under"), classifiers=classifiers.only(["naive-bayes", "logistic"]))
     window.show_tab("Classify")
     user.settle()

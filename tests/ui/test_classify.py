@@ -14,8 +14,9 @@ from imbexplorer.data.samples import SAMPLES
 from imbexplorer.evaluation.measure import confusion
 from imbexplorer.remedies.presets import COMPARE
 from imbexplorer.study import estimates
+from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.study import Study
 from imbexplorer.ui.classify.predict import PredictionsDialog
 from support import real_file, synthetic
 
@@ -77,7 +78,7 @@ def test_study_b_shows_the_average_precision_of_each_cell(window, user, name):
     window.session.open(real_file(name))
     user.settle()
     tab = go_to_classify(user, window)
-    window.session.change(classifiers=window.session.settings.classifiers.only(["logistic", "forest:trees=10"]))
+    window.session.change(classifiers=window.session.draft.classifiers.only(["logistic", "forest:trees=10"]))
     for title in ("NearMiss", "Random undersampling", "SMOTE", "ADASYN"):
         user.tick(tab.remedies.list, title)
     user.click(tab.options.methods["split"])
@@ -263,7 +264,7 @@ def test_compare_remedies_ticks_the_preset_and_starts(classify, user):
 def test_a_slow_study_offers_its_fast_alternative(classify, user, monkeypatch):
     slow = [estimates.Slow("svm:kernel=rbf may take about 3 hours.", "classifier", "svm:kernel=rbf", "svm")]
     monkeypatch.setattr("imbexplorer.ui.classify.commands.slow_parts", lambda study: slow)
-    user.session.change(classifiers=user.session.settings.classifiers.only(["svm:kernel=rbf"]))
+    user.session.change(classifiers=user.session.draft.classifiers.only(["svm:kernel=rbf"]))
     user.will_answer("Cancel", "Use the fast alternative")
     assert run(user, classify) is None and "3 hours" in user.questions[0]
     assert run(user, classify).study.classifiers == ("svm",)
@@ -274,7 +275,7 @@ def test_a_folder_of_data_sets_joins_the_study_once(classify, user, tmp_path):
         synthetic(seed=seed).frame.to_csv(tmp_path / f"set{seed}.csv", index=False)
     user.will_answer(lambda dialog: user.click(dialog, "Add a folder…"), tmp_path)
     user.click(classify.options, "Data sets…")
-    user.wait_until(lambda: user.session.settings.more_data)
+    user.wait_until(lambda: user.session.draft.more_data)
     run(user, classify)
     assert [line[0] for line in classify.overview.pane.table.texts] == ["my data é", "set1", "set2", "Mean rank"]
 

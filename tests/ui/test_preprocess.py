@@ -213,7 +213,7 @@ def test_visualize_all_counts_only_what_is_in_view(tab, user):
 def test_preparation_goes_into_the_settings(tab, user, session):
     user.choose(tab.preparation.form.controls["impute"], "median")
     user.type(tab.preparation.form.controls["select"], "3")
-    assert session.settings.preparation == Preparation("median", "standard", 3)
+    assert session.draft.preparation == Preparation("median", "standard", 3)
     user.type(tab.preparation.form.controls["select"], "0")
     assert "at least 1" in tab.preparation.problem.text()
 

@@ -53,7 +53,7 @@ class Walker:
             self.done["open"] += 1
             session.open(self.random.choice(self.files[:2] * 3 + self.files + sorted(self.folder.glob("*.imbx"))))
             self.user.settle()
-            session.change(folds=2, classifiers=session.settings.classifiers.only(["naive-bayes"]))
+            session.change(folds=2, classifiers=session.draft.classifiers.only(["naive-bayes"]))
             self.window.study.start.trigger()
             self.user.settle()
         elif luck < 0.09:

@@ -62,13 +62,13 @@ def test_the_form_drives_the_preview_and_apply_adds_to_the_study(tab, user, sess
     pick(user, tab, "spread")
     user.click(settle(tab), "Apply")
     assert counts(settle(tab))[1] == ["After", 36, 36]
-    assert session.settings.remedies.chosen == ("none", "smote:percent=200", "spread")
+    assert session.draft.remedies.chosen == ("none", "smote:percent=200", "spread")
     assert session.dataset is COURSE
 
     user.click_item(tab.study, tab.study.model().index(1, 0))
     assert tab.editor.text == "smote:percent=200"
     user.click(tab, "Remove from the study")
-    assert session.settings.remedies.chosen == ("none", "spread")
+    assert session.draft.remedies.chosen == ("none", "spread")
 
 
 def test_lists_weka_lines_notes_and_fitness(tab, user, settle):

@@ -44,11 +44,11 @@ main_window.MainWindow.begin = begin
 app.main(sys.argv[1:])
 """
 MID_RUN = f"""
-    session.change(classifiers=session.settings.classifiers.only(["zero-r"]))
-    window.runner.start(session.settings.study(session.dataset))
+    session.change(classifiers=session.draft.classifiers.only(["zero-r"]))
+    window.runner.start(session.draft.study(session.dataset))
     yield lambda: session.results and session.results.cells and not window.runner.running
-    session.change(classifiers=session.settings.classifiers.adding({ENDLESS!r}))
-    window.runner.start(session.settings.study(session.dataset))
+    session.change(classifiers=session.draft.classifiers.adding({ENDLESS!r}))
+    window.runner.start(session.draft.study(session.dataset))
     from imbexplorer.workspace.preferences import user_folder
     from imbexplorer.project import open_project
     copies = lambda: [open_project(path).results for path in user_folder("state").glob("*/*/work.imbx")]
@@ -71,7 +71,7 @@ def edit(user):
 
 def start_endless_fit(user, classify):
     user.load(synthetic((2000, 1000), numeric=30, shift=0))
-    user.session.change(classifiers=user.session.settings.classifiers.only([ENDLESS]))
+    user.session.change(classifiers=user.session.draft.classifiers.only([ENDLESS]))
     user.will_answer("Start anyway")
     user.click(classify.start)
     user.wait_until(

@@ -8,8 +8,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from imbexplorer.evaluation.measure import confusion, pooled
+from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.study import Study
 from imbexplorer.ui.theme import apply_theme
 from imbexplorer.ui.visualize.tab import VisualizeTab
 from support import synthetic

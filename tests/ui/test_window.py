@@ -107,7 +107,7 @@ def test_a_dropped_file_opens_and_several_become_one_study(window, user, data_fi
     synthetic().frame.to_csv(tmp_path / "other.csv", index=False)
     drop(window, data_file, tmp_path / "other.csv")
     user.settle()
-    assert [dataset.name for dataset in user.session.settings.more_data] == ["other"]
+    assert [dataset.name for dataset in user.session.draft.more_data] == ["other"]
 
 
 def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, classify, user, tmp_path):
@@ -117,7 +117,7 @@ def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, 
     user.settle()
     user.click(classify.start)
     user.settle()
-    table, settings = classify.overview.pane.table.texts, session.settings
+    table, settings = classify.overview.pane.table.texts, session.draft
     assert window.isWindowModified()
     user.will_answer(tmp_path / "study")
     window.files.save.trigger()
@@ -127,7 +127,7 @@ def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, 
     user.settle()
     user.click(window.start_page, "study.imbx")
     user.settle()
-    assert (classify.overview.pane.table.texts, session.settings) == (table, settings)
+    assert (classify.overview.pane.table.texts, session.draft) == (table, settings)
     assert classify.isVisible() and not classify.stale.isVisible() and not session.unsaved and not user.questions
 
 

@@ -10,11 +10,11 @@ from imbexplorer.data.edits.catalogue import apply_edit, edit_text
 from imbexplorer.project import Project, save_project
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
-from imbexplorer.workspace.draft import Settings
+from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import HOME_VARIABLE, MOST_RECENT_FILES, Preferences, user_folder
 from imbexplorer.workspace.recovery import Autosave, orphans
-from imbexplorer.workspace.workspace import Run, Work
+from imbexplorer.workspace.workspace import Run, Workspace
 from support import synthetic
 
 
@@ -25,7 +25,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def work():
-    return Work(History((synthetic(),)))
+    return Workspace(History((synthetic(),)))
 
 
 def after_run(work, *classifiers, seed=1):
@@ -44,7 +44,7 @@ def test_an_edit_after_undo_drops_what_was_undone():
 
 
 def test_the_same_settings_are_listed_once_however_they_are_spelt():
-    remedies = Settings().remedies.adding("smote:percent=200").adding("SMOTE -P 200 -K 5").adding("smote:k=5")
+    remedies = Draft().remedies.adding("smote:percent=200").adding("SMOTE -P 200 -K 5").adding("smote:k=5")
     assert remedies.adding("smote: percent=200.0").chosen[:2] == ("none", "smote:percent=200")
     assert remedies.chosen[-1] == "smote"
     assert remedies.title("smote:percent=200") == "SMOTE (percent=200)"
@@ -53,37 +53,37 @@ def test_the_same_settings_are_listed_once_however_they_are_spelt():
 
 
 def test_a_catalogue_entry_never_leaves_the_list():
-    remedies = Settings().remedies.replacing("smote", "smote:k=3")
+    remedies = Draft().remedies.replacing("smote", "smote:k=3")
     assert remedies.chosen == ("none", "smote:k=3")
     remedies = remedies.removing("smote:k=3").removing("none")
     assert remedies.chosen == () and {"none", "smote"} <= set(remedies.listed) and "smote:k=3" not in remedies.listed
 
 
 def test_a_slow_value_is_swapped_inside_its_list():
-    classifiers = Settings().classifiers.only(["svm:kernel=[rbf,poly]", "mlp", "tree"])
+    classifiers = Draft().classifiers.only(["svm:kernel=[rbf,poly]", "mlp", "tree"])
     swapped = classifiers.swapping({"svm:kernel=rbf": "svm", "mlp": ""})
     assert swapped.chosen == ("svm", "svm:kernel=poly", "tree")
 
 
 def test_incomplete_settings_say_what_to_do(work):
     with pytest.raises(StudyError, match="test file"):
-        Settings(method="test").study(work.dataset)
+        Draft(method="test").study(work.dataset)
     with pytest.raises(StudyError, match="class attribute"):
-        Settings().study(replace(work.dataset, class_name=None))
+        Draft().study(replace(work.dataset, class_name=None))
 
 
 def test_settings_that_name_lost_labels_are_dropped():
-    settings = Settings(positive="c1", costs={"c1": {"c0": 5}})
-    assert settings.suited_to(synthetic()) == settings
-    other = settings.suited_to(synthetic(labels=["a", "b"]))
-    assert (other.positive, other.costs) == (None, None)
+    draft = Draft().changed(positive="c1", costs={"c1": {"c0": 5}})
+    assert draft.suited_to(synthetic()) == draft
+    other = draft.suited_to(synthetic(labels=["a", "b"]))
+    assert (other.settings["positive"], other.settings["costs"]) == (None, None)
 
 
 def test_edits_and_results_are_unsaved_work_but_ticks_only_in_a_project(work, tmp_path):
     edited = without(work, "x0")
     assert edited.differs_from(work) and not edited.with_history(edited.history.at(0)).differs_from(work)
     assert after_run(work, "zero-r").differs_from(work)
-    reseeded = replace(work, settings=Settings(seed=2))
+    reseeded = replace(work, draft=Draft().changed(seed=2))
     assert not reseeded.differs_from(work)
     assert replace(reseeded, project_path=tmp_path).differs_from(work)
 
@@ -114,7 +114,7 @@ def test_a_project_keeps_every_run_and_the_steps_of_undo(work, tmp_path):
     work = without(work, "x3")
     work = replace(work, shown=1, runs=tuple(replace(run, started=datetime(2020, 1, 2, 3)) for run in work.runs))
     work.save(tmp_path / "p.imbx")
-    opened = Work.from_file(tmp_path / "p.imbx")
+    opened = Workspace.from_file(tmp_path / "p.imbx")
     assert [run.results.study.seed for run in opened.runs] == [0, 1, 2] and opened.shown == 1
     assert opened.runs[0].title.startswith("02 Jan") and opened.history.position == 4
     for ours, theirs in zip(opened.history.states, work.history.states, strict=True):
@@ -128,19 +128,21 @@ def test_edits_that_cannot_be_repeated_are_one_step_of_undo(work):
 
 
 def test_a_project_keeps_an_unfinished_study(work, tmp_path):
-    nothing = Settings().classifiers.adding("knn:k=3").only([])
-    settings = Settings(classifiers=nothing, method="split", split=70, folds=5, more_data=(synthetic(name="other"),))
-    replace(work, settings=settings).save(tmp_path / "p.imbx")
-    opened = Work.from_file(tmp_path / "p.imbx").settings
-    assert replace(opened, more_data=()) == replace(settings, more_data=())
+    nothing = Draft().classifiers.adding("knn:k=3").only([])
+    draft = Draft().changed(
+        classifiers=nothing, method="split", split=70, folds=5, more_data=(synthetic(name="other"),)
+    )
+    replace(work, draft=draft).save(tmp_path / "p.imbx")
+    opened = Workspace.from_file(tmp_path / "p.imbx").draft
+    assert replace(opened, more_data=()) == replace(draft, more_data=())
     assert [dataset.name for dataset in opened.more_data] == ["other"]
 
 
 @pytest.mark.parametrize("damage", [{"folds": "ten"}, {"method": "guess"}, {"remedies": 3}, {"costs": {"a": 1}}])
 def test_damaged_settings_get_a_message(work, tmp_path, damage):
-    save_project(Project(work.dataset, extra={"settings": Settings().to_json() | damage}), tmp_path / "p.imbx")
+    save_project(Project(work.dataset, extra={"settings": Draft().to_json() | damage}), tmp_path / "p.imbx")
     with pytest.raises(DataError, match="damaged"):
-        Work.from_file(tmp_path / "p.imbx")
+        Workspace.from_file(tmp_path / "p.imbx")
 
 
 def test_recent_files_are_distinct_and_few(tmp_path):
@@ -173,10 +175,10 @@ def test_only_the_autosave_of_a_process_that_is_gone_is_offered(work):
 @pytest.mark.parametrize("position", [0, 1])
 def test_a_project_keeps_what_was_undone_and_a_test_file_that_is_not_in_use(work, tmp_path, position):
     work = without(without(work, "x0"), "x1")
-    work = replace(work.with_history(work.history.at(position)), settings=Settings(test=synthetic((7, 4), seed=1)))
+    work = replace(work.with_history(work.history.at(position)), draft=Draft(test=synthetic((7, 4), seed=1)))
     work.save(tmp_path / "p.imbx")
-    back = Work.from_file(tmp_path / "p.imbx")
+    back = Workspace.from_file(tmp_path / "p.imbx")
     assert back.history.position == position
     assert [list(state.frame) for state in back.history.states] == [list(state.frame) for state in work.history.states]
-    assert back.settings.method == "cv"
-    assert back.settings.test.frame.equals(work.settings.test.frame)
+    assert back.draft.method == "cv"
+    assert back.draft.test.frame.equals(work.draft.test.frame)

@@ -60,7 +60,7 @@ class StudyCommands(QObject):
             action(self, "Copy as P&ython", partial(self._copy, "as_python"), help="A script that repeats this study"),
         )
         session.opened.connect(self._checking.cancel)
-        for signal in (session.dataset_changed, session.settings_changed):
+        for signal in (session.dataset_changed, session.draft_changed):
             signal.connect(self._find_obstacle)
         for signal in (session.results_changed, session.selection_changed, runner.changed):
             signal.connect(self._enable)
@@ -69,7 +69,7 @@ class StudyCommands(QObject):
 
     def _study(self) -> Study | None:
         dataset = self._session.dataset
-        return None if dataset is None or self.obstacle else self._session.settings.study(dataset)
+        return None if dataset is None or self.obstacle else self._session.draft.study(dataset)
 
     def _find_obstacle(self) -> None:
         self.obstacle = "" if self._session.work else "Open a file first."
@@ -121,20 +121,20 @@ class StudyCommands(QObject):
         if self._session.work is not work:
             return
         if answer == quicker:
-            settings = self._session.settings
+            draft = self._session.draft
             self._session.change(
-                remedies=settings.remedies.swapping({part.spec: part.faster for part in slow if part.kind == "remedy"}),
-                classifiers=settings.classifiers.swapping({p.spec: p.faster for p in slow if p.kind == "classifier"}),
+                remedies=draft.remedies.swapping({part.spec: part.faster for part in slow if part.kind == "remedy"}),
+                classifiers=draft.classifiers.swapping({p.spec: p.faster for p in slow if p.kind == "classifier"}),
             )
         if answer and (chosen := self._study()):
             self._runner.start(chosen)
 
     def _compare(self) -> None:
         if (dataset := self._session.dataset) is not None:
-            self._checking.run(partial(_preset, (dataset, *self._session.settings.more_data)), self._on_preset)
+            self._checking.run(partial(_preset, (dataset, *self._session.draft.more_data)), self._on_preset)
 
     def _on_preset(self, remedies: Sequence[str]) -> None:
-        self._session.change(remedies=self._session.settings.remedies.only(remedies))
+        self._session.change(remedies=self._session.draft.remedies.only(remedies))
         self._start()
 
     def _predict(self) -> None:

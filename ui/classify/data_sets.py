@@ -36,7 +36,7 @@ class DataSetsDialog(Notice):
         )
         super().__init__(parent, "Data sets", column(label(_ADVICE, "muted", wrap=True), self.list, buttons))
         self.list.itemSelectionChanged.connect(self._enable)
-        Refresher(self, self._refresh, session.settings_changed)
+        Refresher(self, self._refresh, session.draft_changed)
         self.resize(560, 380)
 
     def _refresh(self) -> None:
@@ -44,7 +44,7 @@ class DataSetsDialog(Notice):
         if self._session.dataset is not None:
             self.list.addItem(f"{_summary(self._session.dataset)} (open)")
             self.list.item(0).setFlags(Qt.ItemFlag.ItemIsEnabled)
-        self.list.addItems([_summary(dataset) for dataset in self._session.settings.more_data])
+        self.list.addItems([_summary(dataset) for dataset in self._session.draft.more_data])
         self._enable()
 
     def _enable(self) -> None:
@@ -63,7 +63,7 @@ class DataSetsDialog(Notice):
 
     def _remove_selected(self) -> None:
         gone = {index.row() for index in self.list.selectedIndexes()}
-        kept = (dataset for place, dataset in enumerate(self._session.settings.more_data, 1) if place not in gone)
+        kept = (dataset for place, dataset in enumerate(self._session.draft.more_data, 1) if place not in gone)
         self._session.change(more_data=tuple(kept))
 
 

@@ -1,30 +1,45 @@
 """The test options that are changed less often: seed, groups and costs."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
+from collections.abc import Set
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from imbexplorer.core.errors import SpecError
+from imbexplorer.core.settings import settings_of
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.edits.catalogue import edit_text
-from imbexplorer.workspace.draft import Settings
+from imbexplorer.learning.preparation import Preparation
+from imbexplorer.study.study import SETTINGS
+from imbexplorer.workspace.draft import Draft
 
 from ..session import Session
 from ..widgets.asking import FormDialog
-from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, named, panel, row
+from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, panel, row
 from ..widgets.label_maps import ask_costs
+from ..widgets.options_form import OptionsForm, number_field
 
 
-def summary(settings: Settings, dataset: Dataset) -> str:
-    return ", ".join(
-        [f"seed {settings.seed}", *["groups"] * bool(dataset.group_name), *["costs"] * bool(settings.costs)]
-    )
+def summary(draft: Draft, dataset: Dataset) -> str:
+    parts = [
+        f"seed {draft.settings['seed']}",
+        "groups" if dataset.group_name else "",
+        draft.settings["costs"] and "costs",
+    ]
+    return ", ".join(filter(None, parts))
 
 
 class MoreOptionsDialog(FormDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._costs = session, session.settings.costs
+    def __init__(self, parent: QWidget, session: Session, shown: Set[str]) -> None:
+        """It offers every setting that is neither `shown` on the tab nor part of the preparation."""
+        self._session, self._costs = session, session.draft.settings["costs"]
+        placed = {*shown, "seed", "costs", *(setting.name for setting in settings_of(Preparation))}
+        self.others = OptionsForm([setting for name, setting in SETTINGS.items() if name not in placed])
+        self.others.set_values(session.draft.settings)
         dataset = session.dataset
         self._group_before = dataset.group_name if dataset is not None else None
-        self.seed = named(QSpinBox(maximum=2**31 - 1, value=session.settings.seed), "Seed")
+        self.seed = number_field(SETTINGS["seed"])
+        self.seed.setValue(session.draft.settings["seed"])
         self.group = combo("Group attribute", 20)
         names = [each.name for each in dataset.attributes if each.role != "class"] if dataset is not None else []
         fill_combo(self.group, [("No groups", None), *zip(names, names, strict=True)], self._group_before)
@@ -34,17 +49,22 @@ class MoreOptionsDialog(FormDialog):
         disable_because(set_costs, "" if session.labels else "The data has no class yet.")
         form = QFormLayout()
         form.addRow("&Seed", self.seed)
-        form.addRow("", label("The same seed gives the same folds and the same results.", "muted"))
+        form.addRow("", label(SETTINGS["seed"].help, "muted"))
         form.addRow("&Group by", self.group)
         form.addRow("", label("Rows of one student or patient then stay on one side of a split.", "muted"))
         form.addRow("Costs", panel(row(self._costs_text, set_costs, self._clear, stretch=self._costs_text)))
         form.addRow("", label("The verdict then goes by cost, and the cost remedies use them.", "muted"))
+        form.addRow(self.others)
         super().__init__(parent, "More test options", form)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._show_costs()
 
     def accept(self) -> None:
-        self._session.change(seed=self.seed.value(), costs=self._costs)
+        try:
+            self._session.change(seed=self.seed.value(), costs=self._costs, **self.others.values())
+        except SpecError as error:
+            self._session.report_error(error)
+            return
         if (group := self.group.currentData()) != self._group_before:
             name, role = (self._group_before, "id") if group is None else (group, "group")
             self._session.apply_edit(edit_text("role", names=[name], to=role))

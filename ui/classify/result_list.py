@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
 
 from imbexplorer.study.results import Cell, cell_name
-from imbexplorer.workspace.draft import Settings
+from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.workspace import Run
 
 from ..session import Session
@@ -67,7 +67,7 @@ class ResultList(QStackedWidget):
 
     def _reapply(self) -> None:
         if (work := self._session.work) and work.results:
-            self._session.update(replace(work, settings=Settings.of(work.results.study).suited_to(work.dataset)))
+            self._session.update(replace(work, draft=Draft.of(work.results.study).suited_to(work.dataset)))
 
     def _remove_run(self) -> None:
         if (work := self._session.work) and work.runs and not self._runner.running:

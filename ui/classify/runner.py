@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 
 from imbexplorer.core.wording import counted
 from imbexplorer.study.executors.local import LocalPool
-from imbexplorer.study.results import Results
+from imbexplorer.study.results import Results, cell_name
 from imbexplorer.study.study import Study
 from imbexplorer.workspace.workspace import Run
 
@@ -119,7 +119,7 @@ class StudyRunner(QObject):
         results = work.runs[-1].results
         failed = [cell for cell in results.cells if cell.error is not None]
         for cell in failed:
-            self._session.log(f"{cell.classifier} with {cell.remedy} on {cell.dataset} failed: {cell.error}")
+            self._session.log(f"{cell_name(cell)} on {cell.dataset} failed: {cell.error}")
         self._session.update(work.finishing())
         outcome = f"{len(results.succeeded)} of {counted(len(results.study.cells), 'cell')} done"
         failures = f", {len(failed)} failed" if failed else ""

@@ -82,7 +82,7 @@ class ClassifyTab(QWidget):
         layout = column(splitter("columns", [(lists, 235), (self._set_up[1], 245), (self._output_card(), 770)]))
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
-        Refresher(self, self._show_plan, session.settings_changed, session.dataset_changed, runner.changed)
+        Refresher(self, self._show_plan, session.draft_changed, session.dataset_changed, runner.changed)
         Refresher(self, self._show_run, session.results_changed, session.dataset_changed)
 
     def _output_card(self) -> QFrame:
@@ -114,7 +114,7 @@ class ClassifyTab(QWidget):
         if running or obstacle or dataset is None:
             self.plan.setText(self._runner.status.capitalize() or obstacle)
             return
-        study = self._session.settings.study(dataset)
+        study = self._session.draft.study(dataset)
         parts = [counted(len(study.remedies), "remedy", "remedies"), counted(len(study.classifiers), "classifier")]
         self.plan.setText(" × ".join(parts + [f"{len(study.datasets)} data sets"] * (len(study.datasets) > 1)))
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QGridLayout, QGroupBox, QRadioButton, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QGroupBox, QRadioButton, QSpinBox
 
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.matching import read_like
 from imbexplorer.learning.inputs import default_positive
+from imbexplorer.study.study import SETTINGS
 
 from ..jobs import Job
 from ..session import Session
@@ -24,11 +25,10 @@ from ..widgets.basics import (
     disable_because,
     fill_combo,
     label,
-    named,
     row,
-    tip,
     with_tip,
 )
+from ..widgets.options_form import number_field
 from .data_sets import DataSetsDialog
 from .more_options import MoreOptionsDialog, summary
 
@@ -40,22 +40,15 @@ class TestOptions(QGroupBox):
         super().__init__("Test options")
         self._session = session
         self._reading = Job(self)
+        self._numbers: dict[str, QSpinBox] = {}
+        self._ticks: dict[str, QCheckBox] = {}
         self.methods = {
             "cv": with_tip(QRadioButton("Cross-validation"), "Stratified, with WEKA's folds for the same seed"),
             "split": with_tip(QRadioButton("Percentage split"), "Train on this share of the rows; test on the rest"),
             "test": with_tip(QRadioButton("Supplied test set"), "Train on all rows; test on another file"),
         }
-        self.folds = named(QSpinBox(minimum=2, maximum=1000, suffix=" folds"), "Folds")
-        self.repeats = named(QSpinBox(minimum=1, maximum=1000, suffix=" ×"), "Repeats")
-        self.repeats.setToolTip("Repeating with other folds can show smaller differences")
-        self.split = named(QDoubleSpinBox(minimum=1, maximum=99, decimals=0, suffix=" %"), "Percent to train on")
-        self.keep_order = with_tip(
-            QCheckBox("Keep the file's order"), "For data in time order: train on the first rows"
-        )
-        self.keep_order.clicked.connect(lambda ticked: session.change(keep_order=ticked))
-        for name, field in (("folds", self.folds), ("repeats", self.repeats), ("split", self.split)):
-            field.setFixedWidth(self.fontMetrics().horizontalAdvance("100 folds") + 28)
-            field.valueChanged.connect(partial(self._on_number_changed, name))
+        self.folds, self.repeats = self._number("folds", " folds"), self._number("repeats", " ×")
+        self.split, self.keep_order = self._number("split", " %"), self._tick("keep_order")
         for method, radio in self.methods.items():
             radio.toggled.connect(partial(self._on_method_toggled, method))
         self._test_name = ElidedLabel(kind="muted")
@@ -65,17 +58,24 @@ class TestOptions(QGroupBox):
         self.positive = combo("Class of interest", 6)
         self.positive.setToolTip("The class whose recall and precision lead")
         self.positive.currentIndexChanged.connect(lambda: session.change(positive=self.positive.currentData()))
-        self.leak_check = QCheckBox("Leak check")
-        self.leak_check.setToolTip(
-            tip("Also resample before the split, as many papers do, to see how far that flatters.")
-        )
-        self.leak_check.clicked.connect(lambda ticked: session.change(leak_check=ticked))
+        self.leak_check = self._tick("leak_check")
         self._data_sets = button("Data sets…", self._edit_data_sets, "Run the same study on further files")
         self._more = ElidedLabel(kind="muted")
         self._lay_out()
         session.opened.connect(self._reading.cancel)
-        Refresher(self, self._refresh, session.settings_changed, session.dataset_changed)
+        Refresher(self, self._refresh, session.draft_changed, session.dataset_changed)
         Refresher(self, self._list_classes, session.dataset_changed)
+
+    def _number(self, name: str, suffix: str) -> QSpinBox:
+        self._numbers[name] = field = number_field(SETTINGS[name], suffix)
+        field.setFixedWidth(self.fontMetrics().horizontalAdvance("100 folds") + 28)
+        field.valueChanged.connect(partial(self._on_changed, name))
+        return field
+
+    def _tick(self, name: str) -> QCheckBox:
+        self._ticks[name] = box = with_tip(QCheckBox(SETTINGS[name].title), SETTINGS[name].help)
+        box.clicked.connect(lambda ticked: self._on_changed(name, ticked))
+        return box
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)
@@ -106,33 +106,27 @@ class TestOptions(QGroupBox):
         grid.addLayout(row(more, self._data_sets), 9, 0, 1, 2)
 
     def _refresh(self) -> None:
-        settings, dataset, labels = self._session.settings, self._session.dataset, self._session.labels
+        draft, dataset, labels = self._session.draft, self._session.dataset, self._session.labels
         if dataset is None:
             return
-        self.methods[settings.method].setChecked(True)
-        for field, value in (
-            (self.folds, settings.folds),
-            (self.repeats, settings.repeats),
-            (self.split, settings.split),
-        ):
-            if field.value() != value:  # Setting it again would move the cursor while the user types.
+        self.methods[draft.method].setChecked(True)
+        for name, field in self._numbers.items():
+            if field.value() != draft.settings[name]:  # Setting it again would move the cursor while the user types.
                 field.blockSignals(True)
-                field.setValue(round(value))
+                field.setValue(round(draft.settings[name]))
                 field.blockSignals(False)
-        self.keep_order.setChecked(settings.keep_order)
-        self.leak_check.setChecked(settings.leak_check)
-        for control in (self.folds, self.repeats):
-            disable_because(control, "" if settings.method == "cv" else "For cross-validation only.")
-        for control_of_split in (self.split, self.keep_order):
-            disable_because(control_of_split, "" if settings.method == "split" else "For a percentage split only.")
-        self._test_name.setText(f"{settings.test.name}, {len(settings.test):,} rows" if settings.test else "")
-        self._test_name.setVisible(settings.test is not None)
-        usual = f"{default_positive(dataset.class_counts, settings.folds_in_use)} (auto)" if labels else "none"
-        items = [("automatic" if settings.more_data else usual, None), *zip(labels, labels, strict=True)]
-        fill_combo(self.positive, items, settings.positive)
+        for name, box in self._ticks.items():
+            box.setChecked(draft.settings[name])
+        for name, control in (self._numbers | self._ticks).items():
+            disable_because(control, draft.obstacle_to(name))
+        self._test_name.setText(f"{draft.test.name}, {len(draft.test):,} rows" if draft.test else "")
+        self._test_name.setVisible(draft.test is not None)
+        usual = f"{default_positive(dataset.class_counts, draft.conditions.folds)} (auto)" if labels else "none"
+        items = [("automatic" if draft.more_data else usual, None), *zip(labels, labels, strict=True)]
+        fill_combo(self.positive, items, draft.settings["positive"])
         disable_because(self.positive, "" if labels else "Choose a class attribute on the Preprocess tab.")
-        self._data_sets.setText(f"{len(settings.more_data) + 1} data sets…" if settings.more_data else "Data sets…")
-        self._more.setText(summary(settings, dataset))
+        self._data_sets.setText(f"{len(draft.more_data) + 1} data sets…" if draft.more_data else "Data sets…")
+        self._more.setText(summary(draft, dataset))
 
     def _list_classes(self) -> None:
         if (dataset := self._session.dataset) is not None:
@@ -146,7 +140,7 @@ class TestOptions(QGroupBox):
         if dataset is not None and name not in (None, dataset.class_name):
             self._session.apply_edit(edit_text("class", name=name))
 
-    def _on_number_changed(self, name: str, value: float) -> None:
+    def _on_changed(self, name: str, value: int) -> None:
         self._session.change(**{name: value})
 
     def _on_method_toggled(self, method: str, chosen: bool) -> None:
@@ -164,7 +158,7 @@ class TestOptions(QGroupBox):
         self._session.change(test=test, method="test")
 
     def _edit_more(self) -> None:
-        MoreOptionsDialog(self, self._session).open()
+        MoreOptionsDialog(self, self._session, shown={*self._numbers, *self._ticks, "positive"}).open()
 
     def _edit_data_sets(self) -> None:
         DataSetsDialog(self, self._session).open()

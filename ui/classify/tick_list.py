@@ -45,11 +45,11 @@ class TickList(QGroupBox):
         layout = column(self.list, row(self._options, extra, stretch=extra))
         layout.setContentsMargins(8, 6, 8, 8)
         self.setLayout(layout)
-        Refresher(self, self._refresh, session.settings_changed)
+        Refresher(self, self._refresh, session.draft_changed)
 
     @property
     def _choices(self) -> Choices:
-        choices: Choices = getattr(self._session.settings, self._kind)
+        choices: Choices = getattr(self._session.draft, self._kind)
         return choices
 
     @property

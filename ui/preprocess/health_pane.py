@@ -24,10 +24,10 @@ class HealthPane(QScrollArea):
         self._session, self._job = session, Job(self)
         self._checked: tuple[Dataset | None, int] = (None, 0)
         self.texts: list[str] = []
-        Refresher(self, self._refresh, session.dataset_changed, session.settings_changed)
+        Refresher(self, self._refresh, session.dataset_changed, session.draft_changed)
 
     def _refresh(self) -> None:
-        dataset, folds = self._session.dataset, self._session.settings.folds
+        dataset, folds = self._session.dataset, self._session.draft.conditions.folds
         if (dataset, folds) == self._checked:
             return
         self._checked = dataset, folds

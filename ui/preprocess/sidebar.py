@@ -9,10 +9,11 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from imbexplorer.core.errors import SpecError
+from imbexplorer.core.settings import settings_of
 from imbexplorer.data.edits.catalogue import describe_edit, edit_text
 from imbexplorer.data.profile.health import cut_candidate
 from imbexplorer.data.roles import NeedsCut
-from imbexplorer.learning.preparation import PREPARATION_OPTIONS, Preparation
+from imbexplorer.learning.preparation import Preparation
 from imbexplorer.reports.palette import class_colour
 
 from ..session import Session
@@ -147,17 +148,17 @@ class PreparationPane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.form, self.problem = OptionsForm(PREPARATION_OPTIONS), label(kind="error", wrap=True)
+        self.form, self.problem = OptionsForm(settings_of(Preparation)), label(kind="error", wrap=True)
         self.form.controls["select"].setProperty("placeholderText", "all")
         self.form.changed.connect(self._on_changed)
         self.problem.hide()
         self.setToolTip(tip("These steps learn from data, so they see only the training rows of each fold."))
         self.setLayout(column(self.form, self.problem))
         self._shown: Preparation | None = None
-        Refresher(self, self._refresh, session.settings_changed)
+        Refresher(self, self._refresh, session.draft_changed)
 
     def _refresh(self) -> None:
-        if (preparation := self._session.settings.preparation) != self._shown:
+        if (preparation := self._session.draft.preparation) != self._shown:
             self._shown = preparation
             self.form.set_values(asdict(preparation))
             self.problem.hide()
@@ -169,4 +170,4 @@ class PreparationPane(QWidget):
             show_text(self.problem, str(error))
         else:
             self.problem.hide()
-            self._session.change(preparation=self._shown)
+            self._session.change(**asdict(self._shown))

@@ -13,8 +13,8 @@ from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.specs import Shape
 from imbexplorer.learning.inputs import shape_of, to_matrix
 from imbexplorer.learning.matrix import Matrix
+from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.preview import MOST_PREVIEWS, Preview, preview_seconds, previews
-from imbexplorer.pipeline.whole import Conditions
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.tables.previews import counts_table
 from imbexplorer.study.estimates import duration_text
@@ -164,7 +164,7 @@ class PreviewPane(QWidget):
         self._set_status(status)
         self.counts.show_table(counts_table(done))
         self.counts.setFixedHeight(self._table_height(1 + len(done)))
-        axes = done[0].picture.axes
+        axes = done[0].sample.axes
         for default, axis in enumerate((self.across, self.up)):
             kept = axes.index(axis.currentText()) if axis.currentText() in axes else default
             fill_combo(axis, [(name, place) for place, name in enumerate(axes)], kept)

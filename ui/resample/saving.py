@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.formats import WRITABLE
 from imbexplorer.data.io.writing import write
+from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.resampling import Resampled, resample
-from imbexplorer.pipeline.whole import Conditions
 
 from ..jobs import WorkerJob
 from ..session import Session

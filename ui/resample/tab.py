@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.core.errors import SpecError
-from imbexplorer.pipeline.whole import Conditions
+from imbexplorer.pipeline.pipeline import Pipeline
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.remedies.chain import check_labels, saved_steps
+from imbexplorer.remedies.chain import saved_steps
 
 from ..session import Session
 from ..widgets.basics import (
@@ -60,8 +60,8 @@ class ResampleTab(QWidget):
         self._saver.job.busy_changed.connect(self._on_saving)
         self._on_saving(False)
         Refresher(self, self._refresh_data, session.dataset_changed)
-        Refresher(self, self._refresh_study, session.settings_changed)
-        Refresher(self, self._refresh_remedy, session.dataset_changed, session.settings_changed, self.editor.changed)
+        Refresher(self, self._refresh_study, session.draft_changed)
+        Refresher(self, self._refresh_remedy, session.dataset_changed, session.draft_changed, self.editor.changed)
 
     def _lay_out(self) -> None:
         classify = button(
@@ -80,16 +80,11 @@ class ResampleTab(QWidget):
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
 
-    @property
-    def _conditions(self) -> Conditions:
-        settings = self._session.settings
-        return Conditions(settings.seed, settings.positive, settings.preparation, settings.folds_in_use, settings.costs)
-
     def _refresh_data(self) -> None:
         self.editor.set_labels(self._session.labels)
 
     def _refresh_study(self) -> None:
-        choices = self._session.settings.remedies
+        choices = self._session.draft.remedies
         self.study.clear()
         for spec in choices.chosen:
             item = QListWidgetItem(choices.title(spec), self.study)
@@ -109,7 +104,7 @@ class ResampleTab(QWidget):
         if dataset is None or no_class or problem:
             self.preview.show_message("There is no preview", no_data or no_class or problem)
         else:
-            self.preview.request(dataset, text, self._conditions)
+            self.preview.request(dataset, text, self._session.draft.conditions)
 
     def _problems(self, text: str) -> tuple[str, str]:
         """Why the remedy cannot be used, and why it cannot be saved as data."""
@@ -118,7 +113,7 @@ class ResampleTab(QWidget):
         try:
             for spec in REMEDIES.expand(text):
                 if self._session.labels:
-                    check_labels(spec, self._session.labels)
+                    Pipeline(self._session.draft.preparation, spec.steps).check_labels(self._session.labels)
         except SpecError as error:
             return str(error), ""
         try:
@@ -135,7 +130,7 @@ class ResampleTab(QWidget):
 
     def _save(self) -> None:
         if self._session.dataset is not None:
-            self._saver.save(self._session.dataset, self.editor.text, self._conditions)
+            self._saver.save(self._session.dataset, self.editor.text, self._session.draft.conditions)
 
     def _on_saving(self, busy: bool) -> None:
         self.save_button.setVisible(not busy)

@@ -23,7 +23,7 @@ class RunList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._cells: list[Cell] = []
-        self._ticked: set[tuple[str, str]] | None = None  # Remedy and classifier; None follows the selected run.
+        self._ticked: set[tuple[str, str | None]] | None = None  # Remedy and classifier; None follows the selected run.
         self.list = named(QListWidget(), "Runs to draw")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._on_ticked)

@@ -7,13 +7,13 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.options import Option
 from imbexplorer.core.specs import unquote, value_text
 
-from .basics import button, combo, disable_because, fill_combo, label, panel, row, tip
+from .basics import button, combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip
 from .label_maps import ask_costs, ask_counts
 
 _NUMBERS, _MAPS = ("int", "float"), ("counts", "costs")
@@ -129,6 +129,14 @@ class OptionsForm(QWidget):
             text = option.format(option.parse(json.dumps(edited))) if edited else ""
             self._show(option, text)
             self._on_edited(option, text)
+
+
+def number_field(option: Option, suffix: str = "") -> QSpinBox:
+    """For the whole numbers within an option's bounds."""
+    assert option.minimum is not None and option.maximum is not None
+    margin = 1 if option.open_bounds else 0
+    field = QSpinBox(minimum=int(option.minimum) + margin, maximum=int(option.maximum) - margin, suffix=suffix)
+    return with_tip(named(field, option.title), option.help)
 
 
 def _default_text(option: Option) -> str:

@@ -33,7 +33,7 @@ def results_json(results: Results) -> dict[str, Any]:
 
 
 def _cell(cell: Cell) -> dict[str, Any]:
-    described = {**cell.key._asdict(), **_scores(cell), "seconds": cell.seconds}
+    described = {**cell.names, **_scores(cell), "seconds": cell.seconds}
     return described if cell.leaky is None else described | {"leaky": _scores(cell.leaky)}
 
 

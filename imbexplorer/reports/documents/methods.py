@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
 
-from ... import __version__
-from ...classifiers.catalogue import CLASSIFIERS
 from ...core.errors import StudyError
-from ...core.specs import Catalogue
+from ...core.version import __version__
 from ...core.wording import counted, listed
 from ...evaluation.comparison import decision_measure, has_folds, method_name
-from ...remedies.catalogue import REMEDIES
+from ...study.methods import Method
 from ...study.results import Results
-from ...study.study import Study
+from ...study.study import SETTINGS, Study
 from ..reproduce import as_command
 from ..tables.comparisons import caution_of, dataset_label
 from ..tables.table import Field, Table
@@ -54,9 +51,9 @@ def methods_text(results: Results) -> str:
 
 def _design(study: Study) -> Iterator[str]:
     protocol, preparation = study.protocol, study.preparation
-    yield f"The remedies were {_described(REMEDIES, study.remedies)}."
+    yield f"The remedies were {_described(study.remedy_methods)}."
     if study.classifiers:
-        yield f"The classifiers were {_described(CLASSIFIERS, study.classifiers)}."
+        yield f"The classifiers were {_described(study.classifier_methods)}."
     how = {"cv": f"stratified {protocol}", "test": f"the {protocol}"}.get(protocol.kind)
     how = how or f"a {'' if protocol.keep_order else 'stratified '}{protocol}"
     yield f"Each combination was evaluated on the same rows, by {how}, with seed {study.seed}."
@@ -69,6 +66,9 @@ def _design(study: Study) -> Iterator[str]:
         f"Imputation (by {preparation.impute}, or most frequent label), scaling (by {_SCALES[preparation.scale]}), "
         f"{selection}one-hot coding and every remedy were fitted on training rows only."
     )
+    for name, value in study.settings.items():
+        if SETTINGS[name].reported and value != SETTINGS[name].default:
+            yield SETTINGS[name].reported.format(value)
 
 
 def _analysis(results: Results) -> Iterator[str]:
@@ -98,12 +98,11 @@ def _analysis(results: Results) -> Iterator[str]:
         yield "For contrast only, scores marked leaky were obtained by resampling and shuffling before the split."
 
 
-def _described(catalogue: Catalogue[Any], specs: Sequence[str]) -> str:
-    def describe(text: str) -> str:
-        titles = ", then ".join(step.entry.title for step in catalogue.parse(text).steps)
-        return titles if titles.lower() == text.lower() else f"{titles} ({text})"
-
-    return listed(list(map(describe, specs)), len(specs))
+def _described(methods: Mapping[str, Method]) -> str:
+    names = [
+        each.title if each.title.lower() == text.lower() else f"{each.title} ({text})" for text, each in methods.items()
+    ]
+    return listed(names, len(names))
 
 
 def versions_text(results: Results) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...core.errors import StudyError
 from ...evaluation.comparison import cells_of, decision_measure
 from ...evaluation.verdict import RANKING, Verdict, verdict
-from ...study.results import Cell, Results, cell_name
+from ...study.results import Cell, Results, cell_name, classifier_name
 from ..figures.gallery import VIEWS, Selection
 from ..tables.comparisons import dataset_label
 from ..tables.summary import (
@@ -146,7 +146,7 @@ def _stacked(results: Results, table_of: Callable[[Cell], Table]) -> Table:
     """One table for all cells, as pivot tables want it."""
     tables = [(cell, table_of(cell)) for cell in results.cells]
     rows = [
-        [*map(Field.label, (dataset_label(results, cell.dataset), cell.remedy, cell.classifier)), *row]
+        [*map(Field.label, (dataset_label(results, cell.dataset), cell.remedy, classifier_name(cell.classifier))), *row]
         for cell, table in tables
         for row in table.rows
     ]

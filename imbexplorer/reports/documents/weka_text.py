@@ -11,7 +11,7 @@ import numpy as np
 from ...core.wording import count_text, number_text
 from ...evaluation.measure import confusion, fold_rows, pooled
 from ...scoring.metrics import Average
-from ...study.results import LEAKY, OPTIMISTIC, Cell, Results
+from ...study.results import LEAKY, OPTIMISTIC, Cell, Results, classifier_name
 from ..tables.cells import counting_notes
 
 _BY_CLASS = (
@@ -25,7 +25,7 @@ def weka_text(results: Results, cell: Cell) -> str:
     """With a leak check, the leaky result follows the honest one."""
     study, dataset = results.study, results.study.by_name[cell.dataset]
     facts = {
-        "Classifier": cell.classifier,
+        "Classifier": classifier_name(cell.classifier),
         "Remedy": cell.remedy,
         "Relation": cell.dataset,
         "Instances": len(dataset),

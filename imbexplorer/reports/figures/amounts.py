@@ -16,7 +16,6 @@ from ...evaluation.measure import Measure
 from ...remedies.amounts import AMOUNTS
 from ...remedies.catalogue import REMEDIES
 from ...study.results import Cell, Results
-from ...study.study import OWN_LEARNER
 from ..palette import class_colour, series_colour
 from ..tables.comparisons import caution_of
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
@@ -78,7 +77,7 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
     figure, panels = panel_figure(
         theme, list(methods), 2.4, across=max(1, int(8 // width)), width=min(width, 9), share="y"
     )
-    classifiers = [name for name in grid.classifiers if name != OWN_LEARNER]
+    classifiers = grid.classifiers
     for axes, amounts in zip(panels, methods.values(), strict=True):
         amounts = {cell.remedy: ("none", cell) for cell in grid.cells if cell.remedy == grid.baseline} | amounts
         order = sorted(amounts, key=lambda remedy: _share(amounts[remedy][1]))
@@ -102,7 +101,7 @@ def resampling_methods(grid: Grid) -> dict[str, dict[str, tuple[str, Cell]]]:
     """Each method's remedies, with their amount and a cell. Only methods tried at several amounts, if any."""
     methods: dict[str, dict[str, tuple[str, Cell]]] = {}
     for cell in grid.cells:
-        if _resamples(cell) and cell.classifier != OWN_LEARNER:
+        if _resamples(cell) and cell.classifier is not None:
             steps = REMEDIES.fields(cell.remedy)
             method = "+".join(step_text(e, {k: v for k, v in given.items() if k not in _AMOUNTS}) for e, given in steps)
             amount = ", ".join(f"{k}={v}" for _, given in steps for k, v in given.items() if k in _AMOUNTS)

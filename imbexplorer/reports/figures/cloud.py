@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...learning.encoding import Encoding
 from ...learning.inputs import class_codes, matrix_under, schema_of, to_matrix
 from ...learning.matrix import Matrix
 from ...learning.preparation import Preparation
 from ...learning.rows import Origin
+from ...pipeline.pipeline import Pipeline
 from ...pipeline.preview import principal_plane
-from ...remedies.catalogue import REMEDIES
-from ...remedies.chain import sample, split_samplers
 from ...study.results import Cell
 from ...study.study import CellKey, Study
 
@@ -74,8 +72,8 @@ class Cloud:
 
     def projected(self) -> tuple[Array, Array]:
         """All rows on the real rows' first two principal components, and each one's share of the variance."""
-        encoding = Encoding.fit(self.real, np.arange(len(self.real)), Preparation())
-        real, *made = (encoding.rows(part, np.arange(len(part))) for part in self.parts)
+        real = Pipeline(Preparation()).prepare(self.real)
+        made = [real.encoding.rows(part, np.arange(len(part))) for part in self.parts[1:]]
         points = np.vstack([rows.view for rows in (real, *made)]) @ principal_plane(real)
         return points, points[: len(real)].var(axis=0) / (real.view.var(axis=0, dtype=float).sum() or 1)
 
@@ -93,10 +91,8 @@ def thinned_positions(y: Array, most: int) -> Array:
 def synthetic_rows(study: Study, key: CellKey) -> Matrix:
     """Some of the rows that the cell's remedy makes from the whole data set. It resamples, so run it in a worker."""
     matrix = to_matrix(study.by_name[key.dataset])
-    every = np.arange(len(matrix))
-    encoding = Encoding.fit(matrix, every, replace(study.preparation, select=None))
-    context = study.context(matrix)
+    conditions = study.conditions
     with warnings.catch_warnings(action="ignore"):
-        rows = sample(split_samplers(REMEDIES.parse(key.remedy))[0], encoding.rows(matrix, every), context)
+        rows = study.pipeline(key).resample(conditions.rows(matrix), conditions.context(matrix))
     made = rows.take(thinned_positions(np.where(rows.origin == Origin.SYNTHETIC, rows.y, -1), MOST_POINTS // 2))
-    return Matrix(matrix.schema, encoding.unscale(made.numbers), made.codes, made.y, made.parents[:, 0])
+    return Matrix(matrix.schema, made.encoding.unscale(made.numbers), made.codes, made.y, made.parents[:, 0])

@@ -14,7 +14,6 @@ from ...core.wording import number_text
 from ...evaluation.comparison import Comparison, against_baseline, has_folds
 from ...evaluation.measure import Measure
 from ...study.results import LEAKY, Cell, Results
-from ...study.study import OWN_LEARNER
 from ..palette import NEUTRAL, WARNING, class_colour, series_colour
 from ..tables.comparisons import caution_of, comparison_table, leaky_twin
 from .heat import draw_heat_map
@@ -38,12 +37,7 @@ def metric_bars_figure(
         signs = [marks.get(cell, "") for cell in cells]
         return Bars(name, colour, _each(cells, measure.pooled), _each(cells, measure.spread), signs)
 
-    if (
-        len(grid.remedies) <= 6
-        and len(grid.classifiers) <= 7
-        and not with_leaks
-        and OWN_LEARNER not in grid.classifiers
-    ):
+    if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks and not grid.own_learners:
         figure = new_figure(theme, (8.4, 4.4))
         axes = figure.subplots()
         series = [bars(r, grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies]
@@ -109,8 +103,9 @@ def before_after_figure(
         draw_bars(axes, names, series, theme, upright=False)
     bars_legend(figure, series)
     title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
-    note = "An own learner is set against the best plain classifier. " * (OWN_LEARNER in tested)
-    set_heading(figure, title, note + _MARKS * any(test.mark for test in tests), caution_of(grid.cells))
+    notes = ["An own learner is set against the best plain classifier."] if grid.own_learners else []
+    notes += [_MARKS] if any(test.mark for test in tests) else []
+    set_heading(figure, title, " ".join(notes), caution_of(grid.cells))
     return figure
 
 

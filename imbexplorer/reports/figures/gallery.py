@@ -9,12 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from ...classifiers.catalogue import CLASSIFIERS
 from ...core.errors import StudyError
+from ...core.specs import Capability
 from ...evaluation.comparison import cells_of
 from ...evaluation.measure import Measure
 from ...study.results import Cell, Results
-from ...study.study import OWN_LEARNER, CellKey, Study
+from ...study.study import CellKey, Study
 from .cloud import Cloud, synthetic_rows
 
 if TYPE_CHECKING:
@@ -73,7 +73,9 @@ class View:
         cells = results.succeeded if results else ()
         if self.name == "calibration":
             return [cell for cell in cells if cell.probabilities] or list(cells)
-        return [cell for cell in cells if self.name != "tree" or _is_tree(cell)]
+        if self.name == "tree" and results:
+            return [cell for cell in cells if Capability.SINGLE_TREE in results.study.capabilities(cell.key)]
+        return list(cells)
 
     def is_overlaid(self, chosen: Selection) -> bool:
         return "overlays" in self.choices and chosen.cell is not None and (chosen.misclassified or chosen.synthetic)
@@ -138,10 +140,6 @@ def default_runs(results: Results, cell: Cell) -> list[Cell]:
     near = same if len(same) > 2 else [*same, *plain]
     kept = list(dict.fromkeys([cell, *near]))[:_MOST_CURVES]
     return [other for other in cells if other in kept]
-
-
-def _is_tree(cell: Cell) -> bool:
-    return cell.classifier != OWN_LEARNER and CLASSIFIERS.parse(cell.classifier).steps[0].entry.name == "tree"
 
 
 def _data_figure(name: str, chosen: Selection, theme: Theme) -> Figure:

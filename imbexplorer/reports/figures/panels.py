@@ -13,8 +13,7 @@ from matplotlib.patches import Patch
 
 from ...core.wording import number_text
 from ...evaluation.comparison import cells_of
-from ...study.results import Cell, Results
-from ...study.study import OWN_LEARNER
+from ...study.results import Cell, Results, classifier_name
 from ..palette import NEUTRAL, series_colour
 from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
 
@@ -43,8 +42,8 @@ class Grid:
         self.cells = cells_of(results, dataset)
         self.baseline = results.study.baseline
         self.remedies = list(dict.fromkeys(cell.remedy for cell in self.cells))
-        names = dict.fromkeys(cell.classifier for cell in self.cells)
-        self.classifiers = sorted(names, key=lambda name: name == OWN_LEARNER)
+        self.classifiers = list(dict.fromkeys(cell.classifier for cell in self.cells if cell.classifier is not None))
+        self.own_learners = {cell.remedy: cell for cell in self.cells if cell.classifier is None}
         self._by_names = {(cell.remedy, cell.classifier): cell for cell in self.cells}
         self._coloured = [remedy for remedy in results.study.remedies if remedy != self.baseline]
 
@@ -53,19 +52,19 @@ class Grid:
 
     def by_classifier(self) -> Panels:
         """Each classifier's cells, by remedy."""
-        remedies = [remedy for remedy in self.remedies if not self.cell(remedy, OWN_LEARNER)]
-        panels = {c: {r: self.cell(r, c) for r in remedies} for c in self.classifiers if c != OWN_LEARNER}
-        return panels | self._own_learners()
+        remedies = [remedy for remedy in self.remedies if remedy not in self.own_learners]
+        panels = {c: {r: self.cell(r, c) for r in remedies} for c in self.classifiers}
+        return panels | self._own_learner_panel()
 
     def by_remedy(self) -> Panels:
         """Each remedy's cells, by classifier."""
-        classifiers = [name for name in self.classifiers if name != OWN_LEARNER]
-        panels = {r: {c: self.cell(r, c) for c in classifiers} for r in self.remedies if not self.cell(r, OWN_LEARNER)}
-        return panels | self._own_learners()
+        panels = {
+            r: {c: self.cell(r, c) for c in self.classifiers} for r in self.remedies if r not in self.own_learners
+        }
+        return panels | self._own_learner_panel()
 
-    def _own_learners(self) -> Panels:
-        cells: dict[str, Cell | None] = {cell.remedy: cell for cell in self.cells if cell.classifier == OWN_LEARNER}
-        return {OWN_LEARNER: cells} if cells else {}
+    def _own_learner_panel(self) -> Panels:
+        return {classifier_name(None): dict(self.own_learners)} if self.own_learners else {}
 
     def colour(self, remedy: str) -> str:
         return NEUTRAL if remedy == self.baseline else series_colour(self._coloured.index(remedy))
@@ -99,7 +98,7 @@ def cell_panels(
     cells = [[*rows.values(), *[None] * (most - len(rows))] for rows in panels.values()]
     height = max(row_height(each, bars) for each in names)
     figure, axes = panel_figure(theme, list(panels), height, across=across, width=width)
-    if OWN_LEARNER in panels:
+    if any(cell and cell.classifier is None for cell in cells[-1]):  # Its rows have other names than the rest.
         axes[-1].tick_params(labelleft=True)
     return figure, list(zip(axes, names, cells, strict=True))
 

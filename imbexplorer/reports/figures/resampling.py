@@ -55,24 +55,24 @@ def class_counts_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
 
 
 def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme: Theme = LIGHT) -> ThemedFigure:
-    """The rows on two of `preview.picture.axes`, coloured by class and marked by what became of them."""
-    picture = preview.picture
-    points = picture.points[:, [across, up]]
+    """The rows on two of `preview.sample.axes`, coloured by class and marked by what became of them."""
+    sample = preview.sample
+    points = sample.points[:, [across, up]]
     placed = ~np.isnan(points).any(axis=1)
     if not placed.any():
         return message_figure("No row has a value for both of these attributes.", theme)
     figure = new_figure(theme, _SIZE)
     axes = figure.subplots()
-    links = LineCollection(list(picture.links[:, :, [across, up]]), colors=theme.muted, linewidths=0.5, alpha=0.35)
+    links = LineCollection(list(sample.links[:, :, [across, up]]), colors=theme.muted, linewidths=0.5, alpha=0.35)
     axes.add_collection(links, autolim=False)
     scale = float(np.clip(20 / np.sqrt(len(points)), 0.6, 1.15))
     for label in np.argsort(-preview.before, kind="stable"):
         for fate, mark in _MARKS.items():
-            if (chosen := (picture.y == label) & (picture.fates == fate)).any():
+            if (chosen := (sample.y == label) & (sample.fates == fate)).any():
                 sized = mark | {"markersize": mark["markersize"] * scale}
                 axes.plot(*points[chosen].T, linestyle="", color=class_colour(label), **sized)
     hidden = leave_out_outliers(axes, points[placed])
-    axes.set(xlabel=short(picture.axes[across], 50, 1), ylabel=short(picture.axes[up], 36, 1))
+    axes.set(xlabel=short(sample.axes[across], 50, 1), ylabel=short(sample.axes[up], 36, 1))
 
     totals = preview.fates.sum(axis=0)
     entries: list[tuple[Any, str]] = [
@@ -82,7 +82,7 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
     for fate in (fate for fate in Fate if totals[fate]):
         handle = Line2D([], [], linestyle="", color=theme.text, **_MARKS[fate])
         entries.append((handle, f"{fate.name.lower()} {totals[fate]:,}"))
-    if len(picture.links):
+    if len(sample.links):
         entries.append((Line2D([], [], color=theme.muted, linewidth=0.6), "between parents"))
     add_legend(figure, [handle for handle, _ in entries], [name for _, name in entries], width=20)
     notes = []

@@ -10,8 +10,8 @@ from ...core.wording import counted, listed, number_text, p_text
 from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...study.results import OPTIMISTIC, Cell, Results, cell_name
-from ...study.study import OWN_LEARNER, CellKey
+from ...study.results import OPTIMISTIC, Cell, Results, cell_name, classifier_name
+from ...study.study import CellKey
 from .table import Field, Table, Value
 
 LEAKY_NOTE = (
@@ -46,7 +46,7 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
     """Remedies by classifiers. Each field has its cell's key; one that has not finished reads `…`."""
     measure, name, study = Measure.of(metric), dataset_name(results, dataset), results.study
     keys = dict.fromkeys(key for key in study.cells if key.dataset == name)
-    classifiers = sorted(dict.fromkeys(key.classifier for key in keys), key=lambda text: text == OWN_LEARNER)
+    classifiers = sorted(dict.fromkeys(key.classifier for key in keys), key=lambda text: text is None)
     cells, finished = cells_of(results, name), {cell.key: cell for cell in results.cells}
     comparisons = {comparison.cell.key: comparison for comparison in against_baseline(results, [measure], name)}
     best = measure.best(cells)
@@ -66,7 +66,7 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
             rows.append([replace(Field.label(f"{remedy} (leaky)"), tone="leaky", tip=LEAKY_NOTE), *fields])
     notes = _comparison_notes(results, cells, measure, list(comparisons.values()))
     title = f"{measure.title(minority_of(cells))} on {name}"
-    return Table(title, ("Remedy", *classifiers), rows, notes, caution=caution_of(cells))
+    return Table(title, ("Remedy", *map(classifier_name, classifiers)), rows, notes, caution=caution_of(cells))
 
 
 def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) -> Field:
@@ -113,7 +113,7 @@ def _comparison_notes(
         )
         if measure.metric in ("recall", "f1", "g_mean"):
             notes.append("This metric rises on pure noise too, so a rise alone is a trade and not a gain.")
-    if any(comparison.cell.classifier == OWN_LEARNER for comparison in comparisons):
+    if any(comparison.cell.classifier is None for comparison in comparisons):
         notes.append("A remedy with its own learner is compared with the best classifier without a remedy.")
     for reason in dict.fromkeys(comparison.untested for comparison in comparisons if comparison.untested):
         names = [cell_name(comparison.cell) for comparison in comparisons if comparison.untested == reason]
@@ -163,7 +163,7 @@ def name_columns(results: Results) -> tuple[str, ...]:
 
 
 def name_fields(results: Results, cell: Cell) -> list[Field]:
-    names = (dataset_label(results, cell.dataset), cell.remedy, cell.classifier)
+    names = (dataset_label(results, cell.dataset), cell.remedy, classifier_name(cell.classifier))
     return [Field.label(name) for name in names[-len(name_columns(results)) :]]
 
 
@@ -176,7 +176,7 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
         fields = (replace(Field.number(score), bold=bool(measure.sign * score == best)) for score in scores)
         rows.append([Field.label(dataset_label(results, name)), *fields])
     notes = [f"Each value is {whose_scores(results, classifier)}."]
-    own = list(dict.fromkeys(key.remedy for key in study.cells if key.classifier == OWN_LEARNER))
+    own = list(dict.fromkeys(key.remedy for key in study.cells if key.classifier is None))
     if own:
         notes.append(f"Not so for {listed(own)}: a remedy with its own learner is ranked by that learner's value.")
     if ranking := rank_remedies(results, measure, classifier):

@@ -10,7 +10,7 @@ from ...core.wording import count_text
 from ...evaluation.comparison import cells_of, dataset_name, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.verdict import RANKING
-from ...study.results import Cell, Results
+from ...study.results import Cell, Results, classifier_name
 from .cells import (
     PER_CLASS,
     confusion_rows_table,
@@ -70,7 +70,12 @@ def summary_table(results: Results, *, full: bool = False) -> Table:
             row = name_fields(results, honest)
             if full:
                 remedy = honest.remedy if cell is honest else f"{honest.remedy} (leaky)"
-                texts = (dataset_label(results, honest.dataset), remedy, honest.classifier, cell.holdout.minority)
+                texts = (
+                    dataset_label(results, honest.dataset),
+                    remedy,
+                    classifier_name(honest.classifier),
+                    cell.holdout.minority,
+                )
                 row = list(map(Field.label, texts))
             row += _numbers(cell, measures)
             row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
@@ -102,7 +107,10 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     rows = []
     for honest in cells:
         for cell in filter(None, (honest, leaky_twin(honest))):
-            row = [Field.label(honest.classifier + ("" if cell is honest else " (leaky)")), *_numbers(cell, measures)]
+            row = [
+                Field.label(classifier_name(honest.classifier) + ("" if cell is honest else " (leaky)")),
+                *_numbers(cell, measures),
+            ]
             row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
             rows.append(_of_cell(row + [Field.label(_matrix_text(cell))] * with_matrix, honest, cell))
     notes = [f"Confusion matrix: each bracket is an actual class, in the order {', '.join(holdout.labels)}."]

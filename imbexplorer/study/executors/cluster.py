@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.errors import StudyError
-from .inline import one_thread
+from ...learning.threads import one_thread
 from .machine import library_versions
 from .tasks import WORKER_DIED, Shared, Task
 

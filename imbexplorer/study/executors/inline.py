@@ -1,11 +1,9 @@
 """Running tasks in the calling process, for studies too small to be worth starting workers."""
 
-import sys
 from concurrent.futures import Future
-from contextlib import AbstractContextManager
-from functools import lru_cache
 from typing import Any
 
+from ...learning.threads import one_thread
 from .tasks import Task
 
 
@@ -26,19 +24,3 @@ class Inline:
         """Nothing runs between calls."""
 
     close = abort
-
-
-def one_thread() -> AbstractContextManager[Any]:
-    """Compute as a worker does, so that the numbers are the same."""
-    import sklearn  # noqa: F401  Its thread pools, and SciPy's, must be loaded before they can be limited.
-
-    limit: AbstractContextManager[Any] = _thread_pools(len(sys.modules)).limit(limits=1)
-    return limit
-
-
-@lru_cache(maxsize=1)
-def _thread_pools(modules_loaded: int) -> Any:
-    """Finding the pools is slow, and only an import can add one."""
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()

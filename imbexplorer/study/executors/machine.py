@@ -6,7 +6,7 @@ from importlib import metadata
 
 import psutil
 
-from ... import __version__
+from ...core.version import __version__
 
 _WORKER_BYTES = 400e6
 _MOST_WORKERS = 16  # By default; beyond this, start-up outweighs what a study gains.

@@ -9,6 +9,8 @@ from dataclasses import replace
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+import cloudpickle
+
 from .tasks import Shared, Task
 
 _CHUNK = 1 << 20
@@ -16,7 +18,10 @@ _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
 def send(connection: Connection, message: Any) -> None:
-    """Arrays travel outside the pickle, in pieces: no second copy, and the window's thread keeps running."""
+    """Arrays travel outside the pickle, in pieces: no second copy, and the window's thread keeps running.
+
+    cloudpickle lets a task carry catalogue entries, and classes defined in a script or notebook.
+    """
     buffers: list[pickle.PickleBuffer] = []
 
     def stays_inside(buffer: pickle.PickleBuffer) -> bool:
@@ -24,7 +29,7 @@ def send(connection: Connection, message: Any) -> None:
             buffers.append(buffer)
         return small
 
-    head = pickle.dumps(message, 5, buffer_callback=stays_inside)
+    head = cloudpickle.dumps(message, 5, buffer_callback=stays_inside)
     connection.send((head, [buffer.raw().nbytes for buffer in buffers]))
     for buffer in buffers:
         raw = buffer.raw()

@@ -59,7 +59,8 @@ def test_a_task_that_always_kills_its_worker_fails_alone(pool):
             return getattr(pool, name)
 
         def submit(self, task):
-            return pool.submit(Task(os._exit, (9,)) if "knn" in task.arguments[-1] else task)
+            fatal = any(pipeline.classifier.canonical == "knn" for pipeline in task.arguments[-1])
+            return pool.submit(Task(os._exit, (9,)) if fatal else task)
 
     study = replace(
         STUDY, remedies=("none",), classifiers=("knn", "logistic"), protocol=replace(STUDY.protocol, folds=2)

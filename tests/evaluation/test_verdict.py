@@ -5,8 +5,9 @@ import pytest
 from scipy.stats import norm
 
 from imbexplorer.evaluation.verdict import verdict, verdicts
+from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
-from imbexplorer.study.study import Protocol, Study
+from imbexplorer.study.study import Study
 from support import synthetic
 
 ACTUAL = np.repeat([0, 1], (1800, 200))
@@ -75,7 +76,7 @@ def test_catching_up_with_another_plain_classifier_is_said(made_up, separation, 
 
 
 def test_an_own_learner_must_beat_the_best_plain_classifier(made_up):
-    cells = {("none", "knn"): scores(0, 0), ("none", "svm"): scores(2, 0), ("rusboost", "(own learner)"): scores(2, 0)}
+    cells = {("none", "knn"): scores(0, 0), ("none", "svm"): scores(2, 0), ("rusboost", None): scores(2, 0)}
     assert not verdict(made_up(ACTUAL, cells)).gain
 
 

@@ -1,0 +1,93 @@
+"""Preparation, remedy and classifier as one object. Every fit in the program goes through it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..classifiers.base import Classifier, learner
+from ..core.arrays import Array
+from ..core.errors import StudyError
+from ..core.specs import Step
+from ..learning.contracts import Context, Model, Prediction
+from ..learning.costs import cost_matrix, label_index
+from ..learning.encoding import Encoding
+from ..learning.matrix import Matrix
+from ..learning.preparation import Preparation
+from ..learning.rows import Rows
+from ..remedies.chain import Steps, sample, split_chain, wrap
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """It has no classifier if the remedy brings its own learner, or if it is only to resample."""
+
+    preparation: Preparation
+    remedy: Steps = ()
+    classifier: Step[Classifier] | None = None
+
+    def fit(self, matrix: Matrix, context: Context, train: Array | None = None) -> FittedPipeline:
+        """Learn from the rows at `train`, or from all."""
+        return self.fit_prefix(self.prepare(matrix, train), context).fit(self.classifier)
+
+    def prepare(self, matrix: Matrix, train: Array | None = None, dtype: Any = np.float32) -> Rows:
+        """The training rows, encoded by what they alone show."""
+        train = np.arange(len(matrix)) if train is None else train
+        return Encoding.fit(matrix, train, self.preparation).rows(matrix, train, dtype)
+
+    def fit_prefix(self, rows: Rows, context: Context) -> Prefix:
+        shared, rest = split_chain(self.remedy)
+        return Prefix(sample(shared, rows, context), rest, context)
+
+    def resample(self, rows: Rows, context: Context) -> Rows:
+        """Apply only the steps that change rows or their weights."""
+        return sample(self.remedy, rows, context)
+
+    def check_labels(self, labels: Sequence[str]) -> None:
+        """Raise a SpecError if an option names a class that is not among `labels`."""
+        steps: list[Step[Any]] = [*self.remedy, *filter(None, [self.classifier])]
+        for step in steps:
+            for option in step.entry.options:
+                if (value := step.values[option.name]) is None:
+                    continue
+                if option.kind == "costs":
+                    cost_matrix(value, labels)
+                elif option.kind in ("label", "counts"):
+                    for label in [value] if option.kind == "label" else value:
+                        label_index(label, labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Prefix:
+    """Training rows after the leading samplers, which pipelines that differ only in their classifier can share."""
+
+    rows: Rows
+    rest: Steps
+    context: Context
+
+    def fit(self, classifier: Step[Classifier] | None) -> FittedPipeline:
+        context = replace(self.context, notes=list(self.context.notes), facts={})
+        model = wrap(self.rest, None if classifier is None else learner(classifier))(self.rows, context)
+        trained_on = np.asarray(context.facts.get("trained_on", self.rows.counts))
+        return FittedPipeline(self.rows.encoding, model, trained_on, tuple(context.notes))
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPipeline:
+    encoding: Encoding
+    model: Model
+    trained_on: Array  # Rows per class, after the remedy.
+    notes: tuple[str, ...]
+
+    def encode(self, matrix: Matrix, index: Array | None = None) -> Rows:
+        return self.encoding.rows(matrix, np.arange(len(matrix)) if index is None else index)
+
+    def predict(self, rows: Rows) -> Prediction:
+        # Blank the answers, so that no model can read them even by mistake.
+        prediction = self.model.predict(replace(rows, y=np.zeros_like(rows.y), weights=None))
+        if not np.isfinite(prediction.scores).all():
+            raise StudyError("The classifier gave scores that are not numbers. Look for extreme values in the data.")
+        return prediction

@@ -1,0 +1,29 @@
+"""Bringing the manifest of an older project up to today's format, one version at a time."""
+
+from typing import Any
+
+from ..classifiers.catalogue import CLASSIFIERS
+from ..remedies.catalogue import REMEDIES
+from ..study.methods import Method
+from .studies import store_method
+
+
+def migrate(manifest: dict[str, Any]) -> None:
+    if manifest["version"] == 1:
+        _from_version_1(manifest)
+
+
+def _from_version_1(manifest: dict[str, Any]) -> None:
+    runs = [run for run in (manifest["results"], *manifest["other_results"]) if run]
+    for study in filter(None, (manifest["study"], *(run["study"] for run in runs))):
+        study["settings"] = {
+            name: study.pop(name) for name in list(study) if name not in ("datasets", "test", "remedies", "classifiers")
+        }
+        study["remedies"] = [store_method(Method.of(REMEDIES.parse(text))) for text in study["remedies"]]
+        study["classifiers"] = [store_method(Method.of(CLASSIFIERS.parse(text))) for text in study["classifiers"]]
+    for run in runs:
+        for cell in (*run["cells"], *(cell["leaky"] for cell in run["cells"] if cell.get("leaky"))):
+            if cell["classifier"] == "(own learner)":
+                cell["classifier"] = None
+    if draft := manifest["extra"].get("settings"):
+        draft |= draft.pop("preparation")
