@@ -1,32 +1,139 @@
 """Turning scores into probabilities that match the real class shares."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.wording import listed
 from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
+from ..learning.state import stored
 from .base import Layer, Remedy, Values
 from .inner import INNER_FOLDS, HeldOut, held_out, splitting_seconds, weights_at
 
 FAMILY = "Thresholds and calibration"
 _LEAST_SLOPE = 1e-3  # Calibration never reverses or flattens the ranking.
 _FITTING_ROUNDS = 20
-_Curve = Callable[[Array], Array]
 
 
+@stored("sigmoid-curve")
+@dataclass(frozen=True, eq=False)
+class SigmoidCurve:
+    """Platt's method, on the log-odds where the scores are probabilities."""
+
+    margin: float | None  # Added to both sides of the odds; None where the scores are used as they are.
+    centre: float
+    scale: float
+    slope: float
+    shift: float
+
+    @classmethod
+    def fit(cls, scores: Array, hit: Array, weights: Array, probabilities: bool) -> "SigmoidCurve":
+        from scipy.optimize import minimize
+        from scipy.special import expit
+
+        margin = None
+        if probabilities:  # Exact 0 and 1 count as a little beyond the most extreme other probability.
+            extreme = np.minimum(scores, 1 - scores)[(scores > 0) & (scores < 1)].min(initial=1)
+            margin = float(np.clip(extreme / 2, 1e-12, 0.1))
+        x = _stretched(scores, margin)
+        centre = float(np.median(x))
+        scale = float(np.abs(x - centre).mean() or 1)
+        x = (x - centre) / scale
+        weights = weights / (weights.mean() or 1)
+        hits, misses = weights[hit].sum(), weights[~hit].sum()
+        target = np.where(hit, (hits + 1) / (hits + 2), 1 / (misses + 2))
+
+        def loss(line: Array) -> tuple[float, Array]:
+            odds = line[0] * x + line[1]
+            error = weights * (expit(odds) - target)
+            return weights @ (np.logaddexp(0, odds) - target * odds), np.array([error @ x, error.sum()])
+
+        start, bounds = [_LEAST_SLOPE, np.log((hits + 1) / (misses + 1))], [(_LEAST_SLOPE, None), (None, None)]
+        slope, shift = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+        return cls(margin, centre, scale, float(slope), float(shift))
+
+    def at(self, scores: Array) -> Array:
+        from scipy.special import expit
+
+        chances: Array = expit(self.slope * (_stretched(scores, self.margin) - self.centre) / self.scale + self.shift)
+        return chances
+
+    def check(self, encoding: Encoding) -> None:
+        positive = [self.scale, self.slope, 1 if self.margin is None else self.margin]
+        if not np.isfinite([*positive, self.centre, self.shift]).all() or min(positive) <= 0:
+            raise ValueError("a calibration curve does not rise")
+
+    def describe(self) -> str:
+        slope = self.slope / self.scale
+        shift = self.shift - slope * self.centre
+        x = "score" if self.margin is None else "the score's log-odds"
+        return f"a sigmoid curve, with log-odds = {slope:.4g} * {x} {'-' if shift < 0 else '+'} {abs(shift):.4g}"
+
+
+@stored("isotonic-curve")
+@dataclass(frozen=True, eq=False)
+class IsotonicCurve:
+    """Straight lines between breakpoints, and level beyond the outermost."""
+
+    scores: Array
+    probabilities: Array
+
+    @classmethod
+    def fit(cls, scores: Array, hit: Array, weights: Array) -> "IsotonicCurve":
+        from sklearn.isotonic import IsotonicRegression
+
+        fitted = IsotonicRegression().fit(scores, hit.astype(float), weights)
+        return cls(fitted.X_thresholds_, fitted.y_thresholds_)
+
+    def at(self, scores: Array) -> Array:
+        chances: Array = np.interp(scores, self.scores, self.probabilities)
+        return chances
+
+    def check(self, encoding: Encoding) -> None:
+        if self.scores.ndim != 1 or not self.scores.size or self.scores.shape != self.probabilities.shape:
+            raise ValueError("a calibration curve's breakpoints do not pair up")
+        if not np.isfinite([self.scores, self.probabilities]).all() or (np.diff(self.scores) < 0).any():
+            raise ValueError("a calibration curve's breakpoints are not in order")
+
+    def describe(self) -> str:
+        low, high = (f"{self.probabilities[end]:.3g} at a score of {self.scores[end]:.3g}" for end in (0, -1))
+        return f"an isotonic curve, from {low} to {high}"
+
+
+Curves = tuple[SigmoidCurve | IsotonicCurve | None, ...]
+
+
+@stored("calibrated")
 @dataclass(frozen=True, eq=False)
 class Calibrated:
     inner: Model
-    curves: dict[int, _Curve]  # Of two classes, only one has a curve.
+    curves: Curves  # By class. One without rows has none, and of two classes only one has a curve.
     factors: Array  # Curves fitted apart need not add up to 1; with these, normalising keeps the class shares.
 
     def predict(self, rows: Rows) -> Prediction:
         return Prediction.highest(_normalised(_chances(self.curves, self.inner.predict(rows).scores) * self.factors))
+
+    def check(self, encoding: Encoding) -> None:
+        classes = len(encoding.schema.labels)
+        if len(self.curves) != classes or self.factors.shape != (classes,) or not any(self.curves):
+            raise ValueError("the calibration curves do not match the classes")
+        if not np.isfinite(self.factors).all() or self.factors.min() <= 0:
+            raise ValueError("a calibration factor is not a positive number")
+
+    def describe(self, encoding: Encoding) -> str:
+        curves = dict(zip(encoding.schema.labels, self.curves, strict=True))
+        lines = ["Calibrated: the scores of the model below are turned into probabilities."]
+        lines += [f"  '{label}': {curve.describe()}." for label, curve in curves.items() if curve]
+        if len(curves) == 2:
+            lines += [f"  '{label}': the rest." for label, curve in curves.items() if not curve]
+        else:
+            factors = [f"{factor:.3g} for '{label}'" for label, factor in zip(curves, self.factors, strict=True)]
+            lines.append(f"These are multiplied by {listed(factors, len(factors))}, and scaled to add up to 1.")
+        return "\n".join(lines)
 
 
 def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
@@ -39,10 +146,16 @@ def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context
     if judged is None:
         context.note("There were too few rows for inner folds, so scores were calibrated on the training rows.")
         judged = HeldOut(np.arange(len(rows)), model.predict(rows))
-    fit = _isotonic if values.get("method") == "isotonic" else partial(_sigmoid, judged.prediction.probabilities)
     actual, weights = rows.y[judged.index], weights_at(rows, judged.index)
-    labels = [context.positive] if len(rows.labels) == 2 else np.flatnonzero(rows.counts).tolist()
-    curves = {label: fit(judged.prediction.scores[:, label], actual == label, weights) for label in labels}
+
+    def curve(label: int) -> SigmoidCurve | IsotonicCurve:
+        scores, hit = judged.prediction.scores[:, label], actual == label
+        if values.get("method") == "isotonic":
+            return IsotonicCurve.fit(scores, hit, weights)
+        return SigmoidCurve.fit(scores, hit, weights, judged.prediction.probabilities)
+
+    fitted = [context.positive] if len(rows.labels) == 2 else np.flatnonzero(rows.counts).tolist()
+    curves = tuple(curve(label) if label in fitted else None for label in range(len(rows.labels)))
     factors = np.ones(len(rows.labels))
     if len(rows.labels) > 2:
         chances, totals = _chances(curves, judged.prediction.scores), np.bincount(actual, weights, len(factors))
@@ -52,13 +165,13 @@ def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context
     return Calibrated(model, curves, factors)
 
 
-def _chances(curves: dict[int, _Curve], scores: Array) -> Array:
+def _chances(curves: Curves, scores: Array) -> Array:
     chances = np.zeros_like(scores)
-    for label, curve in curves.items():
-        chances[:, label] = np.clip(curve(scores[:, label]), 1e-100, 1)
-    if scores.shape[1] == 2:
-        (label,) = curves
-        chances[:, 1 - label] = 1 - chances[:, label]
+    for label, curve in enumerate(curves):
+        if curve is not None:
+            chances[:, label] = np.clip(curve.at(scores[:, label]), 1e-100, 1)
+            if len(curves) == 2:
+                chances[:, 1 - label] = 1 - chances[:, label]
     return chances
 
 
@@ -67,43 +180,11 @@ def _normalised(chances: Array) -> Array:
     return shares
 
 
-def _sigmoid(probabilities: bool, scores: Array, hit: Array, weights: Array) -> _Curve:
-    """Platt's method, on the log-odds where the scores are probabilities."""
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
-    # Exact 0 and 1 count as a little beyond the most extreme other probability.
-    margin = float(np.clip(np.minimum(scores, 1 - scores)[(scores > 0) & (scores < 1)].min(initial=1) / 2, 1e-12, 0.1))
-
-    def stretched(values: Array) -> Array:
-        if not probabilities:
-            return values
-        odds: Array = np.log((np.maximum(values, 0) + margin) / (np.maximum(1 - values, 0) + margin))
-        return odds
-
-    x = stretched(scores)
-    centre = np.median(x)
-    scale = np.abs(x - centre).mean() or 1
-    x = (x - centre) / scale
-    weights = weights / (weights.mean() or 1)
-    hits, misses = weights[hit].sum(), weights[~hit].sum()
-    target = np.where(hit, (hits + 1) / (hits + 2), 1 / (misses + 2))
-
-    def loss(line: Array) -> tuple[float, Array]:
-        odds = line[0] * x + line[1]
-        error = weights * (expit(odds) - target)
-        return weights @ (np.logaddexp(0, odds) - target * odds), np.array([error @ x, error.sum()])
-
-    start = [_LEAST_SLOPE, np.log((hits + 1) / (misses + 1))]
-    slope, shift = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=[(_LEAST_SLOPE, None), (None, None)]).x
-    return lambda values: expit(slope * (stretched(values) - centre) / scale + shift)
-
-
-def _isotonic(scores: Array, hit: Array, weights: Array) -> _Curve:
-    from sklearn.isotonic import IsotonicRegression
-
-    curve: _Curve = IsotonicRegression(out_of_bounds="clip").fit(scores, hit.astype(float), weights).predict
-    return curve
+def _stretched(scores: Array, margin: float | None) -> Array:
+    if margin is None:
+        return scores
+    odds: Array = np.log((np.maximum(scores, 0) + margin) / (np.maximum(1 - scores, 0) + margin))
+    return odds
 
 
 CALIBRATE = Remedy(

@@ -7,7 +7,9 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.options import Option
 from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
+from ..learning.state import check_indices, stored
 from ..scoring.metrics import decision_metrics
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
@@ -21,28 +23,59 @@ _SPREAD_CUTS = 1000
 _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
 
 
+@stored("thresholded")
 @dataclass(frozen=True, eq=False)
 class Thresholded:
     """Predicts the class of interest from `threshold` up, and otherwise the likeliest of the other classes."""
 
     inner: Model
     positive: int
-    threshold: float
+    threshold: float  # Infinite where the class is always or never predicted.
 
     def predict(self, rows: Rows) -> Prediction:
         prediction = self.inner.predict(rows)
         found = prediction.scores[:, self.positive] >= self.threshold
         return replace(prediction, predicted=np.where(found, self.positive, _best_other(prediction, self.positive)))
 
+    def check(self, encoding: Encoding) -> None:
+        check_indices(np.array(self.positive), len(encoding.schema.labels))
+        if np.isnan(self.threshold):
+            raise ValueError("the threshold is not a number")
 
+    def describe(self, encoding: Encoding) -> str:
+        others = list(encoding.schema.labels)
+        label = others.pop(self.positive)
+        otherwise = f"'{others[0]}'" if len(others) == 1 else "the likeliest of the other classes"
+        if self.threshold == np.inf:
+            rule = f"never predicts '{label}', whatever its score, but always {otherwise}"
+        elif self.threshold == -np.inf:
+            rule = f"always predicts '{label}', whatever its score"
+        else:
+            rule = f"predicts '{label}' where its score is at least {self.threshold:.6g}, and otherwise {otherwise}"
+        return f"Tuned threshold: {rule}."
+
+
+@stored("least-cost")
 @dataclass(frozen=True, eq=False)
 class LeastCost:
     inner: Model
-    costs: Array
+    costs: Array  # (actual, predicted)
 
     def predict(self, rows: Rows) -> Prediction:
         prediction = self.inner.predict(rows)
         return replace(prediction, predicted=(prediction.scores @ self.costs).argmin(axis=1))
+
+    def check(self, encoding: Encoding) -> None:
+        if self.costs.shape != (len(encoding.schema.labels),) * 2 or not np.isfinite(self.costs).all():
+            raise ValueError("the costs do not match the classes")
+
+    def describe(self, encoding: Encoding) -> str:
+        labels = encoding.schema.labels
+        lines = ["Minimum expected cost: predicts the class that costs least, given the probabilities."]
+        for (actual, predicted), cost in np.ndenumerate(self.costs):
+            if actual != predicted or cost:
+                lines.append(f"  Predicting '{labels[predicted]}' for a row of '{labels[actual]}' costs {cost:.6g}.")
+        return "\n".join(lines)
 
 
 def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:

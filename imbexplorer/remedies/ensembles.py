@@ -1,6 +1,5 @@
 """Ensembles whose members each see a balanced sample, so that together they lose little of the large class."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,8 +12,11 @@ from ..classifiers.forest import FOREST, fit_forest, forest_seconds
 from ..classifiers.tree import DEPTH, leaf_option
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.wording import counted
 from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
+from ..learning.state import stored
 from .amounts import RATIO, ceiling, shrunk
 from .base import Remedy, Values
 from .inner import weights_at
@@ -24,11 +26,12 @@ FAMILY = "Ensembles"
 _RATIO = replace(RATIO, help="Largest class to smallest in each member's sample. If not set, they are balanced.")
 
 
+@stored("committee")
 @dataclass(frozen=True, eq=False)
 class Committee:
     """The mean of its members' scores."""
 
-    members: Sequence[Model]
+    members: tuple[Model, ...]
 
     def predict(self, rows: Rows) -> Prediction:
         scores, probabilities = np.zeros((len(rows), len(rows.labels))), True
@@ -37,6 +40,14 @@ class Committee:
             scores += prediction.scores
             probabilities &= prediction.probabilities
         return Prediction.highest(scores / len(self.members), probabilities)
+
+    def check(self, encoding: Encoding) -> None:
+        if not self.members:
+            raise ValueError("an ensemble has no members")
+
+    def describe(self, encoding: Encoding) -> str:
+        size = counted(len(self.members), "model")
+        return f"Ensemble of {size}, each trained on its own sample: a class's score is the mean of theirs."
 
 
 def member_sample(rows: Rows, values: Values, context: Context) -> Rows:
@@ -55,7 +66,7 @@ def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Contex
         sample, inner = member_sample(rows, values, context), context.inner(turn)
         members.append(learn(sample, inner))
         context.facts["trained_on"] = inner.facts.get("trained_on", sample.counts)
-    return Committee(members)
+    return Committee(tuple(members))
 
 
 def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
@@ -74,20 +85,20 @@ def rusboost(rows: Rows, values: Values, context: Context) -> Model:
     start = weights_at(rows, everyone) * (counts / np.maximum(class_totals(rows), 1e-300))[rows.y]
     pairs = np.outer(start, rows.counts > 0)
     pairs[everyone, rows.y] = 0
-    trees, says = [], []
+    trees, tree_weights = [], []
     for _ in range(values["rounds"]):
         pairs /= pairs.sum() or 1
-        blame = pairs @ np.ones(pairs.shape[1]) + 1e-300
+        row_weights = pairs @ np.ones(pairs.shape[1]) + 1e-300
         samples = [context.rng.choice(members[label], size, replace=False) for label, size in sizes.items()]
-        weights = np.concatenate([blame[sample] / blame[sample].mean() for sample in samples])
+        weights = np.concatenate([row_weights[sample] / row_weights[sample].mean() for sample in samples])
         index = np.concatenate(samples)
         trees.append(BinnedTree.grow(bins, rows, index, weights, context.rng, depth=values["depth"]))
         chances = trees[-1].scores(bins)
-        slips = (1 - chances[everyone, rows.y, None] + chances) / 2
-        loss = np.clip(np.vdot(pairs, slips), 1e-6, 0.5 - 1e-6)  # A tree no better than chance gets almost no say.
-        says.append(values["rate"] * float(np.log((1 - loss) / loss)))
-        pairs *= np.exp(says[-1] * (slips - 1))
-    return Trees(binning, trees, says)
+        pseudo_losses = (1 - chances[everyone, rows.y, None] + chances) / 2
+        loss = np.clip(np.vdot(pairs, pseudo_losses), 1e-6, 0.5 - 1e-6)  # At chance, a tree weighs almost nothing.
+        tree_weights.append(values["rate"] * float(np.log((1 - loss) / loss)))
+        pairs *= np.exp(tree_weights[-1] * (pseudo_losses - 1))
+    return Trees(binning, trees, tree_weights)
 
 
 def balanced_forest(rows: Rows, values: Values, context: Context) -> Model:

@@ -1,6 +1,6 @@
 """Weights, costs, thresholds, calibration, ensembles, and how chains nest."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -17,6 +17,7 @@ from imbexplorer.learning.contracts import Prediction
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.preparation import Preparation
 from imbexplorer.learning.rows import Origin
+from imbexplorer.learning.state import STORED
 from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.pipeline import Pipeline
 from imbexplorer.remedies.catalogue import REMEDIES
@@ -248,3 +249,35 @@ def test_inner_folds_refit_the_selection_so_noise_stays_noise():
         judged = held_out(learner(*CLASSIFIERS.parse("logistic").steps), rows, 5, Conditions().context(matrix))
         areas.append(roc_auc_score(rows.y[judged.index], judged.prediction.scores[:, 1]))
     assert np.mean(areas) == pytest.approx(0.5, abs=0.06)
+
+
+def assert_storable(value, encoding):
+    if isinstance(value, tuple):
+        for item in value:
+            assert_storable(item, encoding)
+    elif not isinstance(value, np.ndarray | int | float | None):
+        assert type(value) in STORED.values()
+        value.check(encoding)
+        for field in fields(value):
+            if field.name not in ("inner", "members"):
+                assert_storable(getattr(value, field.name), encoding)
+
+
+@pytest.mark.parametrize("sizes", [(80, 20), (60, 40, 20)])
+@pytest.mark.parametrize(
+    ("spec", "words", "damage"),
+    [
+        ("calibrate", "'c1': a sigmoid curve", {"curves": (None, None)}),
+        ("calibrate:method=isotonic", "'c1': an isotonic curve", {"factors": np.ones(7)}),
+        ("threshold", "where its score is at least 0.", {"positive": 3}),
+        ('min-cost:costs={"c1":{"c0":5}}', "Predicting 'c0' for a row of 'c1' costs 5.", {"costs": np.ones((2, 3))}),
+        ("balanced-bagging:members=2", "Ensemble of 2 models", {"members": ()}),
+    ],
+)
+def test_fitted_state_is_plain_checked_and_described(bench, sizes, spec, words, damage):
+    rows, _, context = bench.rows(synthetic(sizes))
+    model, _ = bench.fit(rows, context, spec, "naive-bayes")
+    assert_storable(model, rows.encoding)
+    assert words in model.describe(rows.encoding)
+    with pytest.raises(ValueError, match=r"match|outside|no members"):
+        replace(model, **damage).check(rows.encoding)
