@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -12,7 +13,8 @@ import pandas as pd
 
 from .core.errors import DataError, StudyError
 from .core.options import suggestion
-from .data.dataset import Dataset
+from .core.outputs import Output
+from .data.dataset import Dataset, files_of
 from .data.formats import PROJECT_SUFFIX
 from .data.io.reading import data_files, from_frame, read
 
@@ -67,11 +69,15 @@ def info(data: Data, *, class_name: str | None = None) -> dict[str, Any]:
     return describe(load(data, class_name=class_name))
 
 
-def save(data: Data, path: str | Path) -> None:
-    """Write a data set in the format that the suffix names."""
+def save(data: Data, path: str | Path, *, overwrite: bool = False) -> None:
+    """Write a data set in the format that the suffix names.
+
+    Without `overwrite` it replaces only what `save` wrote there before, and never the file that the data came from.
+    """
     from .data.io.writing import write
 
-    write(load(data), Path(path))
+    dataset = load(data)
+    Output(Path(path), "data", dataset.files, overwrite).write(partial(write, dataset))
 
 
 def resample(
@@ -153,8 +159,16 @@ def verdict(results: Results) -> str | None:
     return "\n\n".join(each.text for each in verdicts(results)) or None
 
 
-def export(results: Results, path: str | Path) -> None:
-    """Save a report, tables, a figure or a project; the suffix picks which."""
+def export(results: Results, path: str | Path, *, overwrite: bool = False) -> None:
+    """Save a report, tables, a figure or a project; the suffix picks which.
+
+    Without `overwrite` it replaces only results exported there before, and never one of the study's own files.
+    """
+    inputs = files_of(*results.study.datasets, results.study.protocol.test)
+    Output(Path(path), "results", inputs, overwrite).write(partial(write_results, results))
+
+
+def write_results(results: Results, path: Path) -> None:
     if is_project(path):
         from .project import Project, save_project
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from imbexplorer.core.folders import HOME_VARIABLE
 from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.results import Cell, Holdout, Results
 from imbexplorer.study.runner import run_study
@@ -23,6 +24,13 @@ AWKWARD = [
     "Стекло | ñ",
     "_a\\b ~^{ [c]*",
 ]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(HOME_VARIABLE, str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture(scope="session")

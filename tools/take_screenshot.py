@@ -8,11 +8,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from imbexplorer.core.folders import HOME_VARIABLE
 from imbexplorer.data.samples import SAMPLES
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.main_window import MainWindow
 from imbexplorer.ui.session import Session
-from imbexplorer.workspace.preferences import HOME_VARIABLE
 
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "classify.png"
 

@@ -140,7 +140,9 @@ def _add_output(command: argparse.ArgumentParser) -> None:
 
 
 def _add_overwrite(group: argparse._ActionsContainer) -> None:
-    group.add_argument("--overwrite", action="store_true", help="allow an output to replace an input file")
+    group.add_argument(
+        "--overwrite", action="store_true", help="replace a file even if it is not an earlier output of this kind"
+    )
 
 
 def _add_json(group: argparse._ActionsContainer) -> None:

@@ -1,13 +1,13 @@
 """The files that a command names: loading its inputs, and checking its outputs before any work is done."""
 
 import csv
-import os
 from argparse import Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import api
 from ..core.errors import DataError, SpecError
+from ..core.outputs import Output, OutputKind
 from ..data.dataset import Dataset
 from ..data.edits.catalogue import edit_text
 from ..data.formats import READ_OPTIONS
@@ -25,21 +25,14 @@ def load_input(path: api.Data, options: Namespace, *, quiet: bool = False) -> Da
     return dataset
 
 
-def check_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path], options: Namespace) -> None:
+def checked_output(
+    path: Path, kind: OutputKind, suffixes: Sequence[str], inputs: Sequence[Path], options: Namespace
+) -> Output:
     if not path.name.lower().endswith(tuple(suffixes)):
         raise DataError(f"Cannot save {path}: end the name with one of {', '.join(suffixes)}.")
-    if path.is_dir():
-        raise DataError(f"Cannot save {path}: it is a folder.")
-    if not os.access(path.absolute().parent, os.W_OK):
-        raise DataError(
-            f"Cannot save {path}: its folder {'is read-only' if path.parent.is_dir() else 'does not exist'}."
-        )
-    if "overwrite" not in options and path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
-        raise DataError(f"{path} is an input of this command. Choose another name, or add --overwrite.")
-
-
-def sources(*datasets: Dataset | None) -> list[Path]:
-    return [dataset.source.path for dataset in datasets if dataset is not None and dataset.source is not None]
+    output = Output(path, kind, inputs, "overwrite" in options, "--overwrite")
+    output.check()
+    return output
 
 
 def _edit_spec(flag: str, text: str) -> str:

@@ -1,20 +1,22 @@
 """imbx resample"""
 
 from argparse import Namespace
+from functools import partial
 
 from .. import api
 from ..data.formats import WRITABLE, format_of
+from ..data.io.writing import write
 from ..data.roles import shows_resampling
 from .arguments import given
-from .files import check_output, load_input, sources
+from .files import checked_output, load_input
 from .terminal import print_rows, say
 
 
 def execute(options: Namespace) -> int:
     dataset = load_input(options.file, options)
-    check_output(options.output, WRITABLE, [options.file, *sources(dataset)], options)
+    output = checked_output(options.output, "resampled data", WRITABLE, dataset.files, options)
     resampled = api.resample(dataset, options.remedy, **given(options, "positive", "seed", "shuffle", "provenance"))
-    api.save(resampled.dataset, options.output)
+    output.write(partial(write, resampled.dataset))
     counts = [(label, f"{rows:,}", f"{resampled.after.get(label, 0):,}") for label, rows in resampled.before.items()]
     print_rows(options.remedy, ("Class", "Before", "After"), counts, (False, True, True))
     for note in resampled.notes:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from argparse import Namespace
 from contextlib import closing
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..core.errors import DataError, ImbexplorerError, StudyError
+from ..core.outputs import Output
 from ..study.executors.choice import open_executor
 from ..study.executors.local import CORE_MODULES, LocalPool
 from ..study.executors.tasks import Executor
@@ -25,11 +26,11 @@ def execute(options: Namespace) -> int:
         if isinstance(executor, LocalPool):
             executor.warm(CORE_MODULES)
         study = _study(options)
-        _check_outputs(study, options)
+        outputs = _checked_outputs(study, options)
         results = _run(study, executor)
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
-        _save(results, options)
+        _save(results, outputs)
     finally:  # A file that cannot be saved must not cost the user the results.
         _print(results, options)
     for cell in failed:
@@ -61,23 +62,25 @@ def _study(options: Namespace) -> Study:
     return study
 
 
-def _check_outputs(study: Study, options: Namespace) -> None:
+def _checked_outputs(study: Study, options: Namespace) -> list[Output]:
+    from ..data.dataset import files_of
     from ..data.formats import PROJECT_SUFFIX
     from ..scoring.metrics import metric_named
-    from .files import check_output, sources
+    from .files import checked_output
 
-    inputs = [*options.files, *sources(*study.datasets, study.protocol.test)]
-    outputs: list[Path] = getattr(options, "outputs", [])
-    for path in outputs:
+    inputs = files_of(*study.datasets, study.protocol.test)
+    outputs = []
+    for path in getattr(options, "outputs", ()):
         from ..reports.export import EXPORT_SUFFIXES
 
-        check_output(path, (*EXPORT_SUFFIXES, PROJECT_SUFFIX), inputs, options)
+        outputs.append(checked_output(path, "results", (*EXPORT_SUFFIXES, PROJECT_SUFFIX), inputs, options))
     if "predictions" in options:
-        check_output(options.predictions, (".csv",), inputs, options)
-        if options.predictions.resolve() in [path.resolve() for path in outputs]:
+        if options.predictions.resolve() in [output.path.resolve() for output in outputs]:
             raise DataError(f"{options.predictions} is named for both the predictions and the results.")
+        outputs.append(checked_output(options.predictions, "predictions", (".csv",), inputs, options))
     if "metric" in options:
         metric_named(options.metric)
+    return outputs
 
 
 def _run(study: Study, executor: Executor) -> Results:
@@ -106,19 +109,16 @@ def _run(study: Study, executor: Executor) -> Results:
         return progress.results
 
 
-def _save(results: Results, options: Namespace) -> None:
+def _save(results: Results, outputs: list[Output]) -> None:
     from .. import api
 
     problems = []
-    saves = [(api.export, path) for path in getattr(options, "outputs", ())]
-    if "predictions" in options:
+    for output in outputs:
         from ..reports.export import save_predictions
 
-        saves.append((save_predictions, options.predictions))
-    for save, path in saves:
         try:
-            save(results, path)
-            say(f"Saved {path}.")
+            output.write(partial(save_predictions if output.kind == "predictions" else api.write_results, results))
+            say(f"Saved {output.path}.")
         except ImbexplorerError as error:
             problems.append(str(error))
     if problems:

@@ -1,5 +1,6 @@
-"""Writing a file whole or not at all."""
+"""Writing a file whole or not at all, and telling files apart."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -50,3 +51,20 @@ def _new_file(path: Path) -> Iterator[int]:
             os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
     finally:
         os.close(descriptor)
+
+
+def file_digest(path: Path) -> str | None:
+    """Identifies the content. None if there is no such regular file, or it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with open(path, "rb") as stream:
+                return hashlib.file_digest(stream, "sha256").hexdigest()
+    return None
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Whether both exist and are one file, under whatever names."""
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return False

@@ -61,9 +61,15 @@ class Dataset:
     edits: tuple[str, ...] = ()  # Specs that lead from the file as read to this data set, class choice included.
     # The class column, and what it was before it was chosen: choosing another class puts it back.
     class_conversion: tuple[pd.Series, pd.Series] | None = field(default=None, repr=False)
+    derived_from: tuple[Path, ...] = ()  # Files besides `source` that the rows came from, such as a project.
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that the rows came from."""
+        return self.derived_from if self.source is None else (self.source.path, *self.derived_from)
 
     @cached_property
     def attributes(self) -> tuple[Attribute, ...]:
@@ -108,3 +114,7 @@ def kind_of(dtype: Any) -> Kind:
     if isinstance(dtype, pd.CategoricalDtype):
         return "nominal"
     return "date" if dtype.kind == "M" else "numeric" if dtype.kind in "fiu" else "string"
+
+
+def files_of(*datasets: Dataset | None) -> list[Path]:
+    return [path for dataset in datasets if dataset is not None for path in dataset.files]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+from ..core.archives import size_problem
 from ..core.errors import DataError
 from ..core.options import Option
 from ..core.wording import listed
@@ -80,14 +81,11 @@ _NOT_FOR = {
     "parquet": {"separator", "decimal", "header", "dates", "sheet", "keep_case", "encoding"},
 }
 
-MAX_BYTES = 4 * 2**30
 MAX_COLUMNS = 100_000
 MAX_CELLS = 250_000_000
 MAX_LABELS = 100_000
 MAX_CLASSES = 1_000
 MAX_NUMERIC_CLASSES = 10
-_ANY_ARCHIVE_MAY_HOLD = 128 * 2**20
-_MAX_EXPANSION = 200
 
 
 def suffix_of(path: Path) -> str:
@@ -132,10 +130,8 @@ def check_shape(rows: int, columns: int) -> None:
 
 
 def check_size(packed: int, unpacked: int) -> None:
-    if unpacked > MAX_BYTES:
-        raise ReadError(f"it holds more than {MAX_BYTES // 2**30} GB, which is the limit.")
-    if unpacked > max(_ANY_ARCHIVE_MAY_HOLD, _MAX_EXPANSION * packed):
-        raise ReadError(f"it expands to more than {_MAX_EXPANSION} times its size, which is the limit for an archive.")
+    if problem := size_problem(packed, unpacked):
+        raise ReadError(problem)
 
 
 def shown(value: str) -> str:

@@ -110,7 +110,9 @@ def _as_dataset(
     if after.weights is not None:
         own = np.ones(len(unlabelled)) if dataset.weights is None else dataset.weights[unlabelled]
         weights = np.concatenate([after.weights, own])[order]
-    return replace(dataset, frame=frame, roles=roles, weights=weights, notes=(), source=None, edits=())
+    return replace(
+        dataset, frame=frame, roles=roles, weights=weights, notes=(), source=None, edits=(), derived_from=dataset.files
+    )
 
 
 def _file_order(after: Rows, unlabelled: Array) -> Array:

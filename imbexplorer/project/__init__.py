@@ -80,7 +80,7 @@ def open_project(path: str | Path) -> Project:
                 raise ValueError("it is another kind of archive")
             if manifest["version"] <= VERSION:
                 migrate(manifest)
-                datasets = [load_dataset(archive, entry) for entry in manifest["datasets"]]
+                datasets = [load_dataset(archive, entry, Path(path).absolute()) for entry in manifest["datasets"]]
                 study = manifest["study"] and load_study(manifest["study"], datasets)
                 results = manifest["results"] and load_results(archive, manifest["results"], datasets)
                 others = tuple(load_results(archive, entry, datasets) for entry in manifest["other_results"])

@@ -50,7 +50,7 @@ def store_dataset(archive: zipfile.ZipFile, name: str, dataset: Dataset) -> dict
     }
 
 
-def load_dataset(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Dataset:
+def load_dataset(archive: zipfile.ZipFile, entry: dict[str, Any], project: Path) -> Dataset:
     table = read_table(archive, entry["table"])
     attributes, source = entry["attributes"], entry["source"]
     frame = make_frame({each["name"]: _column(table.column(number), each) for number, each in enumerate(attributes)})
@@ -70,6 +70,7 @@ def load_dataset(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Dataset:
         source=source and Source(Path(source["path"]), source["overrides"], source["guessed"], source["understood"]),
         edits=tuple(entry["edits"]),
         class_conversion=conversion,
+        derived_from=(project,),
     )
 
 

@@ -5,21 +5,12 @@ import os
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal
-
-import platformdirs
 
 from ..core.errors import DataError
 from ..core.files import atomic_write
+from ..core.folders import user_folder
 
-HOME_VARIABLE = "IMBEXPLORER_HOME"  # Names one folder to use in place of the system's per-user folders.
 MOST_RECENT_FILES = 8
-
-
-def user_folder(kind: Literal["config", "state", "log"]) -> Path:
-    if home := os.environ.get(HOME_VARIABLE):
-        return Path(home) / kind
-    return Path(getattr(platformdirs.PlatformDirs("imbexplorer", appauthor=False), f"user_{kind}_dir"))
 
 
 @dataclass

@@ -14,7 +14,7 @@ import psutil
 
 from ..core.errors import DataError
 from ..core.files import atomic_write
-from .preferences import user_folder
+from ..core.folders import user_folder
 from .workspace import Workspace
 
 _PROJECT, _LABEL = "work.imbx", "work.json"

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialo
 from shiboken6 import isValid
 
 from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.core.folders import HOME_VARIABLE
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.session import Session
 from imbexplorer.ui.theme import apply_theme
 from imbexplorer.workspace.history import History
-from imbexplorer.workspace.preferences import HOME_VARIABLE
 from imbexplorer.workspace.workspace import Run, Workspace
 from support import synthetic
 

@@ -49,7 +49,7 @@ MID_RUN = f"""
     yield lambda: session.results and session.results.cells and not window.runner.running
     session.change(classifiers=session.draft.classifiers.adding({ENDLESS!r}))
     window.runner.start(session.draft.study(session.dataset))
-    from imbexplorer.workspace.preferences import user_folder
+    from imbexplorer.core.folders import user_folder
     from imbexplorer.project import open_project
     copies = lambda: [open_project(path).results for path in user_folder("state").glob("*/*/work.imbx")]
     yield lambda: any(results and results.cells and len(results.study.cells) == 2 for results in copies())
@@ -57,7 +57,7 @@ MID_RUN = f"""
 """
 MID_SAVE = """
     import os
-    from imbexplorer.workspace.preferences import user_folder
+    from imbexplorer.core.folders import user_folder
     yield lambda: list(user_folder("state").glob("*/*/work.json"))
     os.fsync = lambda descriptor: (print("ready", flush=True), time.sleep(600))
     window.files.save.trigger()

@@ -6,13 +6,14 @@ from datetime import datetime
 import pytest
 
 from imbexplorer.core.errors import DataError, SpecError, StudyError
+from imbexplorer.core.folders import HOME_VARIABLE, user_folder
 from imbexplorer.data.edits.catalogue import apply_edit, edit_text
 from imbexplorer.project import Project, save_project
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
 from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.history import History
-from imbexplorer.workspace.preferences import HOME_VARIABLE, MOST_RECENT_FILES, Preferences, user_folder
+from imbexplorer.workspace.preferences import MOST_RECENT_FILES, Preferences
 from imbexplorer.workspace.recovery import Autosave, orphans
 from imbexplorer.workspace.workspace import Run, Workspace
 from support import synthetic
