@@ -12,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..scoring.metrics import ScoreMetric
+from ..scoring.scores import ResampledScores
 from ..study.results import Cell, Holdout
-from .measure import FROM_SCORES, Measure, confusion, remembered
+from .measure import Measure, class_scores, confusion, remembered
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.
 _MOST_DOUBTED = 20  # Of many classes, one row matters most in the smallest.
-_MOST_CUTS = 256  # Points on a resampled curve.
 
 
 class Draws(NamedTuple):
@@ -52,10 +53,10 @@ def resampled_values(cell: Cell, measure: Measure) -> Array:
     """The measure on each resample of the test rows."""
     holdout = cell.holdout
     bundle, times, _ = draws(holdout)
-    if measure.metric not in FROM_SCORES:
+    if not isinstance(measure.entry, ScoreMetric):
         return np.concatenate([measure.from_confusions(some, holdout) for some in _resampled_confusions(cell)])
     with np.errstate(divide="ignore", invalid="ignore"):
-        values = [_from_scores(cell, measure.metric, label) for label in measure.classes(holdout)]
+        values = [_from_scores(cell, measure.entry, label) for label in measure.classes(holdout)]
     classes = len(holdout.labels)
     support = np.bincount(bundle * classes + holdout.actual, holdout.weights, times.shape[1] * classes)
     return measure.combine(np.stack(values, axis=-1), times @ support.reshape(-1, classes))
@@ -88,8 +89,8 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
     """What one more error in each class would change. Resampling five hits out of five shows no doubt at all."""
     holdout = cell.holdout
     rows = np.bincount(holdout.actual, minlength=len(holdout.labels))
-    if measure.metric in FROM_SCORES:
-        return 0.0 if measure.metric == "brier" else float(0.5 / rows[holdout.positive]) ** 2
+    if isinstance(measure.entry, ScoreMetric):
+        return 0.0 if measure.entry.needs_probabilities else float(0.5 / rows[holdout.positive]) ** 2
     matrix = confusion(cell)
     present = np.flatnonzero(rows)
     smallest = np.union1d(present[np.argsort(rows[present])[:_MOST_DOUBTED]], [holdout.positive])
@@ -103,28 +104,9 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
     return float(np.nansum((measure.from_confusions(changed, holdout) - measure.from_confusions(matrix, holdout)) ** 2))
 
 
-def _from_scores(cell: Cell, metric: str, label: int) -> Array:
-    holdout = cell.holdout
-    bundle, times, _ = draws(holdout)
-    truth, scores, bundles = holdout.actual == label, cell.scores[0, :, label], times.shape[1]
-    if not truth.any() or (metric == "brier" and not cell.probabilities):
+def _from_scores(cell: Cell, metric: ScoreMetric, label: int) -> Array:
+    bundle, times, _ = draws(cell.holdout)
+    scores = class_scores(cell, label)
+    if not scores.truth.any() or (metric.needs_probabilities and not cell.probabilities):
         return np.full(RESAMPLES, np.nan)
-    if metric == "brier":
-        weights = np.ones(len(truth)) if holdout.weights is None else holdout.weights
-        errors = np.bincount(bundle, weights * (scores - truth) ** 2, bundles)
-        return np.asarray((times @ errors) / (times @ np.bincount(bundle, weights, bundles)))
-    cuts = _cuts(scores[truth], with_ties=metric == "roc_auc")
-    steps = len(cuts) + 1
-    places = (truth * bundles + bundle) * steps + (len(cuts) - cuts.searchsorted(scores, side="right"))
-    false, true = times @ np.bincount(places, holdout.weights, 2 * bundles * steps).reshape(2, bundles, steps)
-    found, raised = true.cumsum(axis=1), false.cumsum(axis=1)
-    if metric == "roc_auc":
-        return np.asarray((false * (found - true / 2)).sum(axis=1) / (found[:, -1] * raised[:, -1]))
-    return np.asarray((true * found / np.maximum(found + raised, 1e-300)).sum(axis=1) / found[:, -1])
-
-
-def _cuts(hits: Array, with_ties: bool) -> Array:
-    """Ascending thresholds. A curve bends only at the scores of the class's own rows."""
-    ranked = np.sort(hits)
-    cuts = np.unique(ranked[np.linspace(0, len(ranked) - 1, min(len(ranked), _MOST_CUTS)).round().astype(np.intp)])
-    return np.union1d(cuts, np.nextafter(cuts, np.inf)) if with_ties else cuts
+    return metric.resampled(ResampledScores(scores, bundle, times))

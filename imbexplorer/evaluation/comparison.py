@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.arrays import Array
-from ..scoring.curves import Curve
+from ..scoring.metrics import ScoreMetric, deciding_metric
+from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout, Results
 from . import bootstrap
-from .measure import Measure, fold_confusions, fold_rows, remembered
+from .measure import Measure, class_scores, fold_confusions, fold_rows, remembered
 from .significance import ALPHA, corrected_t_test, holm, t_test
 
 FEWEST_TO_BOOTSTRAP = 5
@@ -55,7 +56,7 @@ def cells_of(results: Results, dataset: str | None = None) -> list[Cell]:
 def decision_measure(results: Results, dataset: str | None = None) -> Measure:
     """What decisions are judged by: the user's cost if there is one, else balanced accuracy."""
     has_costs = any(cell.holdout.costs is not None for cell in cells_of(results, dataset))
-    return Measure("cost" if has_costs else "balanced_accuracy")
+    return Measure(deciding_metric(has_costs))
 
 
 def against_baseline(results: Results, measures: Sequence[Measure], dataset: str | None = None) -> list[Comparison]:
@@ -100,15 +101,15 @@ def method_name(holdout: Holdout) -> str:
 
 
 def _over_folds(cell: Cell, reference: Cell, measure: Measure, difference: float) -> tuple[float, str]:
-    holdout = cell.holdout
-    if measure.metric not in ("accuracy", "cost") and (lacking := _folds_lack(cell, measure)):
+    holdout, metric = cell.holdout, measure.entry
+    if metric.needs_classes and (lacking := _folds_lack(cell, measure)):
         return math.nan, lacking
     views = [measure.by_fold(cell) - measure.by_fold(reference)]
     if np.isnan(views[0]).any():
-        cause = " (the class is never predicted there)" if measure.metric == "precision" else ""
+        cause = f" ({metric.undefined_when})" if metric.undefined_when else ""
         return math.nan, f"the value is undefined in some folds{cause}"
-    if measure.metric == "average_precision":
-        views.append(_untied_precision(cell, measure) - _untied_precision(reference, measure))
+    if isinstance(metric, ScoreMetric) and metric.untied:
+        views.append(_untied(cell, measure, metric.untied) - _untied(reference, measure, metric.untied))
     test_to_train = holdout.fold.size / holdout.train_sizes.sum()
     # A mark stands beside the pooled difference, so the folds must point the same way.
     p = max(corrected_t_test(view, test_to_train) if view.mean() * difference > 0 else 1.0 for view in views)
@@ -146,28 +147,11 @@ def _bootstrap_p(cell: Cell, reference: Cell, measure: Measure, difference: floa
 
 
 @remembered
-def _untied_precision(cell: Cell, measure: Measure) -> Array:
-    """Each fold's average precision, expected if tied rows were put in random order (McSherry and Najork, 2008).
+def _untied(cell: Cell, measure: Measure, value: Callable[[Scores], float]) -> Array:
+    """Each fold's value with its ties broken at random.
 
-    In a small fold a random order scores well above a tie, so merely having fewer ties would pass for a gain.
+    In a small fold a random order can score well above a tie, so merely having fewer ties would pass for a gain.
     """
-    holdout, labels = cell.holdout, measure.classes(cell.holdout)
-    folds = fold_rows(holdout)
-    harmonic = np.append(0, np.cumsum(1 / np.arange(1, max(len(rows) for _, rows in folds) + 1)))
-    values = np.full((len(folds), len(labels)), np.nan)
-    for fold, (repeat, rows) in enumerate(folds):
-        for column, label in enumerate(labels):
-            curve = Curve.of(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows])
-            if curve.positives:
-                values[fold, column] = _expected_precision(curve, harmonic)
+    labels, folds = measure.classes(cell.holdout), fold_rows(cell.holdout)
+    values = np.array([[value(class_scores(cell, label, *fold)) for label in labels] for fold in folds])
     return measure.combine(values, fold_confusions(cell).sum(axis=-1).reshape(len(folds), -1))
-
-
-def _expected_precision(curve: Curve, harmonic: Array) -> float:
-    found = np.append(0, curve.true_positives)
-    seen = np.append(0, curve.true_positives + curve.false_positives).astype(np.intp)
-    ties = np.flatnonzero(np.diff(found))
-    hits, size, before = found[ties + 1] - found[ties], seen[ties + 1] - seen[ties], seen[ties]
-    reciprocals = harmonic[before + size] - harmonic[before]
-    among_tied = (hits - 1) / np.maximum(size - 1, 1) * (size - (before + 1) * reciprocals)
-    return float((hits / size * ((found[ties] + 1) * reciprocals + among_tied)).sum() / curve.positives)

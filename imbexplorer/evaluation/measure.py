@@ -12,12 +12,11 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..learning.costs import label_index
-from ..scoring.curves import Curve
-from ..scoring.metrics import METRICS, Average, decision_metrics, metric_named
+from ..scoring.metrics import METRICS, Average, Metric, decision_metrics, metric_named, score_metrics
+from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout
 
 AVERAGES: tuple[Average, ...] = ("macro", "weighted")
-FROM_SCORES = ("roc_auc", "average_precision", "brier")  # The rest follow from the confusion matrix.
 
 Owner = TypeVar("Owner")
 Answer = TypeVar("Answer")
@@ -58,12 +57,16 @@ class Measure:
         return metric if isinstance(metric, Measure) else cls(metric)
 
     @property
+    def entry(self) -> Metric:
+        return METRICS[self.metric]
+
+    @property
     def sign(self) -> int:
         """1 where higher is better, else -1."""
-        return 1 if METRICS[self.metric].higher_is_better else -1
+        return 1 if self.entry.higher_is_better else -1
 
     def title(self, minority: str = "minority") -> str:
-        metric = METRICS[self.metric]
+        metric = self.entry
         whose = f"{self.average} average" if self.average else minority if self.label is None else self.label
         return f"{metric.title} ({whose})" if metric.per_class else metric.title
 
@@ -103,15 +106,14 @@ class Measure:
 
     def _values(self, cell: Cell, by_fold: bool) -> Array:
         decided, support = _decision_metrics(cell, by_fold)
-        if self.metric not in FROM_SCORES:
+        if self.metric in decided:
             return self._picked(decided, support, cell.holdout)
-        column = FROM_SCORES.index(self.metric)
-        values = [_score_metrics(cell, label, by_fold)[:, column] for label in self.classes(cell.holdout)]
+        values = [_score_metrics(cell, label, by_fold)[self.metric] for label in self.classes(cell.holdout)]
         return self.combine(np.stack(values, axis=-1), support)
 
     def _picked(self, decided: dict[str, Array], support: Array, holdout: Holdout) -> Array:
         values = decided[self.metric]
-        return self.combine(values[..., self.classes(holdout)], support) if METRICS[self.metric].per_class else values
+        return self.combine(values[..., self.classes(holdout)], support) if self.entry.per_class else values
 
 
 def pooled(cell: Cell, metric: str, of: int | Average | None = None) -> float:
@@ -143,6 +145,12 @@ def fold_rows(holdout: Holdout) -> list[tuple[int, Array]]:
     return [(r, np.flatnonzero(holdout.fold[r] == fold)) for r, fold in np.ndindex(holdout.train_sizes.shape)]
 
 
+def class_scores(cell: Cell, label: int, repeat: int = 0, rows: Array | slice = slice(None)) -> Scores:
+    holdout = cell.holdout
+    weights = None if holdout.weights is None else holdout.weights[rows]
+    return Scores(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows], weights)
+
+
 @remembered
 def _decision_metrics(cell: Cell, by_fold: bool) -> tuple[dict[str, Array], Array]:
     """The metrics and the class sizes of each fold, or of each repeat."""
@@ -152,16 +160,9 @@ def _decision_metrics(cell: Cell, by_fold: bool) -> tuple[dict[str, Array], Arra
 
 
 @remembered
-def _score_metrics(cell: Cell, label: int, by_fold: bool) -> Array:
-    """A row of FROM_SCORES for each fold, or for each repeat."""
-    holdout = cell.holdout
+def _score_metrics(cell: Cell, label: int, by_fold: bool) -> dict[str, Array]:
+    """The metrics of each fold, or of each repeat."""
     whole = [(repeat, slice(None)) for repeat in range(len(cell.predicted))]
-    values = []
-    for repeat, rows in fold_rows(holdout) if by_fold else whole:
-        truth, scores = holdout.actual[rows] == label, cell.scores[repeat, :, label][rows]
-        weights = None if holdout.weights is None else holdout.weights[rows]
-        curve = Curve.of(truth, scores, weights)
-        scored = cell.probabilities and curve.positives + curve.negatives > 0
-        brier = np.average((scores - truth) ** 2, weights=weights) if scored else np.nan
-        values.append((curve.roc_auc, curve.average_precision, brier))
-    return np.array(values)
+    parts = fold_rows(cell.holdout) if by_fold else whole
+    values = [score_metrics(class_scores(cell, label, repeat, rows), cell.probabilities) for repeat, rows in parts]
+    return {name: np.array([each[name] for each in values]) for name in values[0]}

@@ -47,8 +47,12 @@ class Ranking:
     @property
     def critical_difference(self) -> float:
         """Mean ranks at least this far apart differ beyond noise."""
+        from scipy.stats import studentized_range  # Slow to load, and only several data sets need it.
+
         datasets, remedies = self.ranks.shape
-        return _critical_range(remedies) * math.sqrt(remedies * (remedies + 1) / (12 * datasets))
+        return float(studentized_range.ppf(1 - ALPHA, remedies, np.inf)) * math.sqrt(
+            remedies * (remedies + 1) / (12 * datasets)
+        )
 
     @property
     def cliques(self) -> list[tuple[float, float]]:
@@ -99,14 +103,3 @@ def rank_remedies(results: Results, measure: Measure, classifier: str | None = N
     scores = scores[:, scored][~np.isnan(scores[:, scored]).any(axis=1)]
     remedies = tuple(results.study.remedies[j] for j in scored)
     return Ranking.of(remedies, measure.sign * scores) if min(scores.shape) > 1 else None
-
-
-def _critical_range(groups: int) -> float:
-    """The range of this many standard normal values that is exceeded with chance ALPHA; scipy.stats is slow to load."""
-    from scipy.special import ndtr
-
-    lowest, step = np.linspace(-9, 9, 721, retstep=True)
-    widths = np.linspace(2, 9, 351)
-    density = groups * np.exp(-(lowest**2) / 2) / math.sqrt(2 * math.pi)
-    within = (ndtr(lowest + widths[:, None]) - ndtr(lowest)) ** (groups - 1) @ density * step
-    return float(np.interp(1 - ALPHA, within, widths))

@@ -81,36 +81,32 @@ def _headline(lead: Comparison, catches_up: bool, family: Sequence[Comparison]) 
         return "No remedy clearly helped." if any(map(_passes_alone, family)) else "Nothing helped beyond noise."
     if _is_slight(lead):
         amount = "less than 0.001" if abs(lead.difference) < 0.001 else number_text(abs(lead.difference))
-        return f"A remedy helped, but only by {amount} in {_noun(lead.measure)}."
+        return f"A remedy helped, but only by {amount} in {lead.measure.entry.noun}."
     if catches_up:
         return f"A remedy helped {lead.reference.classifier}, but does not clearly beat the best plain classifier."
     return "A remedy helped the ranking." if lead.measure == RANKING else "A remedy helped."
 
 
 def _is_slight(gain: Comparison) -> bool:
-    """Large data can prove a gain too small to matter. Costs and a rare class's precision have scales of their own."""
+    """Large data can prove a gain too small to matter."""
     before = gain.measure.pooled(gain.reference)
-    return abs(gain.difference) < (0.02 * before if gain.measure.metric == "cost" else min(0.01, 0.1 * before))
+    return abs(gain.difference) < gain.measure.entry.slight_gain(before)
 
 
 def _passes_alone(comparison: Comparison) -> bool:
     return comparison.p <= ALPHA and comparison.measure.sign * comparison.difference > 0
 
 
-def _noun(measure: Measure) -> str:
-    return {"cost": "cost per row", "average_precision": "average precision"}.get(measure.metric, "balanced accuracy")
-
-
 def _best_cell(best: Cell, measure: Measure, cells: Sequence[Cell]) -> str:
     return (
         f"The best of {len(cells)} cells is {cell_name(best)}, "
-        f"with {_noun(measure)} {number_text(measure.pooled(best))}."
+        f"with {measure.entry.noun} {number_text(measure.pooled(best))}."
     )
 
 
 def _outcome(lead: Comparison, best: Cell, family: Sequence[Comparison]) -> str:
     measure = lead.measure
-    score = f"{_noun(measure)} {number_text(measure.pooled(lead.cell))}"
+    score = f"{measure.entry.noun} {number_text(measure.pooled(lead.cell))}"
     if lead.cell is best:
         subject = "It" if measure != RANKING else f"With {score}, it"
     else:
@@ -163,7 +159,8 @@ def _ranking(decision: Comparison, ranking: Comparison) -> str:
     if ranking.untested:
         return f"Its ranking (average precision {values}) cannot be tested."
     if ranking.better and not decision.better:
-        return f"Its decisions are not clearly better by {_noun(decision.measure)}; a tuned threshold may use the gain."
+        metric = decision.measure.entry.noun
+        return f"Its decisions are not clearly better by {metric}; a tuned threshold may use the gain."
     if ranking.better or ranking.worse:
         change = "also ranks the rows better" if ranking.better else "ranks the rows worse"
         return f"It {change} (average precision {values})."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,49 +11,219 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.errors import SpecError
 from ..core.options import suggestion
+from .scores import ResampledScores, Scores
 
 Average = Literal["macro", "weighted"]
 
 
-@dataclass(frozen=True)
+class Counts:
+    """The margins of a confusion matrix, or of a stack of them in the last two axes."""
+
+    def __init__(self, confusion: Array, costs: Array | None) -> None:
+        self.confusion, self.costs = confusion, costs
+        self.tp: Array = np.diagonal(confusion, axis1=-2, axis2=-1)
+        self.actual: Array = confusion.sum(axis=-1)
+        self.called: Array = confusion.sum(axis=-2)
+        self.total: Array = self.actual.sum(axis=-1)
+        self.correct: Array = self.tp.sum(axis=-1)
+        # Not from `total`: with one class called, the rest must be exactly 0 whatever the weights.
+        self.not_actual: Array = self.actual.sum(axis=-1, keepdims=True) - self.actual
+        self.not_called: Array = self.called.sum(axis=-1, keepdims=True) - self.called
+        self.chance: Array = (self.actual * self.called).sum(axis=-1)
+        self.present: Array = self.actual > 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Metric:
     name: str
     title: str
     help: str
     per_class: bool = False
     higher_is_better: bool = True
+    needs_costs: bool = False
+    needs_classes: bool = True  # A fold's value means little unless it tests the class and another.
+    undefined_when: str = ""  # Why a fold can have no value.
+    rises_on_noise: bool = False  # Predicting the class more often raises it, whatever the data.
+    beside_majority: bool = False  # Shown with the accuracy of always predicting the largest class.
+    slight_gain: Callable[[float], float] = lambda before: min(0.01, 0.1 * before)  # Less is too small to matter.
+
+    @property
+    def noun(self) -> str:
+        """The title inside a sentence."""
+        return self.title[0].lower() + self.title[1:] if self.title[1].islower() else self.title
 
 
-METRICS = {
+@dataclass(frozen=True, kw_only=True)
+class DecisionMetric(Metric):
+    """Follows from the confusion matrix. If it is per class, the classes are the last axis of its value."""
+
+    value: Callable[[Counts], Array]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoreMetric(Metric):
+    """Follows from the scores for one class."""
+
+    value: Callable[[Scores], float]
+    resampled: Callable[[ResampledScores], Array]  # Its value on each bootstrap sample.
+    untied: Callable[[Scores], float] | None = None  # Its expected value with ties broken at random, if that differs.
+    needs_probabilities: bool = False  # Otherwise only the order of the scores counts.
+    per_class: bool = True
+
+
+def _balanced_accuracy(c: Counts) -> Array:
+    return np.asarray(np.where(c.present, c.tp / c.actual, 0).sum(axis=-1) / c.present.sum(axis=-1))
+
+
+def _g_mean(c: Counts) -> Array:
+    roots = np.where(c.present, c.tp / c.actual, 1) ** (1 / c.present.sum(axis=-1)[..., None])
+    return np.asarray(roots.prod(axis=-1))
+
+
+def _mcc(c: Counts) -> Array:
+    spread = np.sqrt((c.actual * c.not_actual).sum(axis=-1) * (c.called * c.not_called).sum(axis=-1))
+    return np.where(spread > 0, (c.correct * c.total - c.chance) / spread, 0.0)
+
+
+def _class_mcc(c: Counts) -> Array:
+    spread = np.sqrt(c.actual * c.called * c.not_actual * c.not_called)
+    return np.where(spread > 0, (c.tp * c.total[..., None] - c.actual * c.called) / spread, 0.0)
+
+
+def _cost(c: Counts) -> Array:
+    return c.total * np.nan if c.costs is None else (c.confusion * c.costs).sum(axis=(-2, -1)) / c.total
+
+
+METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
-        Metric("balanced_accuracy", "Balanced accuracy", "The mean of the classes' recalls; every class counts alike."),
-        Metric("recall", "Recall", "The share of the class's rows that are found; also called TP rate.", True),
-        Metric("precision", "Precision", "The share of the rows predicted as the class that belong to it.", True),
-        Metric("f1", "F-measure", "The harmonic mean of precision and recall; 0 when nothing is found.", True),
-        Metric("g_mean", "G-mean", "The geometric mean of the classes' recalls; 0 if any class is never found."),
-        Metric("roc_auc", "ROC AUC", "The chance that a row of the class outranks a row of another class.", True),
-        Metric(
-            "average_precision",
-            "Average precision",
-            "The area under the precision-recall curve; guessing scores the class's share of the rows.",
-            True,
+        DecisionMetric(
+            name="balanced_accuracy",
+            title="Balanced accuracy",
+            help="The mean of the classes' recalls; every class counts alike.",
+            value=_balanced_accuracy,
         ),
-        Metric("mcc", "MCC", "The correlation of predictions with the truth; 0 for guessing or a constant answer."),
-        Metric("kappa", "Kappa", "Agreement with the truth beyond what chance would give."),
-        Metric("accuracy", "Accuracy", "The share of rows predicted correctly; it flatters on imbalanced data."),
-        Metric("fp_rate", "FP rate", "The share of other classes' rows that are taken for this class.", True, False),
-        Metric("class_mcc", "Class MCC", "MCC of this class against all the others together.", True),
-        Metric(
-            "brier",
-            "Brier score",
-            "The mean squared error of the class's predicted probability; lower is better.",
-            True,
-            False,
+        DecisionMetric(
+            name="recall",
+            title="Recall",
+            help="The share of the class's rows that are found; also called TP rate.",
+            value=lambda c: c.tp / c.actual,
+            per_class=True,
+            rises_on_noise=True,
         ),
-        Metric("cost", "Cost per row", "The mean cost of the predictions under your cost matrix.", False, False),
+        DecisionMetric(
+            name="precision",
+            title="Precision",
+            help="The share of the rows predicted as the class that belong to it.",
+            value=lambda c: c.tp / c.called,
+            per_class=True,
+            undefined_when="the class is never predicted there",
+        ),
+        DecisionMetric(
+            name="f1",
+            title="F-measure",
+            help="The harmonic mean of precision and recall; 0 when nothing is found.",
+            value=lambda c: 2 * c.tp / (c.actual + c.called),
+            per_class=True,
+            rises_on_noise=True,
+        ),
+        DecisionMetric(
+            name="g_mean",
+            title="G-mean",
+            help="The geometric mean of the classes' recalls; 0 if any class is never found.",
+            value=_g_mean,
+            rises_on_noise=True,
+        ),
+        ScoreMetric(
+            name="roc_auc",
+            title="ROC AUC",
+            help="The chance that a row of the class outranks a row of another class.",
+            value=lambda scores: scores.curve.roc_auc,
+            resampled=ResampledScores.roc_auc,
+        ),
+        ScoreMetric(
+            name="average_precision",
+            title="Average precision",
+            help="The area under the precision-recall curve; guessing scores the class's share of the rows.",
+            value=lambda scores: scores.curve.average_precision,
+            resampled=ResampledScores.average_precision,
+            untied=Scores.untied_average_precision,
+        ),
+        DecisionMetric(
+            name="mcc",
+            title="MCC",
+            help="The correlation of predictions with the truth; 0 for guessing or a constant answer.",
+            value=_mcc,
+        ),
+        DecisionMetric(
+            name="kappa",
+            title="Kappa",
+            help="Agreement with the truth beyond what chance would give.",
+            value=lambda c: (c.correct * c.total - c.chance) / (c.total**2 - c.chance),
+        ),
+        DecisionMetric(
+            name="accuracy",
+            title="Accuracy",
+            help="The share of rows predicted correctly; it flatters on imbalanced data.",
+            value=lambda c: c.correct / c.total,
+            needs_classes=False,
+            beside_majority=True,
+        ),
+        DecisionMetric(
+            name="fp_rate",
+            title="FP rate",
+            help="The share of other classes' rows that are taken for this class.",
+            value=lambda c: (c.called - c.tp) / c.not_actual,
+            per_class=True,
+            higher_is_better=False,
+        ),
+        DecisionMetric(
+            name="class_mcc",
+            title="Class MCC",
+            help="MCC of this class against all the others together.",
+            value=_class_mcc,
+            per_class=True,
+        ),
+        ScoreMetric(
+            name="brier",
+            title="Brier score",
+            help="The mean squared error of the class's predicted probability; lower is better.",
+            value=lambda scores: scores.mean(scores.errors**2),
+            resampled=lambda samples: samples.mean(samples.rows.errors**2),
+            needs_probabilities=True,
+            higher_is_better=False,
+        ),
+        DecisionMetric(
+            name="cost",
+            title="Cost per row",
+            help="The mean cost of the predictions under your cost matrix.",
+            value=_cost,
+            higher_is_better=False,
+            needs_costs=True,
+            needs_classes=False,
+            slight_gain=lambda before: 0.02 * before,
+        ),
     )
 }
+
+
+def available_metrics(has_costs: bool) -> list[Metric]:
+    return [metric for metric in METRICS.values() if has_costs or not metric.needs_costs]
+
+
+def deciding_metric(has_costs: bool) -> str:
+    """What decisions are judged by."""
+    return "cost" if has_costs else "balanced_accuracy"
+
+
+def per_class_metrics() -> list[str]:
+    """Those of decisions first."""
+    metrics = sorted(METRICS.values(), key=lambda metric: isinstance(metric, ScoreMetric))
+    return [metric.name for metric in metrics if metric.per_class]
+
+
+def overall_metrics() -> list[str]:
+    return [metric.name for metric in METRICS.values() if not metric.per_class]
 
 
 def metric_named(name: str) -> Metric:
@@ -68,26 +239,14 @@ def confusion_matrix(actual: Array, predicted: Array, classes: int, weights: Arr
 
 def decision_metrics(confusion: Array, costs: Array | None = None) -> dict[str, Array]:
     """All that follows from a confusion matrix, or from a stack of them in the last two axes."""
-    tp = np.diagonal(confusion, axis1=-2, axis2=-1)
-    actual, called = confusion.sum(axis=-1), confusion.sum(axis=-2)
-    total, correct, present = actual.sum(axis=-1), tp.sum(axis=-1), actual > 0
-    # Not from `total`: with one class called, the rest must be exactly 0 whatever the weights.
-    not_actual, not_called = (margin.sum(axis=-1, keepdims=True) - margin for margin in (actual, called))
-    chance = (actual * called).sum(axis=-1)
+    counts = Counts(confusion, costs)
     with np.errstate(divide="ignore", invalid="ignore"):
-        recall, classes = tp / actual, present.sum(axis=-1)
-        class_spread = np.sqrt(actual * called * not_actual * not_called)
-        spread = np.sqrt((actual * not_actual).sum(axis=-1) * (called * not_called).sum(axis=-1))
-        return {
-            "accuracy": correct / total,
-            "balanced_accuracy": np.where(present, recall, 0).sum(axis=-1) / classes,
-            "g_mean": (np.where(present, recall, 1) ** (1 / classes[..., None])).prod(axis=-1),
-            "kappa": (correct * total - chance) / (total**2 - chance),
-            "mcc": np.where(spread > 0, (correct * total - chance) / spread, 0.0),
-            "cost": total * np.nan if costs is None else (confusion * costs).sum(axis=(-2, -1)) / total,
-            "recall": recall,
-            "precision": tp / called,
-            "f1": 2 * tp / (actual + called),
-            "fp_rate": (called - tp) / not_actual,
-            "class_mcc": np.where(class_spread > 0, (tp * total[..., None] - actual * called) / class_spread, 0.0),
-        }
+        return {name: metric.value(counts) for name, metric in METRICS.items() if isinstance(metric, DecisionMetric)}
+
+
+def score_metrics(scores: Scores, probabilities: bool) -> dict[str, float]:
+    return {
+        name: metric.value(scores) if probabilities or not metric.needs_probabilities else np.nan
+        for name, metric in METRICS.items()
+        if isinstance(metric, ScoreMetric)
+    }

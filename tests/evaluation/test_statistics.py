@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn import metrics
 
 from imbexplorer.evaluation import bootstrap
-from imbexplorer.evaluation.comparison import _untied_precision, against_baseline, compare
+from imbexplorer.evaluation.comparison import _untied, against_baseline, compare
 from imbexplorer.evaluation.measure import AVERAGES, Measure, confusion, fold_rows, pooled
 from imbexplorer.evaluation.ranks import Ranking, rank_remedies
 from imbexplorer.evaluation.significance import corrected_t_test, holm
@@ -94,7 +94,7 @@ def test_untied_precision_is_the_mean_over_all_orders_of_tied_rows(made_up):
     cell = made_up(actual, {("none", "knn"): scores}, folds=1).cells[0]
     orders = [np.array([*a, *b, 0]) for a in itertools.permutations([0, 1]) for b in itertools.permutations(range(3))]
     expected = np.mean([metrics.average_precision_score(actual, scores + order / 100) for order in orders])
-    assert _untied_precision(cell, Measure("average_precision")) == pytest.approx([expected])
+    assert _untied(cell, Measure("average_precision"), METRICS["average_precision"].untied) == pytest.approx([expected])
 
 
 def test_breaking_ties_at_random_is_no_better_ranking(made_up):
@@ -154,7 +154,7 @@ def test_friedman_and_the_critical_difference_equal_scipy(remedies):
     assert ranking.ranks == pytest.approx(stats.rankdata(-scores, axis=1))
     assert (ranking.statistic, ranking.p) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
     q = stats.studentized_range.ppf(0.95, remedies, np.inf) / np.sqrt(2)
-    assert ranking.critical_difference == pytest.approx(q * np.sqrt(remedies * (remedies + 1) / (6 * 9)), rel=1e-3)
+    assert ranking.critical_difference == pytest.approx(q * np.sqrt(remedies * (remedies + 1) / (6 * 9)))
 
 
 def test_cliques_join_only_remedies_within_the_critical_difference():

@@ -153,8 +153,8 @@ def test_json_has_the_documented_keys_and_null_for_undefined(awkward, course):
 def test_printing_a_run_loads_neither_matplotlib_nor_scipy_stats():
     code = (
         "import sys, imbexplorer.reports.export, imbexplorer.reports.figures.gallery;"
-        "import imbexplorer.evaluation.ranks as r;"
-        "r._critical_range(3); print([m for m in ('matplotlib', 'scipy.stats', 'jinja2') if m in sys.modules])"
+        "import imbexplorer.evaluation.ranks;"
+        "print([m for m in ('matplotlib', 'scipy.stats', 'jinja2') if m in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
 

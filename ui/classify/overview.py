@@ -12,7 +12,7 @@ from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.evaluation.verdict import Verdict, verdict
 from imbexplorer.reports.tables import summary as tables
 from imbexplorer.reports.tables.table import Field, Table
-from imbexplorer.scoring.metrics import METRICS
+from imbexplorer.scoring.metrics import METRICS, available_metrics, deciding_metric
 from imbexplorer.study.results import Results
 from imbexplorer.study.study import Study
 
@@ -87,13 +87,15 @@ class Overview(QWidget):
     def _offer_choices(self, study: Study) -> None:
         before, self._study = self._study, study
         several, costs = len(study.datasets) > 1, bool(study.user_costs)
-        views = [GRID, BY_CLASSIFIER, SUMMARY, *[DATA_SETS] * several, *[LEAK] * study.leak_check]
+        views = [GRID, BY_CLASSIFIER, SUMMARY]
+        if several:
+            views.append(DATA_SETS)
+        if study.leak_check:
+            views.append(LEAK)
         view = DATA_SETS if several and not (before and len(before.datasets) > 1) else self.view.currentData()
-        metric = "cost" if costs and not (before and before.user_costs) else self.measure.currentData()
+        metric = deciding_metric(costs) if costs and not (before and before.user_costs) else self.measure.currentData()
         fill_combo(self.view, zip(views, views, strict=True), view)
-        fill_combo(
-            self.measure, [(each.title, name) for name, each in METRICS.items() if costs or name != "cost"], metric
-        )
+        fill_combo(self.measure, [(each.title, each.name) for each in available_metrics(costs)], metric)
         fill_combo(self.remedy, zip(study.remedies, study.remedies, strict=True), self.remedy.currentData())
         fill_combo(self.dataset, zip(study.by_name, study.by_name, strict=True), self.dataset.currentData())
 

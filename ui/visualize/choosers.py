@@ -12,7 +12,7 @@ from imbexplorer.data.dataset import Dataset
 from imbexplorer.evaluation.comparison import decision_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.reports.figures.gallery import Selection, View
-from imbexplorer.scoring.metrics import METRICS
+from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Cell, Results, cell_name
 
 from ..session import Session
@@ -78,7 +78,7 @@ class Choosers(QWidget):
             self.y_attribute: "y" in wanted,
             self.dataset: several and "dataset" in wanted,
             self.measure: "metric" in wanted,
-            self.whose: METRICS[measure.metric].per_class if "metric" in wanted else "class" in wanted,
+            self.whose: measure.entry.per_class if "metric" in wanted else "class" in wanted,
             self.classifier: "classifier" in wanted,
             self.attributes: "size" in wanted,
             self.misclassified: "overlays" in wanted,
@@ -145,13 +145,14 @@ class Choosers(QWidget):
 
     def _fill_measure(self, view: View, results: Results, cell: Cell) -> tuple[Measure, str | None]:
         holdout = cell.holdout
-        metrics = [(m.title, m.name) for m in METRICS.values() if m.name != "cost" or holdout.costs is not None]
+        metrics = [(m.title, m.name) for m in available_metrics(holdout.costs is not None)]
         metric = self._fill(self.measure, metrics, decision_measure(results, cell.dataset).metric)
         self.measure.setToolTip(tip(METRICS[metric].help))
         classes = [(name, f"label:{name}") for name in holdout.labels]
         classes = classes if "class" in view.choices else [("Class of interest", "interest:")]
-        averages = [(f"{name.capitalize()} average", f"average:{name}") for name in AVERAGES]
-        whose = self._fill(self.whose, classes + averages * ("metric" in view.choices), f"label:{holdout.minority}")
+        if "metric" in view.choices:
+            classes += [(f"{name.capitalize()} average", f"average:{name}") for name in AVERAGES]
+        whose = self._fill(self.whose, classes, f"label:{holdout.minority}")
         kind, _, name = whose.partition(":")
         chosen = name if kind == "label" else None
         return Measure(metric, chosen, name if kind == "average" else None), chosen

@@ -9,11 +9,8 @@ from ...evaluation.comparison import Comparison, against_baseline, decision_meas
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.ranks import rank_remedies
 from ...evaluation.verdict import RANKING, verdicts
-from ...scoring.metrics import METRICS
+from ...scoring.metrics import overall_metrics, per_class_metrics
 from ...study.results import Cell, Results
-from ..tables.cells import PER_CLASS
-
-_OVERALL = tuple(name for name, metric in METRICS.items() if not metric.per_class)
 
 
 def results_json(results: Results) -> dict[str, Any]:
@@ -47,15 +44,15 @@ def _scores(cell: Cell) -> dict[str, Any]:
         "optimistic": holdout.optimistic,
     }
     if cell.error is not None:
-        return facts | dict.fromkeys(("confusion", *_OVERALL, "majority_accuracy", "per_class", *AVERAGES))
+        return facts | dict.fromkeys(("confusion", *overall_metrics(), "majority_accuracy", "per_class", *AVERAGES))
 
     def by_class(**whose: Any) -> dict[str, float | None]:
-        return {metric: _number(Measure(metric, **whose).pooled(cell)) for metric in PER_CLASS}
+        return {metric: _number(Measure(metric, **whose).pooled(cell)) for metric in per_class_metrics()}
 
     return {
         **facts,
         "confusion": [[int(n) if n.is_integer() else n for n in row] for row in confusion(cell).tolist()],
-        **{metric: _number(Measure(metric).pooled(cell)) for metric in _OVERALL},
+        **{metric: _number(Measure(metric).pooled(cell)) for metric in overall_metrics()},
         "majority_accuracy": holdout.majority_accuracy,
         "per_class": {label: by_class(label=label) for label in holdout.labels},
         **{str(average): by_class(average=average) for average in AVERAGES},

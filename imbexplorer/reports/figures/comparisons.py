@@ -48,13 +48,17 @@ def metric_bars_figure(
         figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.45)
         for axes, names, cells in panels:
             twins = [cell and leaky_twin(cell) for cell in cells]
-            series = [bars("honest", series_colour(0), cells), *[bars(LEAKY, WARNING, twins)] * with_leaks]
+            series = [bars("honest", series_colour(0), cells)]
+            if with_leaks:
+                series.append(bars(LEAKY, WARNING, twins))
             draw_bars(axes, names, series, theme, upright=False)
-        series, rules = series * with_leaks, [axes.axvline for axes, _, _ in panels]
-    lines = [_majority_line(rule, holdout.majority_accuracy, theme) for rule in rules if measure.metric == "accuracy"]
+        series, rules = series if with_leaks else [], [axes.axvline for axes, _, _ in panels]
+    lines = [_majority_line(rule, holdout.majority_accuracy, theme) for rule in rules if measure.entry.beside_majority]
     if series or lines:
         bars_legend(figure, series, *lines[:1])
-    note = "Lines: ± SD over folds. " * has_folds(holdout) + _MARKS * any(marks.values())
+    note = "Lines: ± SD over folds. " if has_folds(holdout) else ""
+    if any(marks.values()):
+        note += _MARKS
     set_heading(figure, f"{title} on {grid.cells[0].dataset}", note, caution_of(grid.cells))
     return figure
 
@@ -78,8 +82,11 @@ def heat_map_figure(
     figure = new_figure(theme, (max(7.2, 2.6 + 1.05 * values.shape[1]), max(3.2, 1.5 + row_height(names))))
     draw_heat_map(figure.subplots(), shades, texts, names, table.columns[1:], theme)
     tones = {field.tone for row in fields for field in row}
-    note = "The stronger the colour, the better." + f" {_MARKS}" * bool(tones & {"better", "worse"})
-    note += " Leaky: resampled before the split." * ("leaky" in tones)
+    note = "The stronger the colour, the better."
+    if tones & {"better", "worse"}:
+        note += f" {_MARKS}"
+    if "leaky" in tones:
+        note += " Leaky: resampled before the split."
     set_heading(figure, table.title.removesuffix(f" ({table.caution})"), note, table.caution)
     return figure
 

@@ -11,14 +11,13 @@ from ...core.arrays import Array
 from ...core.wording import count_text, counted, number_text
 from ...evaluation.measure import AVERAGES, confusion, pooled
 from ...evaluation.threshold import ThresholdSweep
-from ...scoring.metrics import METRICS
+from ...scoring.metrics import METRICS, per_class_metrics
 from ...study.results import LEAKY, Cell, Holdout, Results, cell_name
 from .table import Field, Table
 
 if TYPE_CHECKING:
     from ...data.dataset import Dataset
 
-PER_CLASS = ("recall", "precision", "f1", "fp_rate", "class_mcc", "roc_auc", "average_precision", "brier")
 _MOST_LISTED_VALUES = 50_000
 
 
@@ -37,7 +36,8 @@ def counting_notes(holdout: Holdout) -> list[str]:
 
 
 def per_class_table(cell: Cell) -> Table:
-    columns = ("Class", "Rows", *(METRICS[metric].title for metric in PER_CLASS))
+    metrics = per_class_metrics()
+    columns = ("Class", "Rows", *(METRICS[metric].title for metric in metrics))
     if cell.error is not None:
         return _failed(cell, "By class", columns)
     holdout = cell.holdout
@@ -45,7 +45,7 @@ def per_class_table(cell: Cell) -> Table:
     named: list[tuple[str, float, Any]] = [(holdout.labels[j], support[j], j) for j in minority_first(holdout)]
     named += [(f"{average.capitalize()} average", support.sum(), average) for average in AVERAGES]
     rows = [
-        [Field.label(name), Field.count(size), *(Field.number(pooled(cell, metric, of)) for metric in PER_CLASS)]
+        [Field.label(name), Field.count(size), *(Field.number(pooled(cell, metric, of)) for metric in metrics)]
         for name, size, of in named
     ]
     overall = ", ".join(

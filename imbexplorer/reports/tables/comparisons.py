@@ -102,16 +102,16 @@ def _comparison_notes(
     holdout, protocol = cells[0].holdout, str(results.study.protocol)
     pooling = ": pooled value ± SD over folds" if has_folds(holdout) else ""
     notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}.{'' if measure.sign > 0 else ' Lower is better.'}"]
-    if measure.metric == "accuracy":
+    if measure.entry.beside_majority:
         notes.append(f"Always predicting the majority scores {number_text(holdout.majority_accuracy)}.")
-    if measure.metric == "cost" and holdout.costs is None:
+    if measure.entry.needs_costs and holdout.costs is None:
         notes.append("No costs were given.")
     if tested := sum(not comparison.untested for comparison in comparisons):
         notes.append(
             f"Signed: the difference from {results.study.baseline}. ▲ better, ▼ worse at p ≤ 0.05 "
             f"({method_name(holdout)}, Holm's correction over {counted(tested, 'comparison')})."
         )
-        if measure.metric in ("recall", "f1", "g_mean"):
+        if measure.entry.rises_on_noise:
             notes.append("This metric rises on pure noise too, so a rise alone is a trade and not a gain.")
     if any(comparison.cell.classifier is None for comparison in comparisons):
         notes.append("A remedy with its own learner is compared with the best classifier without a remedy.")

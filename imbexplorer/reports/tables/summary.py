@@ -10,9 +10,9 @@ from ...core.wording import count_text
 from ...evaluation.comparison import cells_of, dataset_name, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.verdict import RANKING
+from ...scoring.metrics import available_metrics, per_class_metrics
 from ...study.results import Cell, Results, classifier_name
 from .cells import (
-    PER_CLASS,
     confusion_rows_table,
     confusion_table,
     counting_notes,
@@ -56,11 +56,11 @@ _MOST_LABELS_IN_A_FIELD = 8
 def summary_table(results: Results, *, full: bool = False) -> Table:
     """One row for each cell. `full` adds the data set, every metric and average, leaky rows, notes and errors."""
     minority = minority_of(results.cells)
-    measures = [Measure(metric) for metric in _LEADING]
-    measures += [Measure("cost")] if any(cell.holdout.costs is not None for cell in results.cells) else []
-    measures += [Measure("accuracy")]
-    further = [Measure(metric) for metric in ("kappa", "fp_rate", "class_mcc", "brier")]
-    further = further + [Measure(metric, average=average) for average in AVERAGES for metric in PER_CLASS]
+    has_costs = any(cell.holdout.costs is not None for cell in results.cells)
+    costed = [metric.name for metric in available_metrics(has_costs) if metric.needs_costs]
+    measures = [Measure(metric) for metric in (*_LEADING, *costed, "accuracy")]
+    further = [Measure(metric.name) for metric in available_metrics(has_costs) if Measure(metric.name) not in measures]
+    further += [Measure(metric, average=average) for average in AVERAGES for metric in per_class_metrics()]
     names = ("Data set", "Remedy", "Classifier", "Minority") if full else name_columns(results)
     columns = [*names, *(measure.title(minority) for measure in measures), "Always majority"]
     columns += [*(measure.title(minority) for measure in further), "Notes"] if full else []
@@ -103,7 +103,11 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     measures += [Measure(metric, average=average) for average in AVERAGES for metric in _BY_CLASSIFIER]
     measures.append(Measure("accuracy"))
     with_matrix = len(holdout.labels) <= _MOST_LABELS_IN_A_FIELD
-    columns = ("Classifier", *(m.title() for m in measures), "Always majority", *["Confusion matrix"] * with_matrix)
+    columns = ["Classifier", *(m.title() for m in measures), "Always majority"]
+    notes = []
+    if with_matrix:
+        columns.append("Confusion matrix")
+        notes.append(f"Confusion matrix: each bracket is an actual class, in the order {', '.join(holdout.labels)}.")
     rows = []
     for honest in cells:
         for cell in filter(None, (honest, leaky_twin(honest))):
@@ -112,9 +116,12 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
                 *_numbers(cell, measures),
             ]
             row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
-            rows.append(_of_cell(row + [Field.label(_matrix_text(cell))] * with_matrix, honest, cell))
-    notes = [f"Confusion matrix: each bracket is an actual class, in the order {', '.join(holdout.labels)}."]
-    notes = notes * with_matrix + counting_notes(holdout) + [LEAKY_NOTE] * any(map(leaky_twin, cells))
+            if with_matrix:
+                row.append(Field.label(_matrix_text(cell)))
+            rows.append(_of_cell(row, honest, cell))
+    notes += counting_notes(holdout)
+    if any(map(leaky_twin, cells)):
+        notes.append(LEAKY_NOTE)
     return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells))
 
 
