@@ -12,8 +12,9 @@ from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.profile.health import findings
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.export import EXPORT_SUFFIXES, save_predictions
-from imbexplorer.reports.figures.gallery import VIEWS, Selection
+from imbexplorer.reports.figures.gallery import VIEWS
 from imbexplorer.reports.figures.style import LIGHT, figure_bytes
+from imbexplorer.reports.figures.view import Selection
 from imbexplorer.study.estimates import estimate_seconds
 from imbexplorer.study.results import Results
 

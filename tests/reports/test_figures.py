@@ -10,8 +10,9 @@ from imbexplorer.evaluation.measure import Measure
 from imbexplorer.reports.export import save_figure
 from imbexplorer.reports.figures import comparisons, curves, heat, scatter
 from imbexplorer.reports.figures.cloud import Cloud, synthetic_rows, thinned_positions
-from imbexplorer.reports.figures.gallery import DATA, DATASETS, VIEWS, Selection
+from imbexplorer.reports.figures.gallery import VIEWS
 from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_heading, short
+from imbexplorer.reports.figures.view import DATA, DATASETS, Selection
 from support import synthetic
 
 

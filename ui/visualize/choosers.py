@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.evaluation.comparison import decision_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
-from imbexplorer.reports.figures.gallery import Selection, View
+from imbexplorer.reports.figures.view import Selection, View
 from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Cell, Results, cell_name
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.evaluation.comparison import cells_of
-from imbexplorer.reports.figures.gallery import default_runs
+from imbexplorer.reports.figures.view import default_runs
 from imbexplorer.reports.tables.cells import confusion_rows_table, likeliest_mistake
 from imbexplorer.study.results import Cell, Results, cell_name
 

@@ -10,7 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
-from imbexplorer.reports.figures.gallery import DATA, VIEWS, Fit, Selection, View
+from imbexplorer.reports.figures.gallery import VIEWS, opening_view
+from imbexplorer.reports.figures.view import Fit, Selection, View
 from imbexplorer.study.results import Cell
 
 from ..jobs import WorkerJob
@@ -23,7 +24,6 @@ from .side_panels import RowList, RunList
 from .threshold_panel import ThresholdPanel
 
 _NAME = Qt.ItemDataRole.UserRole
-_POINTER_MODES = {"confusion": "click", "threshold": "drag"}
 
 
 class VisualizeTab(QWidget):
@@ -61,23 +61,18 @@ class VisualizeTab(QWidget):
 
     def _refresh(self) -> None:
         data, results = self._session.dataset, self._session.results
-        view = VIEWS[self._picked or ("classes" if VIEWS["bars"].lacks(results) else "bars")]
+        view = VIEWS[self._picked] if self._picked else opening_view(results)
         self._mark(view)
         if view is not self._view:
             self._view = view
-            self.pointer.expect(_POINTER_MODES.get(view.name, ""))
+            self.pointer.expect(view.pointer)
         chosen = None if data is None else self.choosers.selection(view, data)
         lacks = "Open a data file first." if data is None else view.lacks(results)
         fit = view.fit(chosen) if chosen and not lacks else None
-        side = (
-            self.runs
-            if "runs" in view.choices
-            else {"confusion": self.rows, "threshold": self.threshold}.get(view.name)
-        )
+        side = self.runs if "runs" in view.choices else {"click": self.rows, "drag": self.threshold}.get(view.pointer)
         for each in self._sides:
             each.setVisible(each is side and not lacks)
-        of_results = view.group != DATA or (chosen is not None and view.is_overlaid(chosen))
-        show_text(self.stale, self._session.stale_note if of_results and not lacks else "")
+        show_text(self.stale, self._session.stale_note if view.shows_results(chosen) and not lacks else "")
         if lacks or side is not self.threshold:
             self.threshold.leave()
         if fit is None:

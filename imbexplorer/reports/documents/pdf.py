@@ -13,7 +13,7 @@ from ...evaluation.verdict import Verdict
 from ..figures.style import figure_bytes, font_families
 from ..tables.markup import one_line
 from ..tables.table import Field, Table
-from .report import Code, Picture, Section
+from .report import Code, FigurePart, Section
 
 _TEXT, _MUTED = "#1F2328", "#656D76"
 _TINTS = {"better": "#E2F4E9", "worse": "#FCE9E7", "error": "#FCE9E7", "leaky": "#FFF3D6"}
@@ -28,13 +28,13 @@ def pdf_report(title: str, sections: Sequence[Section]) -> bytes:
     pages = _Pages(title)
     pages.paragraph(title, 16, "B", after=2)
     for section in sections:
-        pages.heading(section.title, 12.5, room=75 if isinstance(section.parts[0], Picture) else 50)
+        pages.heading(section.title, 12.5, room=75 if isinstance(section.parts[0], FigurePart) else 50)
         for part in section.parts:
             match part:
                 case Table():
                     pages.result_table(part, titled=part.title != section.title)
-                case Picture():
-                    pages.picture(part)
+                case FigurePart():
+                    pages.figure(part)
                 case Verdict():
                     pages.paragraph(part.headline, 10.5, "B", after=0.5)
                     pages.paragraph(" ".join(part.sentences))
@@ -86,10 +86,10 @@ class _Pages(FPDF):
         self.ln(points * 0.3)
         self.paragraph(text, points, "B", after=1)
 
-    def picture(self, picture: Picture) -> None:
-        width, height = picture.figure.get_size_inches() * 25.4
+    def figure(self, part: FigurePart) -> None:
+        width, height = part.figure.get_size_inches() * 25.4
         scale = min(0.75, self.epw / width, (self.eph - 16) / height)
-        image = io.BytesIO(figure_bytes(picture.figure, ".png", round(260 * scale)))
+        image = io.BytesIO(figure_bytes(part.figure, ".png", round(260 * scale)))
         self.image(image, self.l_margin + (self.epw - width * scale) / 2, None, width * scale, height * scale)
         self.ln(5)
 

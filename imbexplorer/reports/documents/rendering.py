@@ -10,7 +10,7 @@ from ...evaluation.verdict import Verdict
 from ...study.results import Results
 from ..tables.markup import LATEX_PREAMBLE, latex_table, latex_text, markdown_table, markdown_text, templates
 from ..tables.table import Table
-from .report import Code, Picture, main_figure, report_title, sections
+from .report import Code, FigurePart, main_figure, report_title, sections
 
 
 def document(results: Results, suffix: str) -> bytes:
@@ -30,8 +30,8 @@ def document(results: Results, suffix: str) -> bytes:
 def _html(results: Results) -> str:
     from ..figures.style import figure_bytes
 
-    def source(picture: Picture) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(picture.figure, ".svg")).decode()
+    def source(part: FigurePart) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(figure_bytes(part.figure, ".svg")).decode()
 
     return (
         templates()

@@ -11,7 +11,8 @@ from ...core.errors import StudyError
 from ...evaluation.comparison import cells_of, decision_measure
 from ...evaluation.verdict import RANKING, Verdict, verdict
 from ...study.results import Cell, Results, cell_name, classifier_name
-from ..figures.gallery import VIEWS, Selection
+from ..figures.gallery import reported_views
+from ..figures.view import Place, Selection, View
 from ..tables.comparisons import dataset_label
 from ..tables.summary import (
     classifier_table,
@@ -29,7 +30,6 @@ from .methods import data_table, methods_text, reproduction, versions_text
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_FIGURES = ("bars", "accuracy", "trade", "folds", "counts", "roc", "pr", "calibration")
 _MOST_DETAILED_REMEDIES = 12
 
 
@@ -39,11 +39,11 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Picture:
+class FigurePart:
     figure: Figure
 
 
-Part = str | Code | Verdict | Table | Picture
+Part = str | Code | Verdict | Table | FigurePart
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,18 @@ def report_title(results: Results) -> str:
 def sections(results: Results, *, figures: bool) -> list[Section]:
     """The answer first, then the evidence, then how it was found."""
     study, several = results.study, len(results.study.datasets) > 1
-    draw: Callable[..., list[Picture]] = _pictures if figures else lambda *_: []
+
+    def draw(place: Place, dataset: str | None = None) -> list[FigurePart]:
+        return _figures(results, dataset, reported_views(results, place)) if figures else []
+
     found = [Section("Data", [data_table(results)])]
     if several:
         table = datasets_table(results, decision_measure(results))
-        found.append(Section("Over all data sets", [table, *draw(results, None, ("datasets", "ranks"))]))
+        found.append(Section("Over all data sets", [table, *draw("all")]))
     for name in study.by_name:
         parts = list(_comparison(results, name))
         if several:
-            found.append(Section(dataset_label(results, name), [*parts, *draw(results, name, ("bars",))]))
+            found.append(Section(dataset_label(results, name), [*parts, *draw("each", name)]))
         else:
             found.insert(0, Section("Verdict", parts))
     summary = summary_table(results)
@@ -76,8 +79,7 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
     if any(cell.leaky for cell in results.cells):
         found.append(Section("Leak check", [leak_table(results)]))
     if not several:
-        amounts = ("amount",) if _has_amounts(results) else ()
-        found.append(Section("Figures", draw(results, None, (*_FIGURES, *amounts))))
+        found.append(Section("Figures", draw("one")))
         detailed = study.remedies if len(study.remedies) <= _MOST_DETAILED_REMEDIES else ()
         tables = [classifier_table(results, remedy) for remedy in detailed]
         found.append(Section("By classifier", [table for table in tables if table.rows]))
@@ -102,29 +104,25 @@ def _telling_cells(results: Results) -> list[Cell]:
     return list(dict.fromkeys(cell for cell in (best, plain) if cell is not None and cell.error is None))
 
 
-def _has_amounts(results: Results) -> bool:
-    names = [remedy.partition(":")[0] for remedy in results.study.remedies]
-    return len(set(names)) < len(names)
-
-
-def _pictures(results: Results, dataset: str | None, names: Sequence[str]) -> list[Picture]:
+def _figures(results: Results, dataset: str | None, views: Sequence[View]) -> list[FigurePart]:
     from ..figures.style import LIGHT
 
     measure = decision_measure(results, dataset)
-    pictures = []
-    for view in (VIEWS[name] for name in names):
+    parts = []
+    for view in views:
         cells = [cell for cell in view.suited(results) if dataset in (None, cell.dataset)]
         with suppress(StudyError):  # This study has nothing to show in that figure.
             chosen = Selection(results.study.datasets[0], results, measure.best(cells), measure)
-            pictures.append(Picture(view.build(chosen, LIGHT)))
-    return pictures
+            parts.append(FigurePart(view.build(chosen, LIGHT)))
+    return parts
 
 
 def main_figure(results: Results) -> Figure:
-    pictures = _pictures(results, None, ("datasets" if len(results.study.datasets) > 1 else "bars",))
-    if not pictures:
+    views = reported_views(results, "all" if len(results.study.datasets) > 1 else "one")
+    parts = _figures(results, None, views[:1])
+    if not parts:
         raise StudyError("Every cell failed, so there is nothing to draw.")
-    return pictures[0].figure
+    return parts[0].figure
 
 
 def workbook_tables(results: Results) -> list[tuple[str, Table]]:
