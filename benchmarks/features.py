@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 import imbexplorer as imb
-from imbexplorer.api import make_study
+from imbexplorer.api.studies import make_study
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.profile.health import findings

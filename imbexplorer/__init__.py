@@ -8,20 +8,32 @@ print(imb.verdict(results))
 imb.export(results, "report.html")
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import ImbexplorerError
 from .core.version import __version__
 
 if TYPE_CHECKING:
-    from .api import export, info, load, open_results, predict, resample, run, sample, save, scores, verdict
+    from .api.data import info, load, resample, sample, save
+    from .api.models import Model, load_model, predict, train
+    from .api.studies import export, open_results, run, scores, verdict
+
+# Loaded on first use, so that the window and the workers start without pandas.
+_MODULES = {
+    **dict.fromkeys(("info", "load", "resample", "sample", "save"), "api.data"),
+    **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
+    **dict.fromkeys(("export", "open_results", "run", "scores", "verdict"), "api.studies"),
+}
 
 __all__ = [
     "ImbexplorerError",
+    "Model",
     "__version__",
     "export",
     "info",
     "load",
+    "load_model",
     "open_results",
     "predict",
     "resample",
@@ -29,14 +41,16 @@ __all__ = [
     "sample",
     "save",
     "scores",
+    "train",
     "verdict",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that the window and the workers start without pandas.
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module 'imbexplorer' has no attribute '{name}'")
-    from . import api
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return __all__

@@ -13,6 +13,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKe
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QWidget
 from shiboken6 import isValid
 
+from imbexplorer.data.formats import MODEL_SUFFIX
 from imbexplorer.data.samples import Sample
 
 from .autosaver import Autosaver
@@ -92,7 +93,8 @@ class MainWindow(QMainWindow):
         if isinstance(first, Sample):
             self.files.open_sample(first)
         elif first is not None:
-            self.setWindowTitle(_title(first.name))
+            if first.suffix.lower() != MODEL_SUFFIX:
+                self.setWindowTitle(_title(first.name))
             self.session.open(first)
 
     def tab(self, name: str) -> QWidget:
@@ -150,10 +152,11 @@ class MainWindow(QMainWindow):
         ]
         opening = (files.open, files.recent, files.samples, files.close)
         saving = (files.save, files.save_as, files.save_data)
+        models = (study.predict, study.save_model, study.apply_model)
         for each in (
             menu(self, "&File", *opening, None, *saving, None, *study.exports, None, quit_app),
             menu(self, "&Edit", self.undo, self.redo, None, *study.copies, None, self.preferences),
-            menu(self, "&Study", study.start, study.stop, study.compare, None, study.predict),
+            menu(self, "&Study", study.start, study.stop, study.compare, None, *models),
             menu(self, "&View", *self._tab_actions, None, action(self, "&Log", self._show_log, "Ctrl+L")),
             menu(
                 self,

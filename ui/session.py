@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal
 
 from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.data.formats import MODEL_SUFFIX
 from imbexplorer.study.study import CellKey
 from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.history import History
@@ -41,6 +42,7 @@ class Session(QObject):
     theme_changed = Signal()
     logged = Signal(str)
     failed = Signal(object)
+    model_requested = Signal(Path)  # A saved model is shown beside the work, not in its place.
     tab_requested = Signal(str)  # Emit "Classify", say, to bring that tab to the front.
 
     def __init__(self) -> None:
@@ -99,6 +101,9 @@ class Session(QObject):
 
     def open(self, path: str | Path, **overrides: Any) -> None:
         """Open a data file or project, asking first about unsaved work. If it fails, what was open stays."""
+        if Path(path).suffix.lower() == MODEL_SUFFIX:
+            self.model_requested.emit(Path(path))
+            return
         self.load(partial(Workspace.from_file, Path(path), **overrides), Path(path).name, recent=Path(path))
 
     def load(self, read: Callable[[], Workspace], name: str, *, recent: Path | None = None, tab: str = "") -> None:

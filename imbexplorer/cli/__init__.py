@@ -30,7 +30,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"imbx: {error}")
         return 2
     except KeyboardInterrupt:
+        from ..learning.threads import is_computing
+
         say("imbx: stopped.")
+        if is_computing():  # An orderly exit would free the memory that the fit is still using.
+            sys.stderr.flush()
+            os._exit(INTERRUPTED)
         return INTERRUPTED
     except BrokenPipeError:  # As when piped into head.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -65,15 +65,20 @@ def parser() -> argparse.ArgumentParser:
 
     _add_run(command("run", "evaluate remedies with classifiers, or rerun a project", _SPECS))
 
-    predict = command("predict", "train on one file and label the rows of another", _SPECS)
-    predict.add_argument("train", type=Path, metavar="TRAIN")
+    train = command("train", "train on all rows of a file, and save the model", _SPECS)
+    train.add_argument("file", type=Path, metavar="FILE", help="a data file, or a project")
+    _add_output(train, "the model file, ending in .imbm")
+    _add_training(train)
+
+    predict = command("predict", "label the rows of a file with a saved model, or train one first", _SPECS)
+    predict.add_argument("source", type=Path, metavar="MODEL|TRAIN", help="a .imbm file, or data to train on")
     predict.add_argument("new", type=Path, metavar="NEW")
-    predict.add_argument("-r", "--remedy", default="none", metavar="SPEC", help="default: none")
-    predict.add_argument("-c", "--classifier", metavar="SPEC", help="needed unless the remedy brings its own")
     _add_output(predict)
     predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
-    _add_fitting(predict)
-    _add_data(predict)
+    _add_training(predict)
+
+    show = command("show", "print a saved model as text")
+    show.add_argument("model", type=Path, metavar="MODEL")
 
     menu = command("menu-entry", "add imbexplorer to the desktop's application menu")
     menu.add_argument("--remove", action="store_true", help="take it out again")
@@ -109,6 +114,16 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     _add_data(run)
 
 
+def _add_training(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-r", "--remedy", metavar="SPEC", help="default: none")
+    command.add_argument("-c", "--classifier", metavar="SPEC", help="needed unless the remedy brings its own")
+    command.add_argument(
+        "--group", metavar="NAME", help="keep rows with the same value of NAME together in inner folds"
+    )
+    _add_fitting(command)
+    _add_data(command)
+
+
 def _add_data(command: argparse.ArgumentParser) -> None:
     command.add_argument("--class", dest="class_name", metavar="NAME", help="the class attribute")
     _add_options(command.add_argument_group("corrections to what the reader guesses"), READ_OPTIONS)
@@ -133,8 +148,9 @@ def _add_fitting(command: argparse.ArgumentParser) -> None:
     _add_options(group, (setting for setting in SETTINGS.values() if setting.scope == "fitting"))
 
 
-def _add_output(command: argparse.ArgumentParser) -> None:
-    formats = "the extension picks the format: .arff .csv .xlsx .parquet"
+def _add_output(
+    command: argparse.ArgumentParser, formats: str = "the extension picks the format: .arff .csv .xlsx .parquet"
+) -> None:
     command.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help=formats)
     _add_overwrite(command)
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import api
+from ..api.data import Data, load
 from ..core.errors import DataError, SpecError
 from ..core.outputs import Output, OutputKind
 from ..data.dataset import Dataset
@@ -17,9 +17,9 @@ from .terminal import say
 DATA_SETTINGS = ("class_name", *(option.name for option in READ_OPTIONS))
 
 
-def load_input(path: api.Data, options: Namespace, *, quiet: bool = False) -> Dataset:
+def load_input(path: Data, options: Namespace, *, quiet: bool = False) -> Dataset:
     edits = [_edit_spec(flag, text) for flag, text in getattr(options, "edits", ())]
-    dataset = api.load(path, edits=edits, **given(options, *DATA_SETTINGS))
+    dataset = load(path, edits=edits, **given(options, *DATA_SETTINGS))
     for note in () if quiet else dataset.notes:
         say(f"{dataset.name}: {note}")
     return dataset

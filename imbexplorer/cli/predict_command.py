@@ -3,24 +3,32 @@
 from argparse import Namespace
 from functools import partial
 
-from .. import api
-from ..data.formats import WRITABLE
+from ..api.data import is_data_file, load
+from ..core.errors import StudyError
+from ..data.formats import MODEL_SUFFIX, READ_OPTIONS, WRITABLE
 from ..data.io.writing import write
-from ..study.prediction import by_risk
+from ..pipeline.storing import load_model
 from ..study.study import SETTINGS
 from .arguments import given
-from .files import checked_output, load_input
+from .files import checked_output
 from .terminal import say
+from .train_command import trained_on
 
 
 def execute(options: Namespace) -> int:
-    train = load_input(options.train, options)
-    output = checked_output(options.output, "labelled rows", WRITABLE, [*train.files, options.new], options)
-    settings = given(options, *SETTINGS)
-    study = api.make_study(train, options.remedy, getattr(options, "classifier", ()), **settings)
-    labelled = api.labelled(study, options.new)
-    output.write(partial(write, by_risk(study, study.cells[0], labelled) if "sort" in options else labelled))
-    for note in labelled.notes:
+    output = checked_output(options.output, "labelled rows", WRITABLE, [options.source, options.new], options)
+    if options.source.suffix.lower() != MODEL_SUFFIX:
+        model, overrides = trained_on(options.source, options).trained, {}
+    elif given(options, "remedy", "classifier", "class_name", "group", "edits", *SETTINGS):
+        raise StudyError(
+            "A saved model is used as it was trained: leave out the remedy, classifier, edits and settings."
+        )
+    else:
+        model, overrides = load_model(options.source), given(options, *(option.name for option in READ_OPTIONS))
+    labelled = model.label(model.read(options.new, **overrides) if is_data_file(options.new) else load(options.new))
+    dataset = (labelled.by_risk() if "sort" in options else labelled).dataset
+    output.write(partial(write, dataset))
+    for note in dataset.notes:
         say(note)
-    say(f"Saved {len(labelled):,} labelled rows to {options.output}.")
+    say(f"Saved {len(dataset):,} labelled rows to {options.output}.")
     return 0

@@ -43,17 +43,18 @@ def execute(options: Namespace) -> int:
 def _study(options: Namespace) -> Study:
     from dataclasses import replace
 
-    from .. import api
+    from ..api import studies as api
+    from ..api.data import each_data_set, is_project
     from ..study.study import SETTINGS
     from .files import DATA_SETTINGS, load_input
 
     settings = given(options, "remedies", "classifiers", "test", "group", *SETTINGS)
-    if any(map(api.is_project, options.files)) and not {"remedies", "classifiers"} & settings.keys():
+    if any(map(is_project, options.files)) and not {"remedies", "classifiers"} & settings.keys():
         if len(options.files) > 1 or settings or given(options, "edits", *DATA_SETTINGS):
             raise StudyError("A project reruns alone and as it was saved. Add -r or -c for a new study on its data.")
         study = api.saved_study(options.files[0])
     else:
-        study = api.make_study([load_input(path, options) for path in api.each_data_set(options.files)], **settings)
+        study = api.make_study([load_input(path, options) for path in each_data_set(options.files)], **settings)
     if "compare" in options:
         from ..learning.inputs import shape_of
         from ..remedies.presets import preset_for
@@ -110,7 +111,7 @@ def _run(study: Study, executor: Executor) -> Results:
 
 
 def _save(results: Results, outputs: list[Output]) -> None:
-    from .. import api
+    from ..api import studies as api
 
     problems = []
     for output in outputs:
@@ -131,7 +132,7 @@ def _print(results: Results, options: Namespace) -> None:
 
         print_json(results_json(results))
         return
-    from .. import api
+    from ..api import studies as api
     from ..reports.documents.weka_text import weka_text
     from ..reports.tables.summary import comparison_table, run_tables
 

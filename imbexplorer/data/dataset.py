@@ -42,6 +42,14 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
+class GivenFrame:
+    """The DataFrame that a data set was made from."""
+
+    index: pd.Index  # Of the rows that are left.
+    columns: Mapping[str, pd.Series]  # As they were given, by attribute name.
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Rows with typed attributes. Never changed in place: edits return a new one.
 
@@ -62,6 +70,7 @@ class Dataset:
     # The class column, and what it was before it was chosen: choosing another class puts it back.
     class_conversion: tuple[pd.Series, pd.Series] | None = field(default=None, repr=False)
     derived_from: tuple[Path, ...] = ()  # Files besides `source` that the rows came from, such as a project.
+    given: GivenFrame | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -27,6 +27,7 @@ _FORMATS: dict[str, Format] = {
     ".parquet": "parquet",
 }
 PROJECT_SUFFIX = ".imbx"
+MODEL_SUFFIX = ".imbm"
 READABLE = tuple(_FORMATS)
 WRITABLE = (".arff", ".csv", ".tsv", ".xlsx", ".parquet", ".arff.gz", ".csv.gz", ".tsv.gz")
 

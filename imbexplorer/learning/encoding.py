@@ -14,6 +14,7 @@ from .matrix import Matrix, Schema
 from .preparation import Preparation
 from .rows import Rows
 from .selection import best_attributes
+from .state import check_indices, stored
 
 MAX_ONE_HOT = 200  # Per attribute; rarer labels share the all-zero code.
 _CENTRE_SAMPLE = 512
@@ -21,6 +22,7 @@ _LARGEST_SCALED = 1e12  # Keeps squared distances finite in float32.
 _TWO_LABEL_STEP = np.sqrt(2)  # So that any two labels are equally far apart, with one column or many.
 
 
+@stored("encoding")
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """scaled = (value - centre) / scale. `schema` names only the selected attributes."""
@@ -55,6 +57,13 @@ class Encoding:
         hot_codes = tuple(labels if len(labels) > 2 else labels[1:] for labels in seen)
         hot_values = np.array([1.0 if len(labels) > 2 else _TWO_LABEL_STEP for labels in seen])
         return cls(preparation, schema, numeric, nominal, *scaling, modes, hot_codes, hot_values)
+
+    def check(self, encoding: Encoding) -> None:
+        per_number = self.numeric_columns, self.centre, self.scale, self.fill, self.whole
+        if {each.shape for each in per_number} != {(len(self.schema.numeric),)} or not (self.scale > 0).all():
+            raise ValueError("the scaling does not fit the attributes")
+        for codes, mode, levels in zip(self.hot_codes, self.modes, self.schema.levels, strict=True):
+            check_indices(np.append(codes, mode), max(1, len(levels)))
 
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""

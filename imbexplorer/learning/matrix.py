@@ -6,8 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array
+from .state import stored
 
 
+@stored("schema")
 @dataclass(frozen=True)
 class Schema:
     """Names of what a matrix holds."""

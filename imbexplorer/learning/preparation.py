@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from ..core.settings import Setting, check_settings
+from .state import stored
 
 
+@stored("preparation")
 @dataclass(frozen=True)
 class Preparation:
     impute: str = Setting(

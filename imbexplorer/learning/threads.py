@@ -1,9 +1,46 @@
-"""Computing on one thread, as workers do, so that the numbers are the same everywhere."""
+"""Computing in the caller's process as a worker does: with the same numbers, and open to Ctrl+C."""
 
+import ctypes
 import sys
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_NAME = "imbexplorer computation"
+
+
+def compute(work: Callable[[], T]) -> T:
+    """Python notices Ctrl+C only between calls into compiled code, so the main thread waits while another works."""
+    answer: Future[T] = Future()
+
+    def perform() -> None:
+        try:
+            with one_thread(), warnings.catch_warnings(action="ignore"):  # What users need to know is said in notes.
+                value = work()
+            answer.set_result(value)
+        except BaseException as error:
+            answer.set_exception(error)
+
+    thread = threading.Thread(target=perform, name=_NAME, daemon=True)
+    thread.start()
+    try:
+        while not wait([answer], 0.1).done:  # On Windows, an endless wait cannot be interrupted.
+            pass
+    except KeyboardInterrupt:  # End the work too, as soon as its present call returns.
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+        raise
+    return answer.result()
+
+
+def is_computing() -> bool:
+    """Whether work that was interrupted is still inside a long call."""
+    return any(thread.name == _NAME for thread in threading.enumerate())
 
 
 def one_thread() -> AbstractContextManager[Any]:

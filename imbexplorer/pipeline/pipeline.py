@@ -18,6 +18,7 @@ from ..learning.encoding import Encoding
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Rows
+from ..learning.state import stored
 from ..remedies.chain import Steps, sample, split_chain, wrap
 
 
@@ -75,6 +76,7 @@ class Prefix:
         return FittedPipeline(self.rows.encoding, model, trained_on, tuple(context.notes))
 
 
+@stored("pipeline")
 @dataclass(frozen=True, eq=False)
 class FittedPipeline:
     encoding: Encoding
@@ -91,3 +93,6 @@ class FittedPipeline:
         if not np.isfinite(prediction.scores).all():
             raise StudyError("The classifier gave scores that are not numbers. Look for extreme values in the data.")
         return prediction
+
+    def describe(self) -> str:
+        return self.model.describe(self.encoding)  # type: ignore

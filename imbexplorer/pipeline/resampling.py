@@ -30,6 +30,7 @@ class Resampled:
     before: dict[str, int]
     after: dict[str, int]
     notes: tuple[str, ...]
+    positions: Array  # Where each row, or the row that it copies, stood in the data set; -1 for a synthetic one.
 
 
 def resample(
@@ -58,7 +59,7 @@ def resample(
     conditions = Conditions(seed, positive, preparation, folds, costs)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = pipeline.resample(before, context)
-    result = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)
+    result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)
     if any(step.entry.sample for step in steps):
         result = replace(result, already_resampled=True)
 
@@ -72,12 +73,12 @@ def resample(
     if after.weights is not None and dataset.weights is None:
         context.note("The rows now have weights.")
     counts = (dict(zip(rows.labels, rows.counts.tolist(), strict=True)) for rows in (before, after))
-    return Resampled(result, next(counts), next(counts), tuple(context.notes))
+    return Resampled(result, next(counts), next(counts), tuple(context.notes), positions)
 
 
 def _as_dataset(
     dataset: Dataset, matrix: Matrix, before: Rows, after: Rows, shuffle_seed: int | None, provenance: bool
-) -> Dataset:
+) -> tuple[Dataset, Array]:
     unlabelled = np.flatnonzero(class_codes(dataset, after.labels) < 0)
     order = _file_order(after, unlabelled)
     order = order if shuffle_seed is None else order[shuffled(len(order), shuffle_seed)]
@@ -110,9 +111,10 @@ def _as_dataset(
     if after.weights is not None:
         own = np.ones(len(unlabelled)) if dataset.weights is None else dataset.weights[unlabelled]
         weights = np.concatenate([after.weights, own])[order]
-    return replace(
+    result = replace(
         dataset, frame=frame, roles=roles, weights=weights, notes=(), source=None, edits=(), derived_from=dataset.files
     )
+    return result, np.where(made, -1, parents[:, 0])
 
 
 def _file_order(after: Rows, unlabelled: Array) -> Array:

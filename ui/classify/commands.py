@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,21 +12,23 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.data.formats import MODEL_SUFFIX
 from imbexplorer.learning.inputs import shape_of
 from imbexplorer.remedies.presets import preset_for
 from imbexplorer.study.estimates import Slow, slow_parts
-from imbexplorer.study.results import Results
+from imbexplorer.study.results import Cell, Results, cell_name
 from imbexplorer.study.study import Study
 
 from ..jobs import DRAWING, Job, run_once
 from ..session import Session
 from ..widgets.actions import action
-from ..widgets.asking import ask, save_as
+from ..widgets.asking import ask, choose_files, save_as
 from ..widgets.basics import disable_because
 from .runner import StudyRunner
 
 if TYPE_CHECKING:
     from imbexplorer.data.dataset import Dataset
+    from imbexplorer.pipeline.trained import TrainedModel
 
 _MOST_WARNINGS = 8
 
@@ -47,6 +49,10 @@ class StudyCommands(QObject):
         self.predict = action(
             self, "&Predict…", self._predict, help="Train the selected result on all rows, and label a new file"
         )
+        self.save_model = action(
+            self, "Save &model…", self._save_model, help="Train the selected result on all rows, and keep it for later"
+        )
+        self.apply_model = action(self, "&Apply a model…", self._apply_model, help="Label a file with a saved model")
         self.report = action(
             self, "Save &report…", self._save_report, "Ctrl+E", "Verdict, tables, figures and methods, as HTML or PDF"
         )
@@ -59,6 +65,7 @@ class StudyCommands(QObject):
             action(self, "Copy as c&ommand", partial(self._copy, "as_command"), help="The imbx command for this study"),
             action(self, "Copy as P&ython", partial(self._copy, "as_python"), help="A script that repeats this study"),
         )
+        session.model_requested.connect(self._open_model)
         session.opened.connect(self._checking.cancel)
         for signal in (session.dataset_changed, session.draft_changed):
             signal.connect(self._find_obstacle)
@@ -86,9 +93,9 @@ class StudyCommands(QObject):
         disable_because(self.start, busy or self.obstacle)
         disable_because(self.stop, "" if busy else "No study is running.")
         disable_because(self.compare, busy or ("" if session.labels else self.obstacle))
-        disable_because(
-            self.predict, unready or ("The selected result failed." if session.cell and session.cell.error else "")
-        )
+        failed = "The selected result failed." if session.cell and session.cell.error else ""
+        for command in (self.predict, self.save_model):
+            disable_because(command, unready or failed)
         for command in self.exports:
             disable_because(command, unready)
         for command in self.copies:
@@ -140,8 +147,24 @@ class StudyCommands(QObject):
     def _predict(self) -> None:
         from .predict import predict_file
 
-        if self._session.results is not None and self._session.cell is not None:
-            predict_file(self._window, self._session, self._session.results.study, self._session.cell)
+        if (results := self._session.results) and (cell := self._session.cell):
+            title = f"{cell_name(cell)}, trained on all of {cell.dataset}"
+            predict_file(self._window, self._session, _training(results, cell), title)
+
+    def _save_model(self) -> None:
+        from .models import train_model
+
+        if (results := self._session.results) and (cell := self._session.cell):
+            train_model(self._window, self._session, _training(results, cell))
+
+    def _apply_model(self) -> None:
+        for path in choose_files(self._window, self._session, "Choose a model", [MODEL_SUFFIX]):
+            self._session.open(path)
+
+    def _open_model(self, path: Path) -> None:
+        from .models import open_model
+
+        open_model(self._window, self._session, path)
 
     def _save_report(self) -> None:
         self._export("Save report", "report", (".html", ".pdf"))
@@ -171,6 +194,13 @@ class StudyCommands(QObject):
 
 def _preset(datasets: Sequence[Dataset]) -> Sequence[str]:
     return preset_for(max(map(shape_of, datasets)))
+
+
+def _training(results: Results, cell: Cell) -> Callable[[], TrainedModel]:
+    from imbexplorer.evaluation.validation import validation_of
+    from imbexplorer.study.training import train
+
+    return partial(train, results.study, cell.key, validation_of(results, cell))
 
 
 def _write(results: Results, path: Path, *, predictions: bool) -> None:

@@ -1,5 +1,6 @@
-"""Predict: train the selected result on all rows, and label a new file."""
+"""Labelling a new file, with a saved model or with the selected result trained on all rows."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +9,11 @@ from PySide6.QtWidgets import QWidget
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.io.writing import write
+from imbexplorer.pipeline.labelled import Labelled
+from imbexplorer.pipeline.trained import TrainedModel
+from imbexplorer.reports.tables.predictions import predictions_table
 from imbexplorer.reports.tables.table import Table
-from imbexplorer.study.results import Cell, cell_name
-from imbexplorer.study.study import Study
-from imbexplorer.workspace.labelling import Labelled, label_file
+from imbexplorer.study.training import label_file
 
 from ..dialogs.messages import Notice
 from ..jobs import Job, WorkerJob
@@ -23,9 +25,12 @@ from ..widgets.table_pane import TablePane
 _SUFFIXES = (".csv", ".xlsx", ".arff", ".parquet")
 
 
-def predict_file(parent: QWidget, session: Session, study: Study, cell: Cell) -> None:
+def predict_file(
+    parent: QWidget, session: Session, model: TrainedModel | Callable[[], TrainedModel], title: str
+) -> None:
+    """`model` may be a function that trains one."""
     for path in choose_files(parent, session, "Choose the file to label", READABLE):
-        PredictionsDialog(parent, session, study, cell, path).show()
+        PredictionsDialog(parent, session, partial(label_file, model, path), title, path).show()
 
 
 class _PredictionsPane(TablePane):
@@ -57,15 +62,18 @@ class _PredictionsPane(TablePane):
 
 
 class PredictionsDialog(Notice):
-    def __init__(self, parent: QWidget, session: Session, study: Study, cell: Cell, path: Path) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, label: Callable[[], Labelled], title: str, path: Path
+    ) -> None:
         self._session = session
         self.pane = _PredictionsPane(session)
         super().__init__(parent, f"Predictions for {path.name}", column(self.pane))
-        how = f"{cell_name(cell)}, trained on all of {cell.dataset}."
-        self.pane.tools.addWidget(ElidedLabel(f"{how} Highest risk first; click a heading to sort otherwise.", "muted"))
-        self.pane.show_message("Training on all rows…", "Close this window to stop.")
+        self.pane.tools.addWidget(
+            ElidedLabel(f"{title}. Highest risk first; click a heading to sort otherwise.", "muted")
+        )
+        self.pane.show_message("Predicting…", "Close this window to stop.")
         self._job = WorkerJob(self)
-        self._job.call(partial(label_file, study, cell.key, path), self._on_labelled, self._on_failed, "Predicting…")
+        self._job.call(label, self._on_labelled, self._on_failed, "Predicting…")
         self.finished.connect(self._job.release)
         self.resize(900, 560)
 
@@ -81,5 +89,5 @@ class PredictionsDialog(Notice):
 
 
 def _arranged(labelled: Labelled, column: int, descending: bool) -> tuple[Labelled, Table]:
-    arranged = labelled if column < 0 else labelled.sorted_by(column, descending)
-    return arranged, arranged.table()
+    arranged = labelled if column < 0 else labelled.sorted_by(labelled.shown_columns[column], descending)
+    return arranged, predictions_table(arranged)

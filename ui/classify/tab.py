@@ -87,7 +87,7 @@ class ClassifyTab(QWidget):
 
     def _output_card(self) -> QFrame:
         commands = self._commands
-        export = menu_button("Export", *commands.exports, None, *commands.copies)
+        export = menu_button("Export", *commands.exports, commands.save_model, None, *commands.copies)
         top = row(self._heading, self.enlarge_table, action_button(commands.predict), export, stretch=self._heading)
         layout = column(top, self.stale, self._output, stretch=self._output)
         layout.setContentsMargins(8, 6, 8, 8)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _FORMAT_NAMES = {
     ".imbx": "imbexplorer project",
+    ".imbm": "imbexplorer model",
     ".xlsx": "Excel workbook",
     ".tex": "LaTeX",
     ".md": "Markdown",

@@ -126,4 +126,5 @@ def _take(dataset: Dataset, rows: NDArray[Any]) -> Dataset:
         frame=dataset.frame.take(rows).reset_index(drop=True),
         weights=None if dataset.weights is None else dataset.weights[rows],
         class_conversion=conversion,
+        given=dataset.given and replace(dataset.given, index=dataset.given.index.take(rows)),
     )

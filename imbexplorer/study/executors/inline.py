@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 from typing import Any
 
-from ...learning.threads import one_thread
+from ...learning.threads import compute
 from .tasks import Task
 
 
@@ -16,8 +16,7 @@ class Inline:
 
     def submit(self, task: Task) -> Future[Any]:
         future: Future[Any] = Future()
-        with one_thread():
-            future.set_result(task())
+        future.set_result(compute(task))
         return future
 
     def abort(self) -> None:

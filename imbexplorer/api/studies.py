@@ -1,0 +1,217 @@
+"""Running a study, and reading and saving its results."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..core.errors import StudyError
+from ..core.outputs import Output
+from ..data.dataset import Dataset, files_of
+from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, Study
+from .data import Data, Specs, each_data_set, is_data_file, is_project, label_of, listed_specs, load
+from .keywords import takes_settings
+
+if TYPE_CHECKING:
+    from ..study.results import Results
+
+
+@takes_settings()
+def run(
+    data: Data | Sequence[Data],
+    remedies: Specs | None = None,
+    classifiers: Specs | None = None,
+    *,
+    class_name: str | None = None,
+    test: Data | None = None,
+    group: str | None = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    **settings: Any,
+) -> Results:
+    """Evaluate every remedy with every classifier, on the same folds.
+
+    Parameters
+    ----------
+    data : path, DataFrame, (X, y), data set, or a list of these
+        A folder stands for its data files. A project given alone is rerun as it was saved.
+    remedies : str or list, default "none"
+        Specs such as "smote:percent=[100,200]". Name "none" too, for a verdict.
+    classifiers : str or list, default knn, mlp, naive-bayes, svm and tree
+        Specs such as "forest:trees=300".
+    class_name : str, optional
+        The attribute to predict. By default it is guessed.
+    test : path, DataFrame or (X, y), optional
+        Test on these rows, in place of cross-validation.
+    group : str, optional
+        Keep rows with the same value of this attribute on one side of every split.
+    jobs : int, optional
+        Worker processes. By default it follows the cores and the free memory.
+    cluster : str, optional
+        The address of a trusted dask.distributed scheduler.
+    **settings
+
+    Returns
+    -------
+    Results, for `scores`, `verdict`, `export` and `train`.
+
+    Examples
+    --------
+    >>> results = imb.run("students.csv", ["none", "smote"], ["logistic", "tree"], repeats=3)
+    >>> print(imb.verdict(results))
+    """
+    from ..study.runner import run_study
+
+    given = remedies, classifiers, class_name, test, group
+    if is_project(data) and not settings and all(each is None for each in given):
+        study = saved_study(Path(str(data)))
+    else:
+        study = make_study(data, remedies, classifiers, class_name=class_name, test=test, group=group, **settings)
+    return run_study(study, jobs=jobs, cluster=cluster)
+
+
+def scores(results: Results) -> pd.DataFrame:
+    """Every metric of every cell.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+
+    Returns
+    -------
+    A DataFrame with one row for each remedy and classifier.
+
+    Examples
+    --------
+    >>> imb.scores(results).sort_values("Balanced accuracy")
+    """
+    from ..reports.tables.summary import summary_table
+
+    return summary_table(results, full=True).frame()
+
+
+def verdict(results: Results) -> str | None:
+    """Whether any remedy beat doing nothing, in plain words.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+
+    Returns
+    -------
+    Text, or None without a `none` cell to compare with.
+
+    Examples
+    --------
+    >>> print(imb.verdict(results))
+    """
+    from ..evaluation.verdict import verdicts
+
+    return "\n\n".join(each.text for each in verdicts(results)) or None
+
+
+def export(results: Results, path: str | Path, *, overwrite: bool = False) -> None:
+    """Save a report, tables, a figure or a project.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+    path : path
+        Its suffix picks the format, such as .html, .pdf, .xlsx, .csv, .tex, .json or .png; .imbx is a project.
+    overwrite : bool
+        Without it, only results exported there before are replaced, and never one of the study's own files.
+
+    Examples
+    --------
+    >>> imb.export(results, "report.html")
+    """
+    inputs = files_of(*results.study.datasets, results.study.protocol.test)
+    Output(Path(path), "results", inputs, overwrite).write(partial(write_results, results))
+
+
+def open_results(path: str | Path) -> Results:
+    """The results in a project, without recomputing them.
+
+    Parameters
+    ----------
+    path : path
+        A .imbx file.
+
+    Examples
+    --------
+    >>> results = imb.open_results("study.imbx")
+    """
+    from ..project import open_project
+
+    if (results := open_project(path).results) is None:
+        raise StudyError(f"{path} holds no results yet.")
+    return results
+
+
+def make_study(
+    data: Data | Sequence[Data],
+    remedies: Specs | None = None,
+    classifiers: Specs | None = None,
+    *,
+    class_name: str | None = None,
+    test: Data | None = None,
+    group: str | None = None,
+    **settings: Any,
+) -> Study:
+    from ..data.edits.catalogue import set_role
+
+    datasets = [load(each, class_name=class_name) for each in each_data_set(data)]
+    if group is not None:
+        datasets = [set_role(dataset, [group], "group") for dataset in datasets]
+    return Study.create(
+        _with_labels(settings),
+        None if test is None or not datasets else _test_file(test, datasets[0]),
+        datasets=tuple(datasets),
+        remedies=(BASELINE,) if remedies is None else listed_specs(remedies),
+        classifiers=DEFAULT_CLASSIFIERS if classifiers is None else listed_specs(classifiers),
+    )
+
+
+def saved_study(path: Path) -> Study:
+    """The study behind a project's results, or else the one that was set up in it."""
+    from ..project import open_project
+
+    project = open_project(path)
+    if (study := project.results.study if project.results else project.study) is None:
+        raise StudyError(f"{path} holds no study yet. Name remedies or classifiers to run on its data.")
+    return study
+
+
+def write_results(results: Results, path: Path) -> None:
+    if is_project(path):
+        from ..project import Project, save_project
+
+        save_project(Project(results.study.datasets[0], results.study, results), path)
+    else:
+        from ..reports import export as exporting
+
+        exporting.export(results, path)
+
+
+def _test_file(data: Data, train: Dataset) -> Dataset:
+    from ..data.matching import read_like
+
+    return read_like(Path(str(data)), train) if is_data_file(data) else load(data)
+
+
+def _with_labels(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Classes may be given as the numbers or booleans that they are in the data."""
+
+    def by_label(value: Any) -> Any:
+        return {label_of(key): by_label(item) for key, item in value.items()} if isinstance(value, Mapping) else value
+
+    return {name: by_label(value) for name, value in settings.items()} | {
+        "positive": label_of(settings.get("positive"))
+    }

@@ -1,0 +1,98 @@
+"""Model files: a ZIP archive of JSON and arrays. The format is in docs/models.md."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..classifiers import catalogue as _classifiers  # noqa: F401  Importing these lists their stored classes.
+from ..core.archives import ArchiveReader, LimitError
+from ..core.arrays import Array
+from ..core.errors import DataError
+from ..core.files import atomic_write
+from ..core.version import __version__
+from ..remedies import catalogue as _remedies  # noqa: F401
+from .stored_state import NotStorable, from_json, stored_objects, to_json
+from .trained import TrainedModel
+
+FORMAT = "imbexplorer-model"
+VERSION = 1
+HOLDS_ROWS = "This model works by comparing new rows with training rows, so the file holds some or all of them."
+_MANIFEST = "model.json"
+
+
+def holds_rows(model: TrainedModel) -> bool:
+    return any(getattr(part, "holds_rows", False) for part in stored_objects(model.fitted.model))
+
+
+def save_model(model: TrainedModel, path: Path) -> None:
+    arrays: dict[str, Array] = {}
+
+    def store_array(array: Array) -> str:
+        arrays[name := f"arrays/{len(arrays)}.npy"] = array
+        return name
+
+    try:
+        state = to_json(model, store_array)
+    except NotStorable:
+        raise DataError(
+            f"{model.title} cannot be saved as a model: it is another library's object, and model files hold only "
+            "numbers and text. Choose a classifier from imbexplorer's own list, or keep the script that trains it."
+        ) from None
+    manifest = {"format": FORMAT, "version": VERSION, "written_by": __version__, "model": state}
+    with atomic_write(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(_MANIFEST, json.dumps(manifest, allow_nan=False))
+        for name, array in arrays.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def load_model(path: Path) -> TrainedModel:
+    try:
+        stream = open(path, "rb")  # noqa: SIM115  An error here is about the path; a later one, about the content.
+    except OSError as error:
+        raise DataError(f"Cannot open {path}: {error.strerror}.") from error
+    try:
+        with stream:
+            archive = ArchiveReader(stream)
+            manifest = archive.read_json(_MANIFEST)
+            if manifest["format"] != FORMAT:
+                raise ValueError("it is another kind of archive")
+            if manifest["version"] <= VERSION:
+                return _checked(from_json(manifest["model"], cache(lambda name: _array(archive.read(name)))))
+    except LimitError as error:
+        raise DataError(f"Cannot open {path}: {error}") from error
+    except Exception as error:  # Damaged state can fail in any way at all.
+        raise DataError(f"{path} is damaged, or is not an imbexplorer model ({error}).") from error
+    raise DataError(
+        f"{path} was saved by a newer imbexplorer (model format {manifest['version']}; this one reads up to "
+        f"{VERSION}). Upgrade to open it."
+    )
+
+
+def _array(content: bytearray) -> Array:
+    """A view of the member's own bytes: `np.load` would allocate whatever the header claims."""
+    header = io.BytesIO(content[:65536])
+    np.lib.format.read_magic(header)
+    shape, fortran_order, dtype = np.lib.format.read_array_header_1_0(header)
+    if dtype.kind not in "biuf" or not dtype.isnative or max(shape, default=0) > 2**31:
+        raise ValueError("an array is of an unknown kind")
+    values = np.frombuffer(content, dtype, math.prod(shape), header.tell())
+    return values.reshape(shape, order="F" if fortran_order else "C")
+
+
+def _checked(model: object) -> TrainedModel:
+    if not isinstance(model, TrainedModel):
+        raise ValueError("it holds no model")
+    encoding = model.fitted.encoding
+    for part in (encoding, *stored_objects(model)):
+        if hasattr(part, "check"):
+            part.check(encoding)
+    model.try_out()
+    return model

@@ -1,0 +1,115 @@
+"""A pipeline fitted on all rows, with all that it needs to label new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..core.errors import DataError
+from ..core.wording import counted, distinct_names, listed, number_text
+from ..data.dataset import Dataset, make_frame
+from ..data.matching import read_like
+from ..learning.encoding import Encoding
+from ..learning.state import check_indices, stored
+from ..learning.threads import compute
+from .labelled import Labelled
+from .model_inputs import ModelInputs
+from .pipeline import FittedPipeline
+
+
+@stored("validation")
+@dataclass(frozen=True)
+class Validation:
+    """How the same pipeline scored on rows that it had not seen."""
+
+    protocol: str
+    scores: dict[str, float]  # By title.
+
+    def __str__(self) -> str:
+        scores = ", ".join(f"{title} {number_text(value)}" for title, value in self.scores.items())
+        return f"{self.protocol}: {scores}"
+
+
+@stored("model")
+@dataclass(frozen=True, eq=False)
+class TrainedModel:
+    fitted: FittedPipeline
+    inputs: ModelInputs
+    title: str
+    remedy: str  # Spec text. It is a record, and never parsed.
+    classifier: str | None
+    positive: int
+    label_values: tuple[Any, ...]  # The class labels as Python gets them: text, numbers or booleans.
+    class_counts: tuple[int, ...]  # Before the remedy.
+    notes: tuple[str, ...]  # What holds for every prediction.
+    versions: dict[str, str]
+    validation: Validation | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.inputs.schema.labels
+
+    def check(self, encoding: Encoding) -> None:
+        if (
+            not (len(self.label_values) == len(self.class_counts) == len(self.labels) > self.positive >= 0)
+            or encoding.schema.labels != self.labels
+        ):
+            raise ValueError("its classes do not fit together")
+        check_indices(encoding.numeric_columns, len(self.inputs.schema.numeric))
+        check_indices(encoding.nominal_columns, len(self.inputs.schema.nominal))
+
+    def try_out(self) -> None:
+        """Label a row of missing values, which fails if the parts do not fit together."""
+        blank = self.inputs.template.frame.reindex([0])
+        self.label(replace(self.inputs.template, frame=blank, source=None, edits=()))
+        list(self.facts())
+
+    def read(self, path: Path, **overrides: Any) -> Dataset:
+        """Read a file of new rows as the training file was read."""
+        return read_like(path, self.inputs.template, **overrides)
+
+    def label(self, new: Dataset) -> Labelled:
+        """`new` with its own columns unchanged, then the predicted label and a score for each class."""
+        if not len(new):
+            raise DataError(f"{new.name} has no rows to label.")
+        matrix, doubts = self.inputs.matrix(new)
+        prediction = compute(lambda: self.fitted.predict(self.fitted.encode(matrix)))
+        wanted = ["predicted", *(f"score:{label}" for label in self.labels)]
+        names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
+        columns = [pd.Categorical.from_codes(prediction.predicted, self.labels), *prediction.scores.T]
+        as_written = new.source.as_written if new.source else {}
+        frame = make_frame({**dict(new.frame.items()), **as_written, **dict(zip(names, columns, strict=True))})
+        notes = [*new.notes, *doubts, *self.notes]
+        if as_written:
+            notes.append("Your own columns are kept as they were written.")
+        dataset = replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
+        return Labelled(dataset, len(new.attributes), names[1 + self.positive], tuple(doubts))
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        """Topics, with a line on each."""
+        from ..data.edits.catalogue import describe_edit
+
+        inputs, preparation = self.inputs, self.fitted.encoding.preparation
+        sizes = [f"{label} {rows:,}" for label, rows in zip(self.labels, self.class_counts, strict=True)]
+        yield "Model", self.title
+        yield "Specs", " ".join(filter(None, [f"-r {self.remedy}", self.classifier and f"-c {self.classifier}"]))
+        yield "Predicts", f"{inputs.class_name}; the class of interest is {self.labels[self.positive]}"
+        yield "Trained on", f"{inputs.data_name}, {counted(sum(self.class_counts), 'row')}: {listed(sizes, 12)}"
+        yield "Attributes", listed(inputs.attributes, 40)
+        if inputs.edits:
+            yield "Edits", "; ".join(map(describe_edit, inputs.edits))
+        if preparation.select:
+            selected = self.fitted.encoding.schema
+            yield "Selected", listed([*selected.numeric, *selected.nominal], 40)
+        yield "Scores", str(self.validation or "not known; save the model from a study's results to record them")
+        yield from (("Note", note) for note in self.notes)
+        yield "Software", ", ".join(f"{name} {version}" for name, version in self.versions.items())
+
+    def describe(self) -> str:
+        """The facts, then what was learned."""
+        facts = "\n".join(f"{topic + ':':<13}{text}" for topic, text in self.facts())
+        return f"{facts}\n\n{self.fitted.describe()}"

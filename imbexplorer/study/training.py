@@ -1,0 +1,71 @@
+"""Training one cell of a study on all its rows."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ..core.errors import StudyError
+from ..data.given_frames import label_values
+from ..learning.costs import cost_matrix
+from ..learning.inputs import to_matrix
+from ..learning.matrix import Matrix
+from ..learning.threads import compute
+from ..pipeline.labelled import Labelled
+from ..pipeline.model_inputs import ModelInputs
+from ..pipeline.pipeline import FittedPipeline, Pipeline
+from ..pipeline.trained import TrainedModel, Validation
+from ..remedies.base import Layer
+from .executors.machine import library_versions
+from .study import CellKey, Study
+
+
+def only_cell(study: Study) -> CellKey:
+    if len(study.cells) > 1:
+        raise StudyError(f"A model takes one data set, remedy and classifier, but these make {len(study.cells)}.")
+    return study.cells[0]
+
+
+def train(study: Study, key: CellKey, validation: Validation | None = None) -> TrainedModel:
+    dataset, pipeline = study.by_name[key.dataset], study.pipeline(key)
+    matrix = to_matrix(dataset)
+    labels, context = matrix.schema.labels, study.conditions.context(matrix)
+    pipeline.check_labels(labels)
+    cost_matrix(study.costs or {}, labels)
+    fitted = compute(lambda: pipeline.fit(matrix, context))
+    return TrainedModel(
+        fitted,
+        ModelInputs.of(dataset, matrix),
+        _title(study, key),
+        key.remedy,
+        key.classifier,
+        context.positive,
+        label_values(dataset, labels),
+        tuple(matrix.counts.tolist()),
+        (*fitted.notes, *_score_notes(pipeline, fitted, matrix)),
+        dict(library_versions()),
+        validation,
+    )
+
+
+def label_file(model: TrainedModel | Callable[[], TrainedModel], path: Path) -> Labelled:
+    """Highest risk first. `model` may be a function that trains one, so that a worker can do both."""
+    model = model() if callable(model) else model
+    return model.label(model.read(path)).by_risk()
+
+
+def _title(study: Study, key: CellKey) -> str:
+    remedy = study.remedy_methods[key.remedy].title
+    if key.classifier is None:
+        return remedy
+    classifier = study.classifier_methods[key.classifier].title
+    return classifier if key.remedy == study.baseline else f"{classifier} with {remedy}"
+
+
+def _score_notes(pipeline: Pipeline, fitted: FittedPipeline, matrix: Matrix) -> Iterator[str]:
+    remedies = [step.entry for step in pipeline.remedy]
+    resampled = not np.array_equal(fitted.trained_on, matrix.counts) or any(remedy.changes_rows for remedy in remedies)
+    if not fitted.predict(fitted.encode(matrix, np.arange(1))).probabilities:
+        yield "The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those."
+    elif resampled and all(remedy.layer != Layer.CALIBRATION for remedy in remedies):
+        yield "The remedy shifts the scores away from real risks. Add +calibrate to it for those."
