@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from imbexplorer.data.edits.catalogue import EDITS, edit_text
+from imbexplorer.data.edits.catalogue import EDITS, Edit, edit_text
 
 from ..session import Session
 from ..widgets.actions import action, menu_button
@@ -27,13 +27,9 @@ class EditCommands(QObject):
         super().__init__(parent)
         self._parent, self._session, self._attributes = parent, session, attributes
         self.actions: dict[str, QAction] = {}
-        for name in ("rename", "cut", "merge", "one-vs-rest"):
-            self._add(name, "…", partial(self._ask_about_current, name))
-        self._add("missing", "…", lambda: self._ask("missing", names=attributes.chosen))
-        for name in ("filter", "subsample", "randomize"):
-            self._add(name, "…", partial(self._ask, name))
-        for name in ("drop-duplicates", "drop-missing-class"):
-            self._add(name, "", partial(session.apply_edit, name))
+        for edit in sorted(EDITS, key=lambda edit: not edit.options):
+            if edit.in_menu:
+                self._add(edit.name, "…" if edit.options else "", partial(self._start, edit))
         self._add("drop", "", partial(self._apply_to_chosen, "drop"))
         self.actions["drop"].setShortcut(QKeySequence.StandardKey.Delete)
         self.actions["drop"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -43,7 +39,7 @@ class EditCommands(QObject):
 
     @property
     def row_actions(self) -> list[QAction]:
-        return [command for name, command in self.actions.items() if EDITS[name].family == "Rows"]
+        return [command for name, command in self.actions.items() if EDITS[name].edits_rows]
 
     def attribute_bar(self) -> QHBoxLayout:
         def choices(edit: str, titles: dict[str, str]) -> list[QAction]:
@@ -73,30 +69,30 @@ class EditCommands(QObject):
         self._ask("cut", name=name)
 
     def _attribute_actions(self) -> list[QAction]:
-        return [self.actions[name] for name in ("rename", "cut", "merge", "one-vs-rest", "missing")]
+        return [self.actions[edit.name] for edit in EDITS if edit.in_menu and not edit.edits_rows]
 
     def _add(self, name: str, ending: str, run: Callable[[], object]) -> None:
         self.actions[name] = action(self._parent, EDITS[name].title + ending, run)
         self.actions[name].setToolTip(tip(EDITS[name].use_when))
 
     def _update(self) -> None:
-        current, dataset = self._attributes.current, self._session.dataset
-        kind = current.kind if current else ""
-        cuttable = kind == "numeric" or (current is not None and current.role == "class")
-        disable_because(self.actions["cut"], "" if cuttable else "Select a numeric attribute.")
-        for name in ("merge", "one-vs-rest"):
-            disable_because(self.actions[name], "" if kind == "nominal" else "Select a nominal attribute.")
-        has_class = dataset is not None and dataset.class_name is not None
-        disable_because(self.actions["drop-missing-class"], "" if has_class else "Choose a class first.")
+        for name, command in self.actions.items():
+            disable_because(command, EDITS[name].obstacle(self._session.dataset, self._attributes.current))
 
     def _apply_to_chosen(self, edit: str, **values: Any) -> None:
         if names := self._attributes.chosen:
             self._session.apply_edit(edit_text(edit, names=names, **values))
             self._attributes.model.tick(())  # Left ticked out of sight, they would get the next edit too.
 
-    def _ask_about_current(self, edit: str) -> None:
-        if self._attributes.current is not None:
-            self._ask(edit, name=self._attributes.current.name)
+    def _start(self, edit: Edit) -> None:
+        if not edit.options:
+            self._session.apply_edit(edit.name)
+        elif edit.edits_rows:
+            self._ask(edit.name)
+        elif "names" in edit.required:
+            self._ask(edit.name, names=self._attributes.chosen)
+        elif self._attributes.current is not None:
+            self._ask(edit.name, name=self._attributes.current.name)
 
     def _ask(self, edit: str, /, **given: Any) -> None:
         if (dataset := self._session.dataset) is None:

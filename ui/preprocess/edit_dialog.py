@@ -22,7 +22,6 @@ from ..widgets.basics import column, label, named, set_kind
 from ..widgets.options_form import OptionsForm
 
 _MOST_OFFERED = 5000
-_PLACEHOLDERS = {("cut", "labels"): "low, high", ("merge", "to"): "a+b", ("missing", "values"): "such as -1, 999"}
 
 
 class EditDialog(FormDialog):
@@ -35,8 +34,8 @@ class EditDialog(FormDialog):
         self._labels: list[str] = []
         if "name" in given and dataset.attribute(given["name"]).kind == "nominal":
             self._labels = dataset.frame[given["name"]].cat.categories[:_MOST_OFFERED].tolist()
-        self.ticks = named(QListWidget(), "Labels to merge")
-        settled = {*given, "labels"} if edit.name == "merge" else set(given)
+        self.ticks = named(QListWidget(), f"Labels to {edit.name}")
+        settled = {*given, edit.ticked_labels}
         self.form = OptionsForm([self._field(option, current) for option in edit.options if option.name not in settled])
         self.outcome = label(wrap=True)
         self.outcome.setMinimumHeight(4 * self.outcome.fontMetrics().lineSpacing())
@@ -45,16 +44,16 @@ class EditDialog(FormDialog):
         texts = label(heading, "heading", wrap=True), label(edit.use_when, "muted", wrap=True)
         super().__init__(parent, edit.title, column(*texts, self.ticks, self.form, self.outcome), "Apply")
         self.setMinimumWidth(480)
-        self.ticks.setVisible(edit.name == "merge")
-        for text in self._labels if edit.name == "merge" else ():
+        self.ticks.setVisible(bool(edit.ticked_labels))
+        for text in self._labels if edit.ticked_labels else ():
             QListWidgetItem(text, self.ticks).setCheckState(Qt.CheckState.Unchecked)
         for name, control in self.form.controls.items():
             if edit.option(name).default is None:
-                control.setProperty("placeholderText", _PLACEHOLDERS.get((edit.name, name), ""))
+                control.setProperty("placeholderText", edit.placeholders.get(name, ""))
         self._job = Job(self)
         self.form.changed.connect(self._preview)
         self.ticks.itemChanged.connect(self._preview)
-        (self.ticks if edit.name == "merge" else next(iter(self.form.controls.values()))).setFocus()
+        (self.ticks if edit.ticked_labels else next(iter(self.form.controls.values()), self.ok)).setFocus()
         self._preview()
 
     def spec(self) -> str:
@@ -76,9 +75,10 @@ class EditDialog(FormDialog):
         for name, text in values.items():
             if self._edit.option(name).kind == "names" and text is not None:
                 values[name] = [part.strip() for part in text.split(",") if part.strip()] or None
-        if self._edit.name == "merge":
+        if self._edit.ticked_labels:
             items = map(self.ticks.item, range(self.ticks.count()))
-            values["labels"] = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked] or None
+            ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+            values[self._edit.ticked_labels] = ticked or None
         return {**values, **self._given}
 
     def _preview(self) -> None:
@@ -88,9 +88,7 @@ class EditDialog(FormDialog):
         except ImbexplorerError as error:
             self._on_failed(error)
             return
-        lacking = [self._edit.option(name).title.lower() for name in self._edit.required if values[name] is None]
-        if values.get("test") not in (None, "missing", "present") and values["value"] is None:
-            lacking.append("value")
+        lacking = [option.title.lower() for option in self._edit.lacking(values)]
         self.ok.setEnabled(not lacking)
         if lacking:
             advice = f"Give the {listed(lacking)} to see the result."

@@ -1,7 +1,7 @@
 """The catalogue of edits. Each is a line of spec text, so a data set's history can be shown, saved and replayed."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,8 @@ import pandas as pd
 from ...core.errors import SpecError
 from ...core.options import Option
 from ...core.specs import Catalogue, Entry, Step, step_text, value_text
-from ..dataset import Dataset, Role
+from ...core.wording import counted
+from ..dataset import Attribute, Dataset, Role
 from ..roles import with_class
 from . import attribute_edits, column_edits, row_edits
 from .attribute_edits import Values, names_in
@@ -21,6 +22,39 @@ class Edit(Entry):
     describe: Callable[[Values], str]
     required: tuple[str, ...] = ()
     per_column: Callable[[pd.Series, Values], pd.Series] | None = None  # What it does to each column that it names.
+    renames: Callable[[Values], tuple[str, str]] | None = None  # The old name and the new.
+    once_only: bool = False  # A second go blanks the column, which shows that a file was saved after the edit.
+    preview: Callable[[Dataset, Dataset, Values], str] | None = None  # From the data before and after.
+    obstacle: Callable[[Dataset | None, Attribute | None], str] = lambda dataset, selected: ""  # Why it does not suit.
+    in_menu: bool = True  # False where the window has a control of its own for it.
+    also_required: Callable[[Values], tuple[str, ...]] = lambda values: ()
+    placeholders: Mapping[str, str] = field(default_factory=dict)  # For empty fields of its form.
+    ticked_labels: str = ""  # The option that its form fills from a list of the attribute's labels.
+
+    @property
+    def edits_rows(self) -> bool:
+        return self.family == "Rows"
+
+    def lacking(self, values: Values) -> list[Option]:
+        """The options that must still be given."""
+        return [self.option(name) for name in (*self.required, *self.also_required(values)) if values[name] is None]
+
+    def original_name(self, name: str, values: Values) -> str:
+        """What an attribute was called before this edit."""
+        old, new = self.renames(values) if self.renames else (name, name)
+        return old if name == new else name
+
+    def repeat_on(self, columns: dict[str, pd.Series], values: Values) -> None:
+        """Do to the columns of a test file, or of new rows, what was done to the training data's."""
+        if self.renames is not None:
+            old, new = self.renames(values)
+            if old in columns:
+                columns[new] = columns.pop(old)
+        if self.per_column is not None:
+            for name in filter(columns.__contains__, names_in(values)):
+                changed = self.per_column(columns[name], values)
+                if changed.count() or not self.once_only:
+                    columns[name] = changed
 
 
 def apply_edit(dataset: Dataset, spec_text: str) -> Dataset:
@@ -70,10 +104,30 @@ def _names(values: Values) -> str:
 
 def _describe_filter(values: Values) -> str:
     test = {"equals": "is", "differs": "is not"}.get(values["test"], "is " + values["test"].replace("-", " "))
-    value = "" if values["test"] in ("missing", "present") else f" {values['value']}"
+    value = "" if values["test"] in _WITHOUT_VALUE else f" {values['value']}"
     return f"{'Remove' if values['remove'] else 'Keep'} rows where {values['name']} {test}{value}"
 
 
+def _preview_missing(before: Dataset, after: Dataset, values: Values) -> str:
+    names = list(values["names"])
+    blanked = int(before.frame[names].count().sum() - after.frame[names].count().sum())
+    return f"{counted(blanked, 'value')} would become missing."
+
+
+def _needs_numbers(dataset: Dataset | None, selected: Attribute | None) -> str:
+    suits = selected is not None and (selected.kind == "numeric" or selected.role == "class")
+    return "" if suits else "Select a numeric attribute."
+
+
+def _needs_labels(dataset: Dataset | None, selected: Attribute | None) -> str:
+    return "" if selected is not None and selected.kind == "nominal" else "Select a nominal attribute."
+
+
+def _needs_class(dataset: Dataset | None, selected: Attribute | None) -> str:
+    return "" if dataset is not None and dataset.class_name is not None else "Choose a class first."
+
+
+_WITHOUT_VALUE = ("missing", "present")
 _NAME = Option("name", "text", None, "Attribute", "The attribute's name.")
 _NAMES = Option("names", "names", None, "Attributes", "One attribute, or several as [a,b].")
 _SEED = Option("seed", "int", 1, "Seed", "The same seed gives the same rows.", 0, 2**32 - 1)
@@ -89,6 +143,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAMES,),
             required=("names",),
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=False),
+            in_menu=False,
             describe=lambda values: f"Remove {_names(values)}",
         ),
         Edit(
@@ -99,6 +154,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAMES,),
             required=("names",),
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=True),
+            in_menu=False,
             describe=lambda values: f"Keep only {_names(values)}",
         ),
         Edit(
@@ -109,6 +165,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAME, Option("to", "text", None, "New name", "The new name.")),
             required=("name", "to"),
             apply=attribute_edits.rename,
+            renames=lambda values: (values["name"], values["to"].strip()),
             describe=lambda values: f"Rename {values['name']} to {values['to']}",
         ),
         Edit(
@@ -122,6 +179,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("names", "to"),
             apply=attribute_edits.retype,
+            in_menu=False,
             per_column=column_edits.retype,
             describe=lambda values: f"Make {_names(values)} {values['to']}",
         ),
@@ -136,6 +194,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("names", "to"),
             apply=attribute_edits.set_role,
+            in_menu=False,
             describe=lambda values: f"Use {_names(values)} as {values['to'].replace('id', 'ID')}",
         ),
         Edit(
@@ -146,6 +205,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAME,),
             required=("name",),
             apply=lambda dataset, values: with_class(dataset, values["name"]),
+            in_menu=False,
             describe=lambda values: f"Use {values['name']} as class",
         ),
         Edit(
@@ -161,6 +221,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "at"),
             apply=attribute_edits.cut,
             per_column=column_edits.cut,
+            once_only=True,
+            obstacle=_needs_numbers,
+            placeholders={"labels": "low, high"},
             describe=lambda values: f"Cut {values['name']} at {', '.join(values['at'])} into the class",
         ),
         Edit(
@@ -176,6 +239,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "labels"),
             apply=attribute_edits.relabel(column_edits.merge),
             per_column=column_edits.merge,
+            obstacle=_needs_labels,
+            placeholders={"to": "a+b"},
+            ticked_labels="labels",
             describe=lambda values: (
                 f"Merge {_names({'names': values['labels']})} in {values['name']}"
                 + (f" into {values['to']}" if values["to"] else "")
@@ -194,6 +260,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "label"),
             apply=attribute_edits.relabel(column_edits.one_against_rest),
             per_column=column_edits.one_against_rest,
+            obstacle=_needs_labels,
             describe=lambda values: f"Set {values['label']} against the rest in {values['name']}",
         ),
         Edit(
@@ -205,6 +272,8 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("names", "values"),
             apply=attribute_edits.treat_as_missing,
             per_column=column_edits.treat_as_missing,
+            preview=_preview_missing,
+            placeholders={"values": "such as -1, 999"},
             describe=lambda values: f"Treat {', '.join(values['values'])} as missing in {_names(values)}",
         ),
         Edit(
@@ -221,6 +290,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             family="Rows",
             use_when="They should not be saved either. Studies leave them out anyway.",
             apply=row_edits.drop_missing_class,
+            obstacle=_needs_class,
             describe=lambda values: "Remove rows with no class",
         ),
         Edit(
@@ -236,6 +306,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("name",),
             apply=row_edits.filter_rows,
+            also_required=lambda values: () if values["test"] in _WITHOUT_VALUE else ("value",),
             describe=_describe_filter,
         ),
         Edit(
@@ -268,6 +339,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("row", "name"),
             apply=row_edits.set_cell,
+            in_menu=False,
             describe=lambda values: f"Set {values['name']} in row {values['row']:,} to {values['value'] or 'missing'}",
         ),
     ],
