@@ -53,7 +53,7 @@ class Bench:
 
 def ours(path: Path, protocol: str, remedies: tuple[str, ...], classifiers: tuple[str, ...]) -> Measured:
     cells = [word for flag, specs in (("-r", remedies), ("-c", classifiers)) for spec in specs for word in (flag, spec)]
-    return measure(IMBX, "run", path, *cells, *["--split", "70"] * (protocol == "split"), "--json")
+    return measure(IMBX, "run", path, *cells, *(["--split", "70"] if protocol == "split" else []), "--json")
 
 
 def script(path: Path, positive: str, protocol: str, *grid: tuple[str, ...]) -> Measured:

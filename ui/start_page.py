@@ -16,7 +16,7 @@ from .widgets.basics import ElidedLabel, Refresher, button, column, label, panel
 _RECENT_SHOWN = 5
 
 
-class _Tile(QPushButton):
+class _StartButton(QPushButton):
     """A button that holds several lines of text."""
 
     def __init__(self, name: str, content: QLayout, clicked: Callable[[], object], help: str) -> None:
@@ -94,9 +94,9 @@ class StartPage(QWidget):
         zone.setLayout(layout)
         return zone
 
-    def _sample_tile(self, sample: Sample) -> _Tile:
+    def _sample_tile(self, sample: Sample) -> _StartButton:
         text = column(label(sample.title, "heading"), label(sample.description, "muted", wrap=True), None)
-        return _Tile(sample.title, text, partial(self.sample_chosen.emit, sample), sample.credit)
+        return _StartButton(sample.title, text, partial(self.sample_chosen.emit, sample), sample.credit)
 
     def _list_recent(self) -> None:
         while (item := self._recent.takeAt(0)) and (widget := item.widget()):
@@ -104,6 +104,6 @@ class StartPage(QWidget):
             widget.deleteLater()
         for path in map(Path, self._session.preferences.recent[:_RECENT_SHOWN]):
             text = column(ElidedLabel(path.name), ElidedLabel(str(path.parent), "muted"))
-            self._recent.addWidget(_Tile(path.name, text, partial(self._session.open, path), str(path)))
+            self._recent.addWidget(_StartButton(path.name, text, partial(self._session.open, path), str(path)))
         if not self._recent.count():
             self._recent.addWidget(label("Files that you open will be listed here.", "muted", wrap=True))

@@ -9,7 +9,7 @@ from sklearn.calibration import calibration_curve
 from imbexplorer.evaluation.measure import Measure
 from imbexplorer.reports.export import save_figure
 from imbexplorer.reports.figures import comparisons, curves, heat, scatter
-from imbexplorer.reports.figures.cloud import Cloud, synthetic_rows, thinned_positions
+from imbexplorer.reports.figures.cloud import Cloud, sampled_positions, synthetic_rows
 from imbexplorer.reports.figures.gallery import VIEWS
 from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_heading, short
 from imbexplorer.reports.figures.view import DATA, DATASETS, Selection
@@ -80,14 +80,14 @@ def test_a_thinned_curve_keeps_its_shape():
     rng = np.random.default_rng(0)
     actual = rng.random(100_000) < 0.01
     x, y, _ = metrics.roc_curve(actual, rng.normal(2 * actual), drop_intermediate=False)
-    thin = curves.thinned(x, y)
+    thin = curves.downsampled(x, y)
     assert len(thin[0]) < 6000 and metrics.auc(*thin) == pytest.approx(metrics.auc(x, y), abs=1e-4)
 
 
 def test_thinning_keeps_small_classes_whole():
     y = np.repeat([0, 1, -1, 3], (50_000, 490, 7, 9000))
-    assert np.bincount(y[thinned_positions(y, 5000)]).tolist() == [2255, 490, 0, 2255]
-    assert len(thinned_positions(np.full(5, -1), 10)) == 0
+    assert np.bincount(y[sampled_positions(y, 5000)]).tolist() == [2255, 490, 0, 2255]
+    assert len(sampled_positions(np.full(5, -1), 10)) == 0
     figure = scatter.scatter_figure(Cloud.of(synthetic((9000, 50))), "x0", "x1")
     assert [len(line.get_xdata()) for line in figure.axes[0].lines] == [4950, 50] and "5,000 of 9,050" in texts(figure)
 

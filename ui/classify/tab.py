@@ -116,7 +116,9 @@ class ClassifyTab(QWidget):
             return
         study = self._session.draft.study(dataset)
         parts = [counted(len(study.remedies), "remedy", "remedies"), counted(len(study.classifiers), "classifier")]
-        self.plan.setText(" × ".join(parts + [f"{len(study.datasets)} data sets"] * (len(study.datasets) > 1)))
+        if len(study.datasets) > 1:
+            parts.append(f"{len(study.datasets)} data sets")
+        self.plan.setText(" × ".join(parts))
 
     def _show_run(self) -> None:
         work = self._session.work

@@ -62,7 +62,8 @@ class ClassPane(QWidget):
         if (dataset := self._session.dataset) is None:
             return
         names: list[tuple[str, object]] = [(attribute.name, attribute.name) for attribute in dataset.attributes]
-        fill_combo(self.chooser, [("No class yet", None)] * (dataset.class_name is None) + names, dataset.class_name)
+        unset = [("No class yet", None)] if dataset.class_name is None else []
+        fill_combo(self.chooser, [*unset, *names], dataset.class_name)
         self.counts.clear()
         labels, total = self._session.labels, sum(dataset.class_counts.values())
         for place, name in enumerate(labels):

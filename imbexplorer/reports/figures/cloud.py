@@ -1,4 +1,4 @@
-"""The rows that scatter plots draw. Large data is thinned for drawing only, and small classes lose rows last."""
+"""The rows that scatter plots draw. Large data is sampled for drawing only, and small classes lose rows last."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ class Cloud:
 
             dataset = match(dataset, test, need_class=True)
         y = class_codes(dataset, schema.labels)
-        positions = thinned_positions(y, MOST_POINTS)
+        positions = sampled_positions(y, MOST_POINTS)
         wrong = None
         if judged_by is not None:
             holdout = judged_by.holdout
@@ -78,7 +78,7 @@ class Cloud:
         return points, points[: len(real)].var(axis=0) / (real.view.var(axis=0, dtype=float).sum() or 1)
 
 
-def thinned_positions(y: Array, most: int) -> Array:
+def sampled_positions(y: Array, most: int) -> Array:
     """At most about `most` rows with a class. Classes are cut to one common size, so those below it stay whole."""
     sizes = np.bincount(y[y >= 0])
     ranked = np.sort(sizes)
@@ -94,5 +94,5 @@ def synthetic_rows(study: Study, key: CellKey) -> Matrix:
     conditions = study.conditions
     with warnings.catch_warnings(action="ignore"):
         rows = study.pipeline(key).resample(conditions.rows(matrix), conditions.context(matrix))
-    made = rows.take(thinned_positions(np.where(rows.origin == Origin.SYNTHETIC, rows.y, -1), MOST_POINTS // 2))
+    made = rows.take(sampled_positions(np.where(rows.origin == Origin.SYNTHETIC, rows.y, -1), MOST_POINTS // 2))
     return Matrix(matrix.schema, made.encoding.unscale(made.numbers), made.codes, made.y, made.parents[:, 0])

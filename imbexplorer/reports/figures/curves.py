@@ -30,7 +30,7 @@ def roc_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = L
         curve = _curve(cell, measure)
         with np.errstate(invalid="ignore"):
             x, y = curve.false_positives / curve.negatives, curve.true_positives / curve.positives
-        lines.append(thinned(np.append(0, x), np.append(0, y)))
+        lines.append(downsampled(np.append(0, x), np.append(0, y)))
     figure, axes = _overlay(cells, lines, measure, "AUC", ((0, 1), (0, 1), "chance"), "ROC curves", theme)
     axes.set(xlabel="False positive rate", ylabel="Recall (true positive rate)")
     return figure
@@ -42,7 +42,7 @@ def precision_recall_figure(cells: Sequence[Cell], label: str | None = None, the
         curve = _curve(cell, measure)
         with np.errstate(invalid="ignore"):
             recall = np.append(0, curve.true_positives / curve.positives)
-        lines.append(thinned(recall, np.append(curve.precision[:1], curve.precision)))
+        lines.append(downsampled(recall, np.append(curve.precision[:1], curve.precision)))
     share = curve.positives / (curve.positives + curve.negatives)
     guide = (0, 1), (share, share), f"prevalence ({number_text(share)})"
     figure, axes = _overlay(cells, lines, measure, "AP", guide, "Precision-recall curves", theme, drawstyle="steps-pre")
@@ -79,7 +79,7 @@ def reliability(cell: Cell, label: int) -> tuple[Array, Array]:
     return predicted[total > 0] / total[total > 0], observed[total > 0] / total[total > 0]
 
 
-def thinned(x: Array, y: Array) -> tuple[Array, Array]:
+def downsampled(x: Array, y: Array) -> tuple[Array, Array]:
     """For drawing only: both ends of every stretch of the line that is too short to see."""
     if len(x) <= _RESOLUTION or np.isnan(x[-1] + y[-1]):
         return x, y
@@ -144,6 +144,7 @@ def _overlay(
     axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), box_aspect=1)
     axes.grid()
     holdout = cells[0].holdout
-    note += " Lines show the first repeat; the numbers are means over all." * (len(holdout.fold) > 1)
+    if len(holdout.fold) > 1:
+        note += " Lines show the first repeat; the numbers are means over all."
     set_heading(figure, f"{title} for class {measure.label or holdout.minority}", note.strip(), caution_of(cells))
     return figure, axes

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.errors import StudyError
 from ...core.specs import Capability
-from ...evaluation.inspection import attribute_importance, fitted_tree
 from ...evaluation.threshold import ThresholdSweep
 from ...study.results import Results
+from ...study.study import CellKey, Study
 from .view import COMPARISON, CURVES, DATA, DATASETS, ONE_RUN, Choice, Place, Selection, View
 
 if TYPE_CHECKING:
@@ -47,6 +47,18 @@ def reported_views(results: Results, place: Place) -> list[View]:
     views = [view for view in VIEWS.values() if place in view.reported]
     always = [view for view in views if view.reported_if is None]
     return always + [view for view in views if view.reported_if is not None and view.reported_if(results)]
+
+
+def _fit_tree(study: Study, key: CellKey) -> object:
+    from ...evaluation.inspection import fitted_tree  # It loads pandas, which listing the figures must not.
+
+    return fitted_tree(study, key)
+
+
+def _fit_importance(study: Study, key: CellKey) -> object:
+    from ...evaluation.inspection import attribute_importance
+
+    return attribute_importance(study, key)
 
 
 def _repeats_a_remedy(results: Results) -> bool:
@@ -233,7 +245,7 @@ def _threshold(chosen: Selection, theme: Theme) -> Figure:
     (*_ONE, "depth"),
     suits=lambda results, cell: Capability.SINGLE_TREE in results.study.capabilities(cell.key),
     if_none_suits="Tick the classifier 'tree' on the Classify tab, and run the study again.",
-    slow_fit=fitted_tree,
+    slow_fit=_fit_tree,
 )
 def _tree(chosen: Selection, theme: Theme) -> Figure:
     from .models import tree_figure
@@ -247,7 +259,7 @@ def _tree(chosen: Selection, theme: Theme) -> Figure:
     ONE_RUN,
     "The attributes that the model relies on.",
     _ONE,
-    slow_fit=attribute_importance,
+    slow_fit=_fit_importance,
 )
 def _importance(chosen: Selection, theme: Theme) -> Figure:
     from .models import importance_figure

@@ -49,7 +49,11 @@ def class_counts_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
     present = [fate for fate in Fate if fates[:, fate].any()]
     handles = [Patch(**_fill(fate, to_rgba_array(NEUTRAL)[0])) for fate in present]
     add_legend(figure, handles, [fate.name.lower() for fate in present])
-    note = f"The {len(shown)} of {len(preview.labels):,} classes that change most." * (len(shown) < len(preview.labels))
+    note = (
+        f"The {len(shown)} of {len(preview.labels):,} classes that change most."
+        if len(shown) < len(preview.labels)
+        else ""
+    )
     set_heading(figure, f"Rows before and after {preview.spec}", note)
     return figure
 

@@ -71,7 +71,7 @@ def projection_figure(cloud: Cloud, cell: Cell | None = None, theme: Theme = LIG
     for axis, order, share in zip((axes.xaxis, axes.yaxis), ("First", "Second"), shares, strict=True):
         axis.set_label_text(f"{order} principal component ({count_text(100 * share, 0)}% of variance)")
     hidden = leave_out_outliers(axes, points)
-    note = f"Far outliers not in view: {hidden}." * (hidden > 0)
+    note = f"Far outliers not in view: {hidden}." if hidden else ""
     return _finished(figure, cloud, cell, "All attributes in two dimensions", note)
 
 
@@ -134,15 +134,17 @@ def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str,
     entries: list[tuple[dict[str, Any], str]] = [
         ({"marker": "o", "color": class_colour(j)}, label) for j, label in enumerate(labels[:_MOST_IN_LEGEND])
     ]
-    notes = [note, f"The legend names {_MOST_IN_LEGEND} of {len(labels)} classes." * (len(labels) > _MOST_IN_LEGEND)]
+    notes = [note]
+    if len(labels) > _MOST_IN_LEGEND:
+        notes.append(f"The legend names {_MOST_IN_LEGEND} of {len(labels)} classes.")
     if len(cloud.real) < cloud.rows:
         notes.append(f"{len(cloud.real):,} of {cloud.rows:,} rows are drawn; small classes lose rows last.")
     if cloud.synthetic is not None and cell is not None:
-        made = len(cloud.synthetic) > 0
-        entries += [({"marker": "^", "fillstyle": "none", "color": theme.muted}, "synthetic")] * made
-        notes.append(
-            f"Synthetic: by {cell.remedy} from all rows." if made else f"'{cell.remedy}' makes no synthetic rows."
-        )
+        if len(cloud.synthetic):
+            entries.append(({"marker": "^", "fillstyle": "none", "color": theme.muted}, "synthetic"))
+            notes.append(f"Synthetic: by {cell.remedy} from all rows.")
+        else:
+            notes.append(f"'{cell.remedy}' makes no synthetic rows.")
     if cloud.wrong is not None and cell is not None:
         entries.append(({"marker": "o", "color": theme.text, "markerfacecolor": "none"}, "misclassified"))
         notes.append(f"Misclassified: by {cell_name(cell)}, when the row was tested.")
