@@ -4,16 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Capability, Entry, Shape, Step
+from ..core.wording import number_text
 from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from ..learning.thinning import thinned
+from ..learning.state import stored
+from ..learning.subsamples import proportional_sizes, subsample
+from .checks import (
+    check_floats,
+    check_type,
+)
+from .description import aligned
 
 NEVER = -1e9  # The ranking score of a class that had no training rows.
 
@@ -42,33 +49,48 @@ def learner(step: Step[Classifier]) -> Learner:
     return learn
 
 
+@stored("constant")
 @dataclass(frozen=True, eq=False)
 class Constant:
-    scores: Array
+    scores: Array  # (labels,)
     probabilities: bool = True
 
     def predict(self, rows: Rows) -> Prediction:
         return Prediction.highest(np.tile(self.scores, (len(rows), 1)), self.probabilities)
 
+    def check(self, encoding: Encoding) -> None:
+        check_floats(self.scores, len(encoding.schema.labels))
+        check_type(self.probabilities, bool)
 
-@dataclass(frozen=True, eq=False)
-class Estimator:
-    """A fitted scikit-learn classifier. `inputs` is what it sees of the rows."""
-
-    estimator: Any
-    inputs: Callable[[Rows], Array] = lambda rows: rows.view
-    probabilities: bool = True
-
-    def predict(self, rows: Rows) -> Prediction:
-        score = self.estimator.predict_proba if self.probabilities else self.estimator.decision_function
-        return prediction_over(rows, self.estimator.classes_, score(self.inputs(rows)), self.probabilities)
+    def describe(self, encoding: Encoding) -> str:
+        labels = encoding.schema.labels
+        text = f"Every row gets the same scores, which favour {labels[self.scores.argmax()]}."
+        if not self.probabilities:
+            return text
+        table = [("Class", "Probability"), *zip(labels, map(number_text, self.scores), strict=True)]
+        return f"{text}\n\n{aligned(table)}"
 
 
-def prediction_over(rows: Rows, trained: Array, scores: Array, probabilities: bool) -> Prediction:
-    """Spread the scores of the `trained` classes over all labels. One column is the second class's margin."""
+def prediction_over(rows: Rows, classes: Array, scores: Array, probabilities: bool) -> Prediction:
+    """Spread the scores of the trained `classes` over all labels. One column is the second class's margin."""
     widened = np.full((len(rows), len(rows.labels)), 0.0 if probabilities else NEVER)
-    widened[:, trained] = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+    widened[:, classes] = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     return Prediction.highest(widened, probabilities)
+
+
+def output_count(classes: Array) -> int:
+    """Two classes need one output, the second's; more need one each."""
+    return 1 if len(classes) == 2 else len(classes)
+
+
+def probabilities_from(logits: Array) -> Array:
+    """A column for each class, from a column for each output."""
+    from scipy.special import expit
+
+    if logits.shape[1] > 1:
+        return softmax(logits)
+    second = expit(logits[:, 0])
+    return np.column_stack([1 - second, second])
 
 
 def softmax(logits: Array) -> Array:
@@ -81,26 +103,29 @@ def class_totals(rows: Rows) -> Array:
     return np.bincount(rows.y, rows.weights, minlength=len(rows.labels))
 
 
-def sample_option(default: int, scope: str = "") -> Option:
-    return Option(
-        "sample",
-        "int",
-        default,
-        "Rows per class",
-        f"A larger class is subsampled to this many rows{scope} and weighted back up, which keeps large data fast.",
-        minimum=10,
-    )
+SAMPLE = Option(
+    "sample",
+    "int",
+    None,
+    "Most rows per class",
+    "To save time, learn from the same random share of every class, so that the largest has this many rows. "
+    "Unset uses all rows.",
+    minimum=10,
+)
 
 
-def sampled(rows: Rows, per_class: int, context: Context) -> Rows:
-    """`thinned`, said on the result row. Weights average 1, so penalties keep their meaning."""
-    sample = thinned(rows, per_class, context.rng)
-    if sample is rows:
+def sampled(rows: Rows, largest: int | None, context: Context) -> Rows:
+    """The rows that the option `sample` leaves. Every class shrinks alike, or it would be a remedy."""
+    sizes = proportional_sizes(rows, largest)
+    if sizes.sum() == len(rows):
         return rows
-    context.note(f"The classifier learned from a weighted sample of {per_class:,} rows per class (option sample).")
-    return sample.reweighted(np.full(len(sample), len(sample) / len(rows)))
+    context.note("The classifier learned from only a random share of each class (option sample).")
+    return subsample(rows, sizes, context.rng)
 
 
-def sampled_rows(shape: Shape, per_class: int) -> int:
-    """About how many rows `thinned` leaves."""
-    return min(shape.rows, min(shape.minority_rows, per_class) + (shape.classes - 1) * per_class)
+def sampled_rows(shape: Shape, largest: int | None) -> int:
+    """About how many rows `sampled` leaves."""
+    if largest is None:
+        return shape.rows
+    larger_class = max(1, shape.rows - shape.minority_rows) / max(1, shape.classes - 1)
+    return round(shape.rows * min(1, largest / larger_class))

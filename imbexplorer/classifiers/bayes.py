@@ -8,22 +8,34 @@ import numpy as np
 
 from ..core.arrays import Array, blocks
 from ..core.options import Option
+from ..core.wording import number_text
 from ..learning.contracts import Context, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
+from ..learning.state import stored
 from .base import Classifier, Constant, class_totals, prediction_over, softmax
+from .checks import (
+    check_classes,
+    check_floats,
+    check_integers,
+    check_type,
+    require,
+)
+from .description import SECONDS_PER_DAY, aligned, class_names, is_date, significant, value_text
 
 _LOG_FLOOR = np.log(1e-75)  # One wild value may not outvote every other attribute.
 _STEP_SAMPLE = 20000
 
 
+@stored("naive-bayes")
 @dataclass(frozen=True, eq=False)
 class NaiveBayes:
-    trained: Array
-    log_prior: Array
-    mean: Array  # (trained, informative)
+    classes: Array
+    log_prior: Array  # (classes,) up to a constant.
+    mean: Array  # (classes, informative)
     deviation: Array
     informative: Array  # The numeric attributes that vary.
-    log_tables: list[Array]  # Per nominal attribute (labels + 1, trained); the last row, for missing, is 0.
+    log_tables: list[Array]  # Per nominal attribute (labels + 1, classes); the last row, for missing, is 0.
 
     def predict(self, rows: Rows) -> Prediction:
         logits = np.tile(self.log_prior, (len(rows), 1))
@@ -32,7 +44,39 @@ class NaiveBayes:
             logits[block] += np.nansum(np.maximum(-(distance**2) / 2 - np.log(self.deviation), _LOG_FLOOR), axis=2)
         for table, codes in zip(self.log_tables, rows.codes.T, strict=True):
             logits += table.take(codes, axis=0)
-        return prediction_over(rows, self.trained, softmax(logits), probabilities=True)
+        return prediction_over(rows, self.classes, softmax(logits), probabilities=True)
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_floats(self.log_prior, len(self.classes))
+        check_integers(self.informative, None, limit=len(encoding.schema.numeric))
+        check_floats(self.mean, len(self.classes), len(self.informative))
+        check_floats(self.deviation, *self.mean.shape)
+        require((self.deviation > 0).all(), "a standard deviation is not above 0")
+        check_type(self.log_tables, list, tuple)
+        require(len(self.log_tables) == len(encoding.schema.levels), "an attribute's table is missing")
+        for table, levels in zip(self.log_tables, encoding.schema.levels, strict=True):
+            check_floats(table, len(levels) + 1, len(self.classes))
+
+    def describe(self, encoding: Encoding) -> str:
+        schema = encoding.schema
+        table = [
+            ["Class", *class_names(encoding, self.classes)],
+            ["Prior probability", *map(number_text, softmax(self.log_prior[None])[0])],
+        ]
+        for column, means, deviations in zip(self.informative, self.mean.T, self.deviation.T, strict=True):
+            name, spread, unit = schema.numeric[column], deviations * encoding.scale[column], ""
+            if is_date(encoding, column):
+                spread, unit = spread / SECONDS_PER_DAY, " in days"
+            table.append([f"{name}: mean", *(value_text(encoding, column, mean) for mean in means)])
+            table.append([f"{name}: standard deviation{unit}", *map(significant, spread)])
+        for name, levels, logs in zip(schema.nominal, schema.levels, self.log_tables, strict=True):
+            for level, shares in zip(levels, np.exp(logs[:-1]), strict=True):
+                table.append([f"{name} = {level}", *(f"{share:.3g}" for share in shares)])
+        return (
+            "Naive Bayes. Within each class, a number has a normal distribution and a label has a smoothed "
+            f"probability.\nMissing values are skipped.\n\n{aligned(table)}"
+        )
 
 
 def _fit_naive_bayes(rows: Rows, context: Context, *, smoothing: float) -> Model:

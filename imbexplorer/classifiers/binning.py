@@ -7,20 +7,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from ..learning.thinning import class_members
+from ..learning.state import stored
+from ..learning.subsamples import class_members
+from .checks import (
+    check_floats,
+    check_list,
+    require,
+)
 
 BINS = 128
 _EDGE_ROWS = 20000
 
 
+@stored("binning")
 @dataclass(frozen=True, eq=False)
 class Binning:
     edges: list[Array]  # For each column of the view. One with few values keeps them all apart.
 
     @classmethod
     def fit(cls, rows: Rows) -> Binning:
-        """Each class gets an equal say, so the bins are fine where a rare class lives too."""
+        """Each class counts equally, so the bins are fine where a rare class lives too."""
         members = class_members(rows)
         size = min(_EDGE_ROWS // len(members), int(rows.counts.max()))
         sample = rows.take(np.concatenate([each[np.arange(size) * len(each) // size] for each in members])).view
@@ -33,6 +41,13 @@ class Binning:
             for binned, edges, column in zip(bins, self.edges, rows.take(block).view.T, strict=True):
                 binned[block] = edges.searchsorted(column)
         return bins
+
+    def check(self, encoding: Encoding) -> None:
+        check_list(self.edges, np.ndarray)
+        require(len(self.edges) == encoding.width, "the bins are for other columns")
+        for edges in self.edges:
+            check_floats(edges, None)
+            require(len(edges) < BINS and (np.diff(edges) >= 0).all(), "the bins are out of order")
 
 
 def _edges(ascending: Array) -> Array:

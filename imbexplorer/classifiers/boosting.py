@@ -8,72 +8,65 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.options import Option
 from ..learning.contracts import Context, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from .base import NEVER, Classifier, Constant, Estimator, prediction_over, sample_option, sampled, sampled_rows
-from .binned_tree import BinnedTree, Trees, level_seconds
+from ..learning.state import stored
+from .base import NEVER, SAMPLE, Classifier, Constant, prediction_over, sampled, sampled_rows
+from .binned_tree import BinnedTree, Trees, describe_trees, level_seconds
 from .binning import Binning
+from .checks import (
+    check_classes,
+    check_type,
+)
+from .gradient_boosting import fit_gradient_boosting
 from .tree import leaf_option
 
 _LEAST_WEIGHT = 1e-15
 
 
-def _fit_boosted_trees(
-    rows: Rows, context: Context, *, trees: int, rate: float, leaves: int, leaf: int, sample: int
-) -> Model:
-    from sklearn.ensemble import HistGradientBoostingClassifier
-
-    rows = sampled(rows, sample, context)
-    estimator = HistGradientBoostingClassifier(
-        max_iter=trees,
-        learning_rate=rate,
-        max_leaf_nodes=leaves,
-        min_samples_leaf=max(1, min(leaf, len(rows) // 8)),  # Or a small training set could never be split.
-        l2_regularization=1.0,  # Without it, leaves of a rare class take wild steps.
-        early_stopping=False,  # Its validation rows would include synthetic ones.
-        random_state=context.random_state(),
-    )
-    binning = Binning.fit(rows)  # scikit-learn's weighted binning takes ten times as long as the boosting.
-
-    def binned(rows: Rows) -> Array:
-        return binning.of(rows).T.astype(float)
-
-    return Estimator(estimator.fit(binned(rows), rows.y, sample_weight=rows.weights), binned)
-
-
+@stored("adaboost")
 @dataclass(frozen=True, eq=False)
 class AdaBoost:
-    trained: Array
+    classes: Array
     voters: Trees  # Each leaf gives all to its likeliest class.
 
     def predict(self, rows: Rows) -> Prediction:
-        votes, classes = self.voters.predict(rows).scores[:, self.trained], len(self.trained)
+        votes, classes = self.voters.predict(rows).scores[:, self.classes], len(self.classes)
         margins = (classes * votes - 1) / (classes - 1)  # 0 at an even vote, and 1 at a unanimous one.
-        return prediction_over(rows, self.trained, margins, probabilities=False)
+        return prediction_over(rows, self.classes, margins, probabilities=False)
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_type(self.voters, Trees)
+        self.voters.check(encoding)
+
+    def describe(self, encoding: Encoding) -> str:
+        return f"AdaBoost: the weighted vote of {describe_trees(self.voters.trees)}"
 
 
-def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int) -> Model:
+def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int | None) -> Model:
     """SAMME, which for two classes is the original AdaBoost."""
     rows = sampled(rows, sample, context)
     trained, everyone, binning = np.flatnonzero(rows.counts), np.arange(len(rows)), Binning.fit(rows)
     bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
-    trees, says = [], []
+    trees, tree_weights = [], []
     for _ in range(rounds):
         weights = np.maximum(weights / weights.sum(), _LEAST_WEIGHT)
         tree = BinnedTree.grow(bins, rows, everyone, weights, context.rng, depth=depth)
-        tree = replace(tree, shares=np.eye(len(rows.labels))[tree.shares.argmax(axis=1)])
+        tree = replace(tree, values=np.eye(len(rows.labels))[tree.values.argmax(axis=1)])
         wrong = tree.scores(bins)[everyone, rows.y] == 0
         error = max(float(weights @ wrong), _LEAST_WEIGHT)
         if error >= 1 - 1 / len(trained) - 1e-12:
             break
         trees.append(tree)
-        says.append(rate * math.log((1 - error) / error * (len(trained) - 1)))
+        tree_weights.append(rate * math.log((1 - error) / error * (len(trained) - 1)))
         if not wrong.any():
             break
-        weights = np.where(wrong, weights * math.exp(says[-1]), weights)
+        weights = np.where(wrong, weights * math.exp(tree_weights[-1]), weights)
     if not trees:
         context.note("No tree did better than chance, so AdaBoost scores all rows alike.")
         return Constant(np.where(rows.counts > 0, 0.0, NEVER), probabilities=False)
-    return AdaBoost(trained, Trees(binning, trees, says))
+    return AdaBoost(trained, Trees(binning, trees, tree_weights))
 
 
 def _rate(default: float) -> Option:
@@ -91,9 +84,9 @@ BOOSTED_TREES = Classifier(
         _rate(0.1),
         Option("leaves", "int", 15, "Leaves", "The most leaves in a tree.", 2, 1024),
         leaf_option(20),
-        sample_option(50000),
+        SAMPLE,
     ),
-    fit=_fit_boosted_trees,
+    fit=fit_gradient_boosting,
     seconds=lambda shape, v: (
         v["trees"]
         * (1 if shape.classes == 2 else shape.classes)
@@ -112,7 +105,7 @@ ADABOOST = Classifier(
         Option("rounds", "int", 50, "Rounds", "How many small trees are fitted.", 1, 10000),
         Option("depth", "int", 1, "Depth", "The depth of each tree; 1 is a stump.", 1, 30),
         _rate(1),
-        sample_option(20000),
+        SAMPLE,
     ),
     fit=_fit_adaboost,
     probabilities=False,

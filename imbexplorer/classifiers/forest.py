@@ -1,4 +1,4 @@
-"""Random forests. Each tree draws its own rows, so a huge class costs no more than a large one."""
+"""Random forests."""
 
 from __future__ import annotations
 
@@ -9,13 +9,11 @@ import numpy as np
 from ..core.options import Option
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
-from ..learning.thinning import class_members
-from .base import Classifier, sample_option, sampled_rows
+from ..learning.subsamples import class_members, proportional_sizes
+from .base import SAMPLE, Classifier, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
 from .binning import Binning
 from .tree import DEPTH, leaf_option
-
-ROWS_PER_CLASS = 5000
 
 
 def fit_forest(
@@ -27,20 +25,17 @@ def fit_forest(
     leaf: int,
     features: int | None,
     balanced: bool = False,
-    sample: int = ROWS_PER_CLASS,
+    sample: int | None = None,
 ) -> Model:
     """With `balanced`, each tree draws equally many rows of every class; otherwise a bootstrap within each class."""
     rows = rows.without_weightless()
     members = class_members(rows)
-    draws = [min(len(of_class), sample) for of_class in members]
+    draws = proportional_sizes(rows, sample).tolist()
     if balanced:
         sizes = [size for size, of_class in zip(draws, members, strict=True) if rows.y[of_class[0]] not in context.tiny]
         draws = [min(sizes or draws)] * len(members)
-    elif rows.counts.max() > sample:
-        context.note(f"Each tree learned from its own weighted sample of {sample:,} rows per class (option sample).")
-    factors = np.ones(len(rows.labels))
-    if not balanced:
-        factors[rows.counts > 0] = rows.counts[rows.counts > 0] / draws
+    elif sum(draws) < len(rows):
+        context.note("Each tree learned from only its own random share of each class (option sample).")
     binning = Binning.fit(rows)
     bins, rng = binning.of(rows), context.rng
     tried = features or math.isqrt(len(bins))
@@ -50,11 +45,11 @@ def fit_forest(
     for _ in range(trees):
         drawn = np.concatenate([rng.choice(each, size) for each, size in zip(members, draws, strict=True)])
         index, times = np.unique(drawn, return_counts=True)
-        weights = times * factors[rows.y[index]] * (1 if rows.weights is None else rows.weights[index])
+        weights = times if rows.weights is None else times * rows.weights[index]
         grown.append(
             BinnedTree.grow(bins, rows, index, weights, rng, depth=depth, leaf=leaf, tried=tried, entropy=entropy)
         )
-    return Trees(binning, grown, [1] * trees)
+    return Trees(binning, grown, [1.0] * trees)
 
 
 def forest_seconds(trees: int, rows: float, columns: int) -> float:
@@ -74,7 +69,7 @@ FOREST = Classifier(
         Option(
             "features", "int", None, "Columns per split", "Tried at each split; unset is the square root.", 1, 10**6
         ),
-        sample_option(ROWS_PER_CLASS, " for each tree"),
+        SAMPLE,
     ),
     fit=fit_forest,
     seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),

@@ -12,31 +12,98 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
 from ..learning.contracts import Context, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from .base import Classifier, Estimator, prediction_over, softmax
+from ..learning.state import stored
+from .base import Classifier, output_count, prediction_over, softmax
+from .checks import (
+    check_classes,
+    check_floats,
+    check_type,
+)
+from .description import IMPUTED, SECONDS_PER_DAY, aligned, class_names, significant
+from .kernel_svm import KERNELS, MOST_DEGREE, fit_kernel_svm
 from .newton import Design, Loss, fit_linear, logistic_loss, squared_hinge_loss
 
 _MULTINOMIAL_STEPS = 300
 
 
+@stored("linear")
 @dataclass(frozen=True, eq=False)
 class Linear:
-    trained: Array
-    coefficients: list[Array]  # One per trained class; with two classes, only the second's.
+    """Logistic regression if it gives `probabilities`, or else a linear SVM."""
+
+    classes: Array
+    coefficients: Array  # (outputs, columns + 1), the intercept last.
     probabilities: bool
 
     def predict(self, rows: Rows) -> Prediction:
-        design = Design(rows, np.float64)
-        margins = np.column_stack([design.times(each) for each in self.coefficients])
-        if len(self.coefficients) == 1:
-            margins = softmax(margins * [-0.5, 0.5]) if self.probabilities else margins[:, 0]
-        return prediction_over(rows, self.trained, margins, self.probabilities)
+        if self.probabilities and len(self.classes) > 2:
+            scores = softmax(rows.view.astype(float) @ self.coefficients[:, :-1].T + self.coefficients[:, -1])
+        else:
+            design = Design(rows, np.float64)
+            scores = np.column_stack([design.times(each) for each in self.coefficients])
+            if len(self.classes) == 2:
+                scores = softmax(scores * [-0.5, 0.5]) if self.probabilities else scores[:, 0]
+        return prediction_over(rows, self.classes, scores, self.probabilities)
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_floats(self.coefficients, output_count(self.classes), encoding.width + 1)
+        check_type(self.probabilities, bool)
+
+    def describe(self, encoding: Encoding) -> str:
+        first, *others = names = class_names(encoding, self.classes)
+        coefficients = self.coefficients
+        if self.probabilities:
+            titles = [f"Logistic regression: the log odds of {name} against {first}." for name in others]
+            if len(names) > 2:
+                coefficients = coefficients[1:] - coefficients[0]
+        elif len(names) == 2:
+            titles = [f"Linear support vector machine: the margin of {others[0]} against {first}."]
+        else:
+            titles = [f"Linear support vector machine: the margin of {name} against the rest." for name in names]
+        parts = [f"{title}\n\n{self._table(each, encoding)}" for title, each in zip(titles, coefficients, strict=True)]
+        reading = "A coefficient is for one more unit of a number, or for having a label, with all else unchanged."
+        return "\n\n".join([*parts, f"{reading}\nThe penalty (option c) draws coefficients towards 0.\n{IMPUTED}"])
+
+    def _table(self, coefficients: Array, encoding: Encoding) -> str:
+        terms, intercept = _in_own_units(coefficients, encoding)
+        table = [["Attribute", "Coefficient", "Odds ratio"]]
+        with np.errstate(over="ignore"):
+            table += [[name, significant(value), significant(np.exp(value))] for name, value in terms]
+        table.append(["Intercept", significant(intercept), ""])
+        return aligned(table if self.probabilities else [row[:2] for row in table])
+
+
+def _in_own_units(coefficients: Array, encoding: Encoding) -> tuple[list[tuple[str, float]], float]:
+    """Each term's name and coefficient, and the intercept, for unscaled attributes."""
+    schema, start = encoding.schema, len(encoding.centre)
+    slopes = coefficients[:start] / encoding.scale
+    intercept = coefficients[-1] - slopes @ encoding.centre
+    terms = [
+        (f"{name} (days since 1970)", slope * SECONDS_PER_DAY) if name in schema.dates else (name, slope)
+        for name, slope in zip(schema.numeric, slopes, strict=True)
+    ]
+    nominal = zip(schema.nominal, schema.levels, encoding.hot_codes, encoding.hot_values, encoding.modes, strict=True)
+    for name, levels, codes, value, mode in nominal:
+        effects = dict(zip(codes.tolist(), coefficients[start : start + len(codes)] * value, strict=True))
+        start += len(codes)
+        # Where each label has a column only their differences mean anything, so the commonest is the reference.
+        reference, against = 0.0, ""
+        if len(codes) > 1:
+            reference, against = effects.pop(mode), f" (against {levels[mode]})"
+        intercept += reference
+        terms += [(f"{name} = {levels[code]}{against}", effect - reference) for code, effect in effects.items()]
+        if 1 < len(codes) < len(levels):
+            terms.append((f"{name} = any other label{against}", -reference))
+    return terms, intercept
 
 
 def _one_against_rest(rows: Rows, context: Context, loss: Loss, c: float) -> Linear:
-    trained = np.flatnonzero(rows.counts)
-    fitted = [fit_linear(rows, label, loss, c, context) for label in (trained[1:] if len(trained) == 2 else trained)]
-    return Linear(trained, fitted, probabilities=loss is logistic_loss)
+    classes = np.flatnonzero(rows.counts)
+    fitted = [fit_linear(rows, label, loss, c, context) for label in classes[-output_count(classes) :]]
+    return Linear(classes, np.array(fitted), probabilities=loss is logistic_loss)
 
 
 def _fit_logistic(rows: Rows, context: Context, *, c: float) -> Model:
@@ -47,23 +114,16 @@ def _fit_logistic(rows: Rows, context: Context, *, c: float) -> Model:
 
     solver = "newton-cholesky" if classes * rows.encoding.width <= 300 else "lbfgs"
     estimator = LogisticRegression(C=c, solver=solver, max_iter=_MULTINOMIAL_STEPS)
-    estimator.fit(_precise(rows), rows.y, sample_weight=rows.weights)
+    estimator.fit(rows.view.astype(float), rows.y, sample_weight=rows.weights)
     if estimator.n_iter_.max() >= _MULTINOMIAL_STEPS:
         context.note(f"The fit had not fully converged after {_MULTINOMIAL_STEPS} steps.")
-    return Estimator(estimator, _precise)
-
-
-def _precise(rows: Rows) -> Array:
-    return rows.view.astype(np.float64)
+    return Linear(estimator.classes_, np.column_stack([estimator.coef_, estimator.intercept_]), probabilities=True)
 
 
 def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: float | None, degree: int) -> Model:
     if kernel == "linear":
         return _one_against_rest(rows, context, squared_hinge_loss, c)
-    from sklearn.svm import SVC
-
-    estimator = SVC(kernel=kernel, C=c, gamma=gamma or "scale", degree=degree, coef0=1, cache_size=400)
-    return Estimator(estimator.fit(rows.view, rows.y, sample_weight=rows.weights), probabilities=False)
+    return fit_kernel_svm(rows, kernel, c, gamma, degree)
 
 
 def _linear_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
@@ -100,10 +160,10 @@ SVM = Classifier(
     use_when="You want a wide margin between classes; kernels bend it but are slow on large data.",
     paper="Cortes and Vapnik (1995), Support-vector networks",
     options=(
-        Option("kernel", "choice", "linear", "Kernel", "The boundary's shape.", choices=("linear", "rbf", "poly")),
+        Option("kernel", "choice", "linear", "Kernel", "The boundary's shape.", choices=("linear", *KERNELS)),
         _c(1),
         Option("gamma", "float", None, "Gamma", "For rbf and poly; unset follows the data's variance.", 1e-9, 1e6),
-        Option("degree", "int", 2, "Degree", "For poly: the polynomial's degree.", 1, 10),
+        Option("degree", "int", 2, "Degree", "For poly: the polynomial's degree.", 1, MOST_DEGREE),
     ),
     fit=_fit_svm,
     probabilities=False,

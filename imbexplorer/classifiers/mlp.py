@@ -1,32 +1,83 @@
 """A small neural network."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
-from ..learning.contracts import Context, Model
+from ..core.wording import counted
+from ..learning.contracts import Context, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from .base import Classifier, Estimator, sample_option, sampled, sampled_rows
+from ..learning.state import stored
+from .base import SAMPLE, Classifier, output_count, prediction_over, probabilities_from, sampled, sampled_rows
+from .checks import (
+    check_classes,
+    check_floats,
+    check_list,
+    require,
+)
 
 
-def _tamed(rows: Rows) -> Array:
-    """Near the centre this changes little; far outliers no longer swamp the gradient."""
-    tamed: Array = np.arcsinh(rows.view)
-    return tamed
+@stored("mlp")
+@dataclass(frozen=True, eq=False)
+class Network:
+    """The arcsinh of the view passes through layers of ReLU units to the logits."""
+
+    classes: Array
+    weights: list[Array]  # For each layer (inputs, units).
+    biases: list[Array]
+
+    def predict(self, rows: Rows) -> Prediction:
+        signal = _inputs(rows).astype(float)  # Scoring in float32 would round confident rows to exactly 1 and tie them.
+        for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
+            if layer:
+                np.maximum(signal, 0, out=signal)
+            signal = signal @ weights
+            signal += biases
+        return prediction_over(rows, self.classes, probabilities_from(signal), probabilities=True)
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_list(self.weights, np.ndarray)
+        check_list(self.biases, np.ndarray)
+        require(len(self.weights) == len(self.biases), "a layer is incomplete")
+        units = encoding.width
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            check_floats(weights, units, None)
+            units = weights.shape[1]
+            check_floats(biases, units)
+        require(units == output_count(self.classes), "the network's outputs are for other classes")
+
+    def describe(self, encoding: Encoding) -> str:
+        *hidden, outputs = map(len, self.biases)
+        size = sum(each.size for each in (*self.weights, *self.biases))
+        return (
+            f"Multilayer perceptron with {counted(encoding.width, 'input')}, {counted(len(hidden), 'hidden layer')} of "
+            f"{counted(max(hidden, default=0), 'ReLU unit')} and {counted(outputs, 'output')}: "
+            f"{size:,} weights and biases."
+        )
 
 
-def _fit(rows: Rows, context: Context, *, hidden: int, layers: int, decay: float, steps: int, sample: int) -> Model:
+def _inputs(rows: Rows) -> Array:
+    """Near the centre arcsinh changes little; far outliers no longer swamp the gradient."""
+    inputs: Array = np.arcsinh(rows.view)
+    return inputs
+
+
+def _fit(
+    rows: Rows, context: Context, *, hidden: int, layers: int, decay: float, steps: int, sample: int | None
+) -> Model:
     from sklearn.neural_network import MLPClassifier
 
     rows = sampled(rows, sample, context)
     network: Any = MLPClassifier(
         (hidden,) * layers, solver="lbfgs", alpha=decay, max_iter=steps, random_state=context.random_state()
     )
-    network.fit(_tamed(rows), rows.y, sample_weight=rows.weights)
-    # Scoring in float32 would round confident rows to exactly 1 and tie them.
-    return Estimator(network, lambda rows: _tamed(rows).astype(float))
+    network.fit(_inputs(rows), rows.y, sample_weight=rows.weights)
+    return Network(network.classes_, network.coefs_, network.intercepts_)
 
 
 MLP = Classifier(
@@ -40,7 +91,7 @@ MLP = Classifier(
         Option("layers", "int", 1, "Hidden layers", "How many hidden layers there are.", 1, 10),
         Option("decay", "float", 1, "Weight decay", "Higher keeps the weights small, against overfitting.", 0, 1e6),
         Option("steps", "int", 50, "Training steps", "L-BFGS steps, each over all training rows.", 1, 100000),
-        sample_option(50000),
+        SAMPLE,
     ),
     fit=_fit,
     seconds=lambda shape, v: (

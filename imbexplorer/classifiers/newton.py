@@ -14,7 +14,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..learning.contracts import Context
 from ..learning.rows import Rows
-from ..learning.thinning import thinned
+from ..learning.subsamples import weighted_subsample
 
 Loss = Callable[[Array], tuple[Array, Array, Array]]
 """Margins to each row's loss, minus its slope, and its curvature."""
@@ -93,7 +93,7 @@ def fit_linear(rows: Rows, label: int, loss: Loss, c: float, context: Context) -
         return float((losses * weights).sum(dtype=float) + ridge @ coefficients**2 / 2), pull, curvature
 
     coefficients = np.zeros(design.width)
-    start = rows if exact else thinned(rows, 2 * _CURVATURE_ROWS // len(rows.labels) + 1, context.rng)
+    start = rows if exact else weighted_subsample(rows, 2 * _CURVATURE_ROWS // len(rows.labels) + 1, context.rng)
     if len(start) < len(rows) / 2:
         coefficients = fit_linear(start, label, loss, c, context)
     margins = design.times(coefficients) * sign

@@ -2,68 +2,124 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.specs import Shape
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.costs import label_index
-from ..learning.neighbours import nearest
+from ..learning.encoding import Encoding
+from ..learning.neighbours import nearest, search_seconds
 from ..learning.rows import Rows
-from .base import Classifier, prediction_over
+from ..learning.state import stored
+from .base import SAMPLE, Classifier, output_count, prediction_over, sampled, sampled_rows
+from .checks import (
+    check_classes,
+    check_floats,
+    check_list,
+    check_number,
+    require,
+)
+from .description import aligned, significant
+
+_LEAST_DISTANCE = 0.01  # Added before the logarithm, since duplicates are at distance 0.
 
 
+@stored("class-recogniser")
 @dataclass(frozen=True, eq=False)
 class Recogniser:
     """One class's rows. The nearer a row lies to them, the more typical it is."""
 
-    known: Array
+    holds_rows: ClassVar[bool] = True
+
+    label: int
+    points: Array
     k: int
     limit: float  # The log distance that the rejected share of the class's own rows exceeds.
 
     @classmethod
-    def fit(cls, view: Array, k: int, reject: float) -> Recogniser:
+    def fit(cls, label: int, view: Array, k: int, reject: float) -> Recogniser:
         if len(view) == 1:
-            return cls(view, 1, 0.0)
+            return cls(label, view, 1, 0.0)
         k = min(k, len(view) - 1)
         own = _log_distance(nearest(view, view, k, skip_self=True)[0])
-        return cls(view, k, float(np.quantile(own, 1 - reject)) + 1e-6)
+        return cls(label, view, k, float(np.quantile(own, 1 - reject)) + 1e-6)
 
     def typicality(self, view: Array) -> Array:
         """Above 0 where a row is accepted."""
-        return self.limit - _log_distance(nearest(view, self.known, self.k)[0])
+        return self.limit - _log_distance(nearest(view, self.points, self.k)[0])
+
+    def check(self, encoding: Encoding) -> None:
+        check_number(self.label, int, 0, len(encoding.schema.labels) - 1)
+        check_floats(self.points, None, encoding.width)
+        check_number(self.k, int, 1, len(self.points))
+        check_number(self.limit, float, highest=100)
 
 
 def _log_distance(distances: Array) -> Array:
-    logs: Array = np.log(distances.mean(axis=1, dtype=float) + 0.01)  # Duplicates are at distance 0.
+    logs: Array = np.log(distances.mean(axis=1, dtype=float) + _LEAST_DISTANCE)
     return logs
 
 
+@stored("one-class")
 @dataclass(frozen=True, eq=False)
 class OneClass:
-    trained: Array
-    recognisers: dict[int, Recogniser]
-    referee: Any = None  # With row weights: turns typicality into decisions that respect them.
+    holds_rows: ClassVar[bool] = True
+
+    classes: Array
+    recognisers: list[Recogniser]  # One for each class; with two classes, for either.
+    # With row weights, a linear model of the typicalities decides: (outputs, recognisers + 1), the intercept last.
+    coefficients: Array | None = None
 
     def typicalities(self, rows: Rows) -> Array:
-        return np.column_stack([recogniser.typicality(rows.view) for recogniser in self.recognisers.values()])
+        return np.column_stack([recogniser.typicality(rows.view) for recogniser in self.recognisers])
 
     def predict(self, rows: Rows) -> Prediction:
         scores = self.typicalities(rows)
-        if self.referee is not None:
-            scores = self.referee.decision_function(scores)
-        elif len(self.recognisers) == 1:
-            scores = scores[:, 0] if self.trained[1] in self.recognisers else -scores[:, 0]
-        else:  # A loose class accepts nearly anything, so between classes the plain distance decides.
-            scores -= [recogniser.limit for recogniser in self.recognisers.values()]
+        if self.coefficients is not None:
+            scores = scores @ self.coefficients[:, :-1].T + self.coefficients[:, -1]
+        elif len(self.classes) > 2:  # A loose class accepts nearly anything, so the plain distance decides.
+            scores -= [recogniser.limit for recogniser in self.recognisers]
             scores -= scores.mean(axis=1, keepdims=True)
-        return prediction_over(rows, self.trained, scores, probabilities=False)
+        elif self.recognisers[0].label == self.classes[0]:
+            scores = -scores
+        margins = scores[:, 0] if len(self.classes) == 2 else scores
+        return prediction_over(rows, self.classes, margins, probabilities=False)
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_list(self.recognisers, Recogniser)
+        for recogniser in self.recognisers:
+            recogniser.check(encoding)
+        labels, outputs = [recogniser.label for recogniser in self.recognisers], output_count(self.classes)
+        in_order = labels == [label for label in self.classes if label in labels]
+        require(in_order and len(labels) == outputs, "the recognisers are for other classes")
+        if self.coefficients is not None:
+            check_floats(self.coefficients, outputs, outputs + 1)
+
+    def describe(self, encoding: Encoding) -> str:
+        labels, first = encoding.schema.labels, self.recognisers[0]
+        if self.coefficients is not None:
+            rule = "A weighted logistic model of the distances decides."
+        elif len(self.classes) > 2:
+            rule = "The nearest class wins."
+        else:
+            limit = significant(np.exp(first.limit) - _LEAST_DISTANCE)
+            rule = f"A row is accepted as {labels[first.label]} if that distance is below {limit}."
+        table = [[labels[each.label], f"{len(each.points):,}", f"{each.k:,}"] for each in self.recognisers]
+        return (
+            "One-class recogniser. A row's distance to a class is the mean over its nearest neighbours there, on the "
+            f"scaled attributes.\n{rule}\n\n{aligned([['Class', 'Rows kept', 'Neighbours'], *table])}"
+        )
 
 
-def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int, **chosen: str | None) -> Model:
+def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int | None, **chosen: str | None) -> Model:
+    rows = sampled(rows, sample, context)
     trained = np.flatnonzero(rows.counts)
     learned = trained.tolist()
     if len(trained) == 2:
@@ -71,9 +127,8 @@ def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int, **
         learned = [named if named in learned else next(label for label in learned if label != context.positive)]
     order = context.rng.permutation(len(rows))
 
-    def recognisers(among: Array) -> dict[int, Recogniser]:
-        picks = {label: among[rows.y[among] == label][:sample] for label in learned}
-        return {label: Recogniser.fit(rows.take(index).view, k, reject) for label, index in picks.items()}
+    def recognisers(among: Array) -> list[Recogniser]:
+        return [Recogniser.fit(label, rows.take(among[rows.y[among] == label]).view, k, reject) for label in learned]
 
     if rows.weights is None or rows.counts[trained].min() < 2:
         if rows.weights is not None:
@@ -85,7 +140,13 @@ def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int, **
     by_class = order[np.argsort(rows.y[order], kind="stable")]
     judged = rows.take(by_class[1::2])
     model = OneClass(trained, recognisers(by_class[::2]))
-    return replace(model, referee=LogisticRegression(C=100).fit(model.typicalities(judged), judged.y, judged.weights))
+    logistic = LogisticRegression(C=100).fit(model.typicalities(judged), judged.y, judged.weights)
+    return replace(model, coefficients=np.column_stack([logistic.coef_, logistic.intercept_]))
+
+
+def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
+    kept = sampled_rows(shape, values["sample"])
+    return search_seconds(kept / max(1, shape.classes - 1) + shape.rows / 9, kept, shape.columns)
 
 
 ONE_CLASS = Classifier(
@@ -104,14 +165,10 @@ ONE_CLASS = Classifier(
         ),
         Option("reject", "float", 0.1, "Share rejected", "Of the learned class's own rows.", 0.001, 0.9),
         Option("k", "int", 5, "Neighbours", "A row's distance to a class is the mean over this many rows.", 1, 1000),
-        Option("sample", "int", 10000, "Rows per class", "The most rows kept to describe a class.", 10),
+        SAMPLE,
     ),
     fit=_fit,
     probabilities=False,
-    seconds=lambda shape, v: (
-        (shape.classes - 1)
-        * min(shape.rows, v["sample"])
-        * (min(shape.rows, v["sample"]) + shape.rows / 9)
-        * (3e-11 * shape.columns + 8e-10)
-    ),
+    seconds=_seconds,
+    faster="one-class:sample=10000",
 )

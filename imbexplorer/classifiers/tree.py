@@ -4,18 +4,29 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.wording import counted
 from ..learning.contracts import Context, Model, Prediction
+from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from .base import Classifier, prediction_over, sample_option, sampled, sampled_rows
+from ..learning.state import stored
+from .base import SAMPLE, Classifier, prediction_over, sampled, sampled_rows
+from .checks import (
+    check_classes,
+    check_floats,
+    check_integers,
+    check_tree,
+    check_type,
+)
+from .description import IMPUTED, class_counts, value_text
 
 # scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.
-MAGNIFY = np.float32(2**20)
+_MAGNIFY = 2**20
+_DEEPEST_DRAWN = 100
 
 DEPTH = Option(
     "depth", "int", None, "Maximum depth", "The most tests on the way to a leaf; unset is no limit.", 1, 1000
@@ -26,23 +37,98 @@ def leaf_option(default: int) -> Option:
     return Option("leaf", "int", default, "Rows per leaf", "The fewest training rows that a leaf may hold.", 1, 10**9)
 
 
-def _magnified(rows: Rows) -> Array:
-    return np.multiply(rows.view, MAGNIFY, dtype=np.float32)
+@dataclass(frozen=True)
+class TreeNode:
+    """For drawing. `test` is None at a leaf. `counts` are the training rows of each class, after the remedy."""
+
+    test: str | None
+    counts: tuple[float, ...]
+    yes: TreeNode | None = None
+    no: TreeNode | None = None
 
 
+@stored("tree")
 @dataclass(frozen=True, eq=False)
 class Tree:
-    estimator: Any
+    """Each array but `classes` has an entry for every node. The root is first, and children follow their parent."""
+
+    classes: Array
+    columns: Array  # The column of the view that is tested; -1 at a leaf.
+    thresholds: Array  # Values up to this go left.
+    left: Array
+    right: Array
+    shares: Array  # (nodes, classes) of the node's weight.
+    node_weights: Array
+    node_rows: Array
     laplace: bool
 
     def predict(self, rows: Rows) -> Prediction:
-        nodes = self.estimator.tree_
-        leaves = nodes.apply(_magnified(rows))
-        shares = nodes.value[leaves, 0]
+        leaves = self._leaves(rows.view.astype(np.float32, copy=False))
+        shares = self.shares[leaves]
         if self.laplace:
-            held = nodes.n_node_samples[leaves][:, None]
+            held = self.node_rows[leaves][:, None]
             shares = (shares * held + 1) / (held + shares.shape[1])
-        return prediction_over(rows, self.estimator.classes_, shares, probabilities=True)
+        return prediction_over(rows, self.classes, shares, probabilities=True)
+
+    def _leaves(self, view: Array) -> Array:
+        """All rows go down a level at a time. Loading a compiled loop would take longer than most studies' trees."""
+        reached, moving = np.zeros(len(view), np.intp), np.arange(len(view))
+        while len(moving := moving[self.columns[reached[moving]] >= 0]):
+            nodes = reached[moving]
+            goes_left = view[moving, self.columns[nodes]] <= self.thresholds[nodes]
+            reached[moving] = np.where(goes_left, self.left[nodes], self.right[nodes])
+        return reached
+
+    def check(self, encoding: Encoding) -> None:
+        check_classes(self.classes, encoding)
+        check_integers(self.columns, None, limit=len(encoding.view_columns), lowest=-1)
+        nodes = len(self.columns)
+        for children in (self.left, self.right):
+            check_integers(children, nodes, limit=nodes, lowest=-1)
+        check_tree(self.columns >= 0, self.left, self.right)
+        check_floats(self.thresholds, nodes)
+        check_floats(self.shares, nodes, len(self.classes))
+        check_floats(self.node_weights, nodes)
+        check_integers(self.node_rows, nodes, limit=2**62)
+        check_type(self.laplace, bool)
+
+    def describe(self, encoding: Encoding) -> str:
+        lines, waiting = [], [(0, -1, "All rows")]
+        while waiting:
+            node, depth, test = waiting.pop()
+            line = "|   " * depth + test
+            if self.columns[node] < 0:
+                majority = encoding.schema.labels[self.classes[self.shares[node].argmax()]]
+                lines.append(f"{line} → {majority} ({class_counts(encoding, self.classes, self._counts(node))})")
+                continue
+            if node:
+                lines.append(line)
+            waiting += [(child, depth + 1, test) for test, child in reversed(self._branches(node, encoding))]
+        nodes = len(self.columns)
+        return (
+            "Decision tree. Each leaf shows its largest class, and its training rows by weight, after any remedy.\n"
+            f"{IMPUTED}\n\n" + "\n".join(lines) + f"\n\nLeaves: {(nodes + 1) // 2:,}\nSize: {counted(nodes, 'node')}"
+        )
+
+    def drawn(self, encoding: Encoding, node: int = 0, depth: int = 0) -> TreeNode:
+        counts = np.zeros(len(encoding.schema.labels))
+        counts[self.classes] = self._counts(node)
+        if self.columns[node] < 0 or depth == _DEEPEST_DRAWN:
+            return TreeNode(None, tuple(counts.tolist()))
+        (test, yes), (_, no) = self._branches(node, encoding)
+        return TreeNode(test, tuple(counts.tolist()), *(self.drawn(encoding, child, depth + 1) for child in (yes, no)))
+
+    def _counts(self, node: int) -> Array:
+        counts: Array = np.round(self.shares[node] * self.node_weights[node], 6)
+        return counts
+
+    def _branches(self, node: int, encoding: Encoding) -> list[tuple[str, int]]:
+        """The node's test and then its opposite, each with the child that it leads to."""
+        name, label = encoding.view_columns[self.columns[node]]
+        if label is not None:
+            return [(f"{name} = {label}", self.right[node]), (f"{name} ≠ {label}", self.left[node])]
+        limit = value_text(encoding, self.columns[node], self.thresholds[node])
+        return [(f"{name} ≤ {limit}", self.left[node]), (f"{name} > {limit}", self.right[node])]
 
 
 def _fit(
@@ -54,7 +140,7 @@ def _fit(
     criterion: str,
     prune: float,
     laplace: bool,
-    sample: int,
+    sample: int | None,
 ) -> Model:
     import sklearn
     from sklearn.tree import DecisionTreeClassifier
@@ -69,7 +155,19 @@ def _fit(
     )
     # On small data the checks cost more than the tree, and options and inputs are already known to be sound.
     with sklearn.config_context(skip_parameter_validation=True):
-        return Tree(estimator.fit(_magnified(rows), rows.y, rows.weights, check_input=False), laplace)
+        estimator.fit(np.multiply(rows.view, _MAGNIFY, dtype=np.float32), rows.y, rows.weights, check_input=False)
+    nodes = estimator.tree_
+    return Tree(
+        estimator.classes_,
+        np.maximum(nodes.feature, -1),
+        nodes.threshold / _MAGNIFY,
+        nodes.children_left.copy(),
+        nodes.children_right.copy(),
+        nodes.value[:, 0].copy(),
+        nodes.weighted_n_node_samples.copy(),
+        nodes.n_node_samples.copy(),
+        laplace,
+    )
 
 
 def _seconds(rows: int, columns: float) -> float:
@@ -88,7 +186,7 @@ TREE = Classifier(
         Option("criterion", "choice", "entropy", "Criterion", "How splits are judged.", choices=("entropy", "gini")),
         Option("prune", "float", 0, "Pruning", "Cost-complexity pruning; higher gives a smaller tree.", 0, 1),
         Option("laplace", "bool", False, "Laplace smoothing", "Add one to each class in a leaf, which ranks better."),
-        sample_option(100000),
+        SAMPLE,
     ),
     fit=_fit,
     single_tree=True,

@@ -1,44 +1,25 @@
 """The inner loops of binned_tree.py, compiled by numba on first use and cached from then on."""
 
 import math
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
 
-import numba
 import numpy as np
 from numba import types
 
 from ..core.arrays import Array
+from ..core.compiling import compiled, inlined
 from .binning import BINS
-
-Function = Callable[..., Any]
 
 _FEW_BINS = 12  # Sorting so few is quicker than looking through them all.
 _BINNED, _SPLITS = types.uint8[:, ::1], types.int32[:, ::1]
 _SAMPLE = types.uint32[::1], types.uint32[::1], types.float64[::1]
 
-_helper: Callable[[Function], Function] = numba.njit(error_model="numpy", forceinline=True)
 
-
-def _compiled(*signature: Any) -> Callable[[Function], Function]:
-    def compile_now(function: Function) -> Function:
-        compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
-        with suppress(RuntimeError):  # No folder is writable.
-            compiled.enable_caching()
-        with suppress(OSError):  # The disk is full. The code is compiled before it is saved.
-            compiled.compile(signature)
-        return compiled  # type: ignore[no-any-return]
-
-    return compile_now
-
-
-@_helper
+@inlined
 def _swap(values: Array, one: int, other: int) -> None:
     values[one], values[other] = values[other], values[one]
 
 
-@_helper
+@inlined
 def _put_in_order(filled: Array, found: int, counts: Array) -> None:
     if found > _FEW_BINS:
         found = 0
@@ -52,12 +33,12 @@ def _put_in_order(filled: Array, found: int, counts: Array) -> None:
                 place -= 1
 
 
-@_helper
+@inlined
 def _term(weight: float, entropy: bool) -> float:
     return (weight * math.log(weight) if weight > 0 else 0.0) if entropy else weight * weight
 
 
-@_helper
+@inlined
 def _purity(right: Array, totals: Array, node: int, entropy: bool) -> float:
     """Of the two sides of a split: their weighted impurity, negated, up to a constant of the node."""
     left_weight = right_weight = left_terms = right_terms = 0.0
@@ -70,7 +51,7 @@ def _purity(right: Array, totals: Array, node: int, entropy: bool) -> float:
     return left_terms / left_weight + right_terms / right_weight
 
 
-@_compiled(_BINNED, *_SAMPLE, _SPLITS, types.float64[:, ::1], *[types.int64] * 3, types.bool_, types.npy_rng)
+@compiled(_BINNED, *_SAMPLE, _SPLITS, types.float64[:, ::1], *[types.int64] * 3, types.bool_, types.npy_rng)
 def grow(
     bins: Array,
     index: Array,
@@ -160,7 +141,7 @@ def grow(
     return nodes
 
 
-@_compiled(_BINNED, _SPLITS, types.int32[::1])
+@compiled(_BINNED, _SPLITS.copy(readonly=True), types.int32[::1])
 def descend(bins: Array, splits: Array, leaves: Array) -> None:
     """Fill `leaves` with the node in which each row ends."""
     for row in range(len(leaves)):

@@ -4,40 +4,27 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
 
 import numpy as np
 
-from ..classifiers.tree import MAGNIFY, Tree
+from ..classifiers.tree import TreeNode
 from ..core.arrays import Array
 from ..core.errors import StudyError
-from ..learning.encoding import Encoding
 from ..learning.inputs import to_matrix
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..learning.selection import best_attributes
-from ..learning.thinning import thinned
+from ..learning.subsamples import weighted_subsample
 from ..learning.threads import one_thread
 from ..pipeline.pipeline import FittedPipeline
 from ..scoring.curves import Curve
 from ..study.planning import plan_splits
 from ..study.study import CellKey, Study
 
-_DEEPEST_SHOWN = 100
 _IMPORTANCE_ROWS = 2000  # Per class and fold.
 _LARGE_DATA = 50000  # Larger data is judged on fewer folds.
 _MOST_JUDGED = 100
-
-
-@dataclass(frozen=True)
-class TreeNode:
-    """`test` is None at a leaf. `counts` are the training rows of each class, after the remedy."""
-
-    test: str | None
-    counts: tuple[float, ...]
-    yes: TreeNode | None = None
-    no: TreeNode | None = None
 
 
 def fitted_tree(study: Study, key: CellKey) -> TreeNode:
@@ -48,31 +35,10 @@ def fitted_tree(study: Study, key: CellKey) -> TreeNode:
     model: object = fitted.model
     while hasattr(model, "inner"):
         model = model.inner
-    if not isinstance(model, Tree):
+    if not hasattr(model, "drawn"):
         raise StudyError(f"{key.classifier} with {key.remedy} is not a single tree. Choose a run of tree.")
-    nodes, trained = model.estimator.tree_, model.estimator.classes_
-
-    def describe(node: int, depth: int) -> TreeNode:
-        counts = np.zeros(len(matrix.schema.labels))
-        counts[trained] = np.round(nodes.value[node, 0] * nodes.weighted_n_node_samples[node], 6)
-        below, above = nodes.children_left[node], nodes.children_right[node]
-        if below < 0 or depth == _DEEPEST_SHOWN:
-            return TreeNode(None, tuple(counts.tolist()))
-        name, label = fitted.encoding.view_columns[nodes.feature[node]]
-        if label is None:
-            test = f"{name} ≤ {_limit(fitted.encoding, nodes.feature[node], nodes.threshold[node])}"
-        else:
-            test, below, above = f"{name} = {label}", above, below
-        return TreeNode(test, tuple(counts.tolist()), describe(below, depth + 1), describe(above, depth + 1))
-
-    return describe(0, 0)
-
-
-def _limit(encoding: Encoding, column: int, threshold: float) -> str:
-    value = threshold / float(MAGNIFY) * encoding.scale[column] + encoding.centre[column]
-    if encoding.schema.numeric[column] in encoding.schema.dates:
-        return f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=value):%Y-%m-%d %H:%M}"
-    return f"{value:.5g}" if abs(value) < 1e4 else f"{value:.1f}"
+    root: TreeNode = model.drawn(fitted.encoding)
+    return root
 
 
 def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, float]]:
@@ -88,7 +54,7 @@ def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, f
         for turn in turns:
             train, test, context = splits.prepared(pipeline, *turn)
             model = pipeline.fit_prefix(train, context).fit(pipeline.classifier)
-            test = thinned(test, _IMPORTANCE_ROWS, context.rng)
+            test = weighted_subsample(test, _IMPORTANCE_ROWS, context.rng)
             if np.isnan(intact := _roc_auc(model, test, context.positive)):
                 continue
             judged = _most_telling(splits.matrix, splits.fold[0] != turn[1])
