@@ -12,6 +12,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from .costs import Costs
+from .encoding import Encoding
 from .rows import Rows
 
 
@@ -61,6 +62,9 @@ class Prediction:
 
 class Model(Protocol):
     def predict(self, rows: Rows) -> Prediction: ...
+
+    def describe(self, encoding: Encoding) -> str:
+        """The model as text, in the data's own units and labels."""
 
 
 Learner = Callable[[Rows, Context], Model]

@@ -18,7 +18,7 @@ from .panels import name_rows, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 
 if TYPE_CHECKING:
-    from ...evaluation.inspection import TreeNode
+    from ...classifiers.tree import TreeNode
 
 _MOST_ATTRIBUTES, _MOST_CLASSES = 20, 12
 
