@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..core.errors import ImbexplorerError
 from ..core.options import Option
@@ -11,12 +11,21 @@ from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
 from ..study.study import SETTINGS
 
+
+class EditFlag(NamedTuple):
+    """A shorthand for the edit of the same name."""
+
+    form: str
+    help: str
+    options: tuple[str, ...] = ()  # Those that the parts of FIRST, FIRST=LAST or FIRST:SECOND=LAST give.
+
+
 EDIT_FLAGS = {
-    "drop": ("A,B", "remove attributes"),
-    "retype": ("A,B=TYPE", "make them numeric, nominal, string or date"),
-    "cut": ("NAME=VALUE", "make NAME the class: 'low' below VALUE, otherwise 'high'"),
-    "merge": ("NAME:A,B=NEW", "merge labels A and B of attribute NAME"),
-    "edit": ("SPEC", "any edit; see imbx list edits"),
+    "drop": EditFlag("A,B", "remove attributes", ("names",)),
+    "retype": EditFlag("A,B=TYPE", "make them numeric, nominal, string or date", ("names", "to")),
+    "cut": EditFlag("NAME=VALUE", "make NAME the class: 'low' below VALUE, otherwise 'high'", ("name", "at")),
+    "merge": EditFlag("NAME:A,B=NEW", "merge labels A and B of attribute NAME", ("name", "labels", "to")),
+    "edit": EditFlag("SPEC", "any edit; see imbx list edits"),
 }
 _FORMS = {"int": "N", "float": "NUMBER", "label": "LABEL", "costs": "JSON"}
 _SPECS = "A SPEC is name or name:key=value,key=value; + chains remedies and [1,2] lists values. See imbx list."
@@ -128,8 +137,8 @@ def _add_data(command: argparse.ArgumentParser) -> None:
     command.add_argument("--class", dest="class_name", metavar="NAME", help="the class attribute")
     _add_options(command.add_argument_group("corrections to what the reader guesses"), READ_OPTIONS)
     edits = command.add_argument_group("edits, applied in the order given")
-    for name, (form, summary) in EDIT_FLAGS.items():
-        edits.add_argument(f"--{name}", dest="edits", action=_Edit, const=name, metavar=form, help=summary)
+    for name, flag in EDIT_FLAGS.items():
+        edits.add_argument(f"--{name}", dest="edits", action=_Edit, const=name, metavar=flag.form, help=flag.help)
 
 
 def _add_options(group: argparse._ActionsContainer, options: Iterable[Option]) -> None:

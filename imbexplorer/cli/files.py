@@ -9,7 +9,7 @@ from ..api.data import Data, load
 from ..core.errors import DataError, SpecError
 from ..core.outputs import Output, OutputKind
 from ..data.dataset import Dataset
-from ..data.edits.catalogue import edit_text
+from ..data.edits.catalogue import EDITS, edit_text
 from ..data.formats import READ_OPTIONS
 from .arguments import EDIT_FLAGS, given
 from .terminal import say
@@ -37,19 +37,17 @@ def checked_output(
 
 def _edit_spec(flag: str, text: str) -> str:
     """The shorthand flags, as edit specs."""
-    if flag == "edit":
+    form, _, options = EDIT_FLAGS[flag]
+    if not options:
         return text
-    if flag == "drop":
-        return edit_text(flag, names=_items(text))
-    subject, equals, value = text.rpartition("=")
-    name, colon, labels = subject.partition(":")
-    if not equals or (flag == "merge" and not colon):
-        raise SpecError(f"Write --{flag} {EDIT_FLAGS[flag][0]}, not '{text}'.")
-    if flag == "retype":
-        return edit_text(flag, names=_items(subject), to=value)
-    if flag == "cut":
-        return edit_text(flag, name=subject, at=_items(value))
-    return edit_text(flag, name=name, labels=_items(labels), to=value)
+    parts = text.rsplit("=", 1) if "=" in form else [text]
+    if ":" in form:
+        parts[:1] = parts[0].split(":", 1)
+    if len(parts) < len(options):
+        raise SpecError(f"Write --{flag} {form}, not '{text}'.")
+    lists = {option.name for option in EDITS[flag].options if option.kind == "names"}
+    values = {name: _items(part) if name in lists else part for name, part in zip(options, parts, strict=True)}
+    return edit_text(flag, **values)
 
 
 def _items(text: str) -> list[str]:

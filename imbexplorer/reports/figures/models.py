@@ -35,9 +35,9 @@ def tree_figure(root: TreeNode, cell: Cell, depth: int = 3, theme: Theme = LIGHT
     shown = labels[:_MOST_CLASSES]
     add_legend(figure, [Patch(color=class_colour(j)) for j in range(len(shown))], shown, width=18)
     counts = "in the legend's order" if len(labels) <= 3 else "of the largest class, and of all"
-    note = (
-        f"Trained on all rows. Numbers are training rows after the remedy, {counts}." + " A + marks deeper tests." * cut
-    )
+    note = f"Trained on all rows. Numbers are training rows after the remedy, {counts}."
+    if cut:
+        note += " A + marks deeper tests."
     set_heading(figure, f"Fitted tree: {cell_name(cell)}", note, caution_of([cell]))
     return figure
 
@@ -58,7 +58,7 @@ def _draw_node(
     if node.test is None or node.yes is None or node.no is None or level == depth:
         height = float(len(ends))
         ends.append(node)
-        heading = short(labels[winner], 22, 1) + " +" * (node.test is not None)
+        heading = short(labels[winner], 22, 1) + ("" if node.test is None else " +")
     else:
         below = [_draw_node(axes, child, labels, level + 1, depth, ends, theme) for child in (node.yes, node.no)]
         height, heading = sum(below) / 2, short(node.test, 19)
@@ -96,6 +96,7 @@ def importance_figure(drops: Sequence[tuple[str, float, float]], cell: Cell, the
     name_rows(axes, names)
     axes.set_xlabel(short(f"Fall in ROC AUC ({cell.holdout.minority}) when the attribute is shuffled", 70))
     note = "Measured on test rows; lines are ± SD. Attributes that stand in for each other both look unimportant."
-    note += f" The top {len(names)} are shown." * (len(drops) > len(names))
+    if len(drops) > len(names):
+        note += f" The top {len(names)} are shown."
     set_heading(figure, f"Attribute importance: {cell_name(cell)}", note, caution_of([cell]))
     return figure
