@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.evaluation.comparison import decision_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
-from imbexplorer.reports.figures.view import Selection, View
+from imbexplorer.reports.figures.view import NO_RESULTS, Selection, View, default_axes, nearest_run
 from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Cell, Results, cell_name
 
@@ -62,7 +62,7 @@ class Choosers(QWidget):
         cell = self._fill_runs(view, results)
         overlaid = cell is not None and (self.misclassified.isChecked() or self.synthetic.isChecked())
         for check in (self.misclassified, self.synthetic):
-            disable_because(check, "" if cell else "Run a study on the Classify tab first.")
+            disable_because(check, "" if cell else NO_RESULTS)
         if results is not None and cell is not None and overlaid and "overlays" in wanted:
             data = results.study.by_name[cell.dataset]
         x, y = self._fill_attributes(data) if "x" in wanted else ("", "")
@@ -126,22 +126,14 @@ class Choosers(QWidget):
         names = dict.fromkeys(cell.dataset for cell in cells)
         dataset = self._fill(self.dataset, ((name, name) for name in names), selected and selected.dataset)
         self._run_cells = [cell for cell in cells if cell.dataset == dataset]
-
-        def likeness(place: int) -> tuple[bool, bool]:
-            cell = self._run_cells[place]
-            return (
-                (cell.remedy == selected.remedy, cell.classifier == selected.classifier) if selected else (False,) * 2
-            )
-
-        nearest = max(range(len(self._run_cells)), key=likeness, default=None)
+        nearest = nearest_run(self._run_cells, selected)
         self._fill(self.run, ((cell_name(cell), j) for j, cell in enumerate(self._run_cells)), nearest)
         return None if nearest is None else self._run_cells[nearest]
 
     def _fill_attributes(self, data: Dataset) -> tuple[str, str]:
-        used = [attribute for attribute in data.attributes if attribute.used]
-        first = [attribute.name for attribute in sorted(used, key=lambda each: each.kind == "nominal")[:2]] or [""]
-        items = [(attribute.name, attribute.name) for attribute in used]
-        return self._fill(self.x_attribute, items, first[0]), self._fill(self.y_attribute, items, first[-1])
+        items = [(attribute.name, attribute.name) for attribute in data.attributes if attribute.used]
+        x, y = default_axes(data)
+        return self._fill(self.x_attribute, items, x), self._fill(self.y_attribute, items, y)
 
     def _fill_measure(self, view: View, results: Results, cell: Cell) -> tuple[Measure, str | None]:
         holdout = cell.holdout

@@ -25,7 +25,7 @@ Fit = Callable[[Study, CellKey], Any]
 Place = Literal["one", "each", "all"]
 
 DATA, COMPARISON, CURVES, ONE_RUN, DATASETS = "Data", "Comparison", "Curves", "One run", "Several data sets"
-_NO_RESULTS = "Run a study on the Classify tab first."
+NO_RESULTS = "Run a study on the Classify tab first."
 _MOST_CURVES = 9
 
 
@@ -51,13 +51,13 @@ class Selection:
     @property
     def compared(self) -> Results:
         if self.results is None:
-            raise StudyError(_NO_RESULTS)
+            raise StudyError(NO_RESULTS)
         return self.results
 
     @property
     def run(self) -> Cell:
         if self.cell is None:
-            raise StudyError(_NO_RESULTS)
+            raise StudyError(NO_RESULTS)
         return self.cell
 
     @property
@@ -94,7 +94,7 @@ class View:
     def lacks(self, results: Results | None) -> str:
         """What the user must do before it can be drawn; empty if nothing."""
         if self.group != DATA and (results is None or not results.succeeded):
-            return _NO_RESULTS
+            return NO_RESULTS
         if self.group == DATASETS and results is not None and len(results.study.datasets) < 2:
             return "Add more data sets on the Classify tab, and run the study again."
         return "" if self.suited(results) else self.if_none_suits
@@ -112,6 +112,21 @@ class View:
     def fit(self, chosen: Selection) -> Fit | None:
         """Slow work that must be done first, best in a worker; its answer goes into `fitted`."""
         return synthetic_rows if "overlays" in self.choices and chosen.synthetic and chosen.cell else self.slow_fit
+
+
+def default_axes(data: Dataset) -> tuple[str, str]:
+    """The first two attributes in use, nominal ones last."""
+    used = sorted((each for each in data.attributes if each.used), key=lambda each: each.kind == "nominal")
+    names = [attribute.name for attribute in used[:2]] or [""]
+    return names[0], names[-1]
+
+
+def nearest_run(cells: Sequence[Cell], selected: Cell | None) -> int | None:
+    """The place of the cell most like `selected`; the remedy counts for more than the classifier."""
+    if not cells or selected is None:
+        return 0 if cells else None
+    likeness = [(cell.remedy == selected.remedy, cell.classifier == selected.classifier) for cell in cells]
+    return likeness.index(max(likeness))
 
 
 def default_runs(results: Results, cell: Cell) -> list[Cell]:
