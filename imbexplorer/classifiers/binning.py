@@ -32,7 +32,10 @@ class Binning:
         members = class_members(rows)
         size = min(_EDGE_ROWS // len(members), int(rows.counts.max()))
         sample = rows.take(np.concatenate([each[np.arange(size) * len(each) // size] for each in members])).view
-        return cls([_edges(column) for column in np.sort(np.ascontiguousarray(sample.T), axis=1)])
+        columns = list(np.sort(np.ascontiguousarray(sample.T), axis=1))
+        if size < rows.counts.max():
+            columns = [_with_missed_values(ascending, rows, column) for column, ascending in enumerate(columns)]
+        return cls(list(map(_edges, columns)))
 
     def of(self, rows: Rows) -> Array:
         """(columns, rows) bin numbers. Made in blocks, so that large data is never held as a one-hot view."""
@@ -48,6 +51,17 @@ class Binning:
         for edges in self.edges:
             check_floats(edges, None)
             require(len(edges) < BINS and (np.diff(edges) >= 0).all(), "the bins are out of order")
+
+
+def _with_missed_values(ascending: Array, rows: Rows, column: int) -> Array:
+    """Where bins are to spare, a value that the sample lacks must get one too, or a rare flag could never be tested."""
+    if column >= rows.numbers.shape[1]:
+        return np.array([0.0, 1.0])  # A label's column holds either 0, or 1 or more.
+    if np.count_nonzero(np.diff(ascending)) >= BINS:
+        return ascending
+    values = np.unique(rows.numbers[:, column])
+    values[np.isnan(values)] = rows.encoding.fill[column]
+    return np.sort(np.append(ascending, np.setdiff1d(values, ascending)))
 
 
 def _edges(ascending: Array) -> Array:

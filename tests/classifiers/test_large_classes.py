@@ -1,13 +1,16 @@
 """No shortcut for large data may act as a remedy."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import average_precision_score
 
 from imbexplorer.classifiers.base import learner, sampled
+from imbexplorer.classifiers.binning import Binning
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.classifiers.forest import fit_forest
 from imbexplorer.learning.inputs import to_matrix
@@ -35,8 +38,8 @@ def risks(spec, context):
 
 def test_the_forest_has_the_risks_and_recall_of_scikit_learns():
     (train, test), context = large(), new_context()
-    ours = risks("forest:trees=30", context)
-    theirs = RandomForestClassifier(30, random_state=0).fit(train.view, train.y).predict_proba(test.view)[:, 1]
+    ours = risks("forest", context)
+    theirs = RandomForestClassifier(random_state=0).fit(train.view, train.y).predict_proba(test.view)[:, 1]
     assert ours.mean() == pytest.approx(test.y.mean(), rel=0.1)
     assert np.mean(ours[test.y == 1] > 0.5) == pytest.approx(np.mean(theirs[test.y == 1] > 0.5), abs=0.04)
     assert average_precision_score(test.y, ours) == pytest.approx(average_precision_score(test.y, theirs), abs=0.01)
@@ -71,3 +74,11 @@ def test_the_remedies_forests_draw_from_whole_classes(balanced):
         forest = fit_forest(rows, new_context(), trees=1, depth=None, leaf=1, features=None, balanced=balanced)
         leaves.append(len(forest.trees[0].splits))
     assert leaves[1] / leaves[0] == pytest.approx(4, rel=0.15)
+
+
+def test_bins_keep_apart_values_that_their_sample_of_a_large_class_misses():
+    dataset = synthetic((40_000, 40_000), numeric=1)
+    second = (dataset.frame.groupby("class").cumcount() == 1).to_numpy()
+    frame = dataset.frame.assign(flag=1.0 * second, kind=pd.Categorical.from_codes(1 * second, ["usual", "rare"]))
+    rows = Conditions().rows(to_matrix(replace(dataset, frame=frame)))
+    assert np.array_equal(Binning.fit(rows).of(rows)[1:], [second, second])
