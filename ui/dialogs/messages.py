@@ -16,6 +16,7 @@ from imbexplorer.workspace.preferences import log_path
 
 from ..session import Session
 from ..theme import app_icon
+from ..widgets.asking import dialog_layout
 from ..widgets.basics import button, column, label, named, row
 from ..widgets.fitted_text import FittedText
 
@@ -37,10 +38,7 @@ class Notice(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.buttons.rejected.connect(self.reject)
-        layout = column(content, self.buttons, stretch=content)
-        layout.setContentsMargins(14, 14, 14, 14)
-        layout.setSpacing(12)
-        self.setLayout(layout)
+        self.setLayout(dialog_layout(content, self.buttons))
         self.buttons.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
         self.buttons.setFocus()
 

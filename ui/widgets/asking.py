@@ -44,6 +44,13 @@ def accepted(dialog: QDialog) -> bool:
     return result == QDialog.DialogCode.Accepted
 
 
+def dialog_layout(content: QLayout, buttons: QDialogButtonBox) -> QLayout:
+    layout = column(content, buttons, stretch=content)
+    layout.setContentsMargins(14, 14, 14, 14)
+    layout.setSpacing(12)
+    return layout
+
+
 class FormDialog(QDialog):
     """`content` above OK and Cancel."""
 
@@ -55,10 +62,7 @@ class FormDialog(QDialog):
         self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        layout = column(content, self.buttons, stretch=content)
-        layout.setContentsMargins(14, 14, 14, 14)
-        layout.setSpacing(12)
-        self.setLayout(layout)
+        self.setLayout(dialog_layout(content, self.buttons))
 
 
 def choose_files(
