@@ -17,20 +17,25 @@ from .core.version import __version__
 if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
-    from .api.studies import export, open_results, run, scores, verdict
+    from .api.studies import export, figure, open_results, run, scores, verdict
+    from .pipeline.estimators import Estimator, Sampler
 
 # Loaded on first use, so that the window and the workers start without pandas.
 _MODULES = {
     **dict.fromkeys(("info", "load", "resample", "sample", "save"), "api.data"),
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
-    **dict.fromkeys(("export", "open_results", "run", "scores", "verdict"), "api.studies"),
+    **dict.fromkeys(("export", "figure", "open_results", "run", "scores", "verdict"), "api.studies"),
+    **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
 
 __all__ = [
+    "Estimator",
     "ImbexplorerError",
     "Model",
+    "Sampler",
     "__version__",
     "export",
+    "figure",
     "info",
     "load",
     "load_model",

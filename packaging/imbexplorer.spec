@@ -6,6 +6,7 @@ from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 from imbexplorer import __version__
+from imbexplorer.pipeline.class_paths import CLASSIFIER_PATHS, SAMPLER_PATHS
 from imbexplorer.workspace.desktop import BUNDLE_ID, FILE_TYPES, icon
 from imbexplorer.study.executors.machine import library_versions
 
@@ -13,6 +14,7 @@ site = Path(SPECPATH).parent / "build" / "site"
 own = [path.relative_to(site) for path in (site / "imbexplorer").rglob("*") if path.is_file()]
 # Commands, tabs and remedies are imported late or by name, so every module is listed.
 modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in own if path.suffix == ".py"]
+modules += sorted({path.rpartition(".")[0] for path in CLASSIFIER_PATHS + SAMPLER_PATHS if path.startswith(("sklearn", "imblearn"))})
 data = [(site / path, path.parent) for path in own if path.suffix not in (".py", ".pyc")]
 data += [item for name in library_versions() if name != "imbexplorer" for item in copy_metadata(name)]
 data += [item for name in ("imblearn", "distributed", "dask") for item in collect_data_files(name, excludes=["**/tests"])]

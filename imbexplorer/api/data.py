@@ -163,7 +163,7 @@ def save(data: Data, path: str | Path, *, overwrite: bool = False) -> None:
 
 def resample(
     data: Data,
-    remedy: str,
+    remedy: Any,
     *,
     class_name: str | None = None,
     positive: Any = None,
@@ -177,8 +177,8 @@ def resample(
     ----------
     data, class_name
         As for `load`.
-    remedy : str
-        A spec, such as "smote:percent=200".
+    remedy : str or sampler
+        A spec, such as "smote:percent=200", or an imbalanced-learn sampler.
     positive : label, optional
         The class of interest.
     seed : int

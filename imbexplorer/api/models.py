@@ -23,7 +23,7 @@ from ..study.results import Results
 from ..study.study import BASELINE
 from .data import Data, is_data_file, is_project, load
 from .keywords import takes_settings
-from .studies import make_study
+from .studies import cell_texts, make_study
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,8 +109,8 @@ class Model:
 @takes_settings("fitting")
 def train(
     data: Data | Results,
-    remedy: str = BASELINE,
-    classifier: str | None = None,
+    remedy: Any = BASELINE,
+    classifier: Any = None,
     *,
     class_name: str | None = None,
     group: str | None = None,
@@ -123,10 +123,10 @@ def train(
     data : path, DataFrame, (X, y), data set or results
         Given results, or a project that holds them, it trains that cell with the study's settings, and the model
         records the cell's scores.
-    remedy : str
-        A spec, such as "smote+calibrate".
-    classifier : str
-        A spec. Leave it out if the remedy brings its own learner.
+    remedy : str or sampler
+        A spec, such as "smote+calibrate", or an imbalanced-learn sampler.
+    classifier : str or classifier
+        A spec, or a scikit-learn classifier or pipeline. Leave it out if the remedy brings its own learner.
     class_name : str, optional
         The attribute to predict. By default it is guessed.
     group : str, optional
@@ -150,7 +150,7 @@ def train(
         from ..project import open_project
 
         results = open_project(Path(str(data))).results
-    cell = results.cell(remedy, classifier) if results and len(results.study.datasets) == 1 else None
+    cell = results.cell(*cell_texts(remedy, classifier)) if results and len(results.study.datasets) == 1 else None
     if results and cell and not settings:
         study, trained = results.study, training.train(results.study, cell.key, validation_of(results, cell))
     elif isinstance(data, Results):
@@ -185,8 +185,8 @@ _train = train  # `predict` has a parameter of that name.
 def predict(
     train: Data | Results,
     new: Any,
-    remedy: str = BASELINE,
-    classifier: str | None = None,
+    remedy: Any = BASELINE,
+    classifier: Any = None,
     *,
     class_name: str | None = None,
     group: str | None = None,

@@ -12,19 +12,23 @@ import pandas as pd
 from ..core.errors import StudyError
 from ..core.outputs import Output
 from ..data.dataset import Dataset, files_of
+from ..pipeline.catalogues import classifier_spec, remedy_spec
+from ..study.methods import with_objects
 from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, Study
-from .data import Data, Specs, each_data_set, is_data_file, is_project, label_of, listed_specs, load
+from .data import Data, each_data_set, is_data_file, is_project, label_of, load
 from .keywords import takes_settings
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from ..study.results import Results
 
 
 @takes_settings()
 def run(
     data: Data | Sequence[Data],
-    remedies: Specs | None = None,
-    classifiers: Specs | None = None,
+    remedies: Any = None,
+    classifiers: Any = None,
     *,
     class_name: str | None = None,
     test: Data | None = None,
@@ -39,10 +43,10 @@ def run(
     ----------
     data : path, DataFrame, (X, y), data set, or a list of these
         A folder stands for its data files. A project given alone is rerun as it was saved.
-    remedies : str or list, default "none"
-        Specs such as "smote:percent=[100,200]". Name "none" too, for a verdict.
-    classifiers : str or list, default knn, mlp, naive-bayes, svm and tree
-        Specs such as "forest:trees=300".
+    remedies : spec, sampler or a list of these, default "none"
+        Specs such as "smote:percent=[100,200]", or imbalanced-learn samplers. Name "none" too, for a verdict.
+    classifiers : spec, classifier or a list of these, default knn, mlp, naive-bayes, svm and tree
+        Specs such as "forest:trees=300", or scikit-learn classifiers and pipelines, which are copied and never fitted.
     class_name : str, optional
         The attribute to predict. By default it is guessed.
     test : path, DataFrame or (X, y), optional
@@ -57,13 +61,14 @@ def run(
 
     Returns
     -------
-    Results, for `scores`, `verdict`, `export` and `train`.
+    Results, for `scores`, `verdict`, `figure`, `export` and `train`. A notebook shows them as the verdict and a table.
 
     Examples
     --------
     >>> results = imb.run("students.csv", ["none", "smote"], ["logistic", "tree"], repeats=3)
     >>> print(imb.verdict(results))
     """
+    from ..reports.notebook import ShownResults
     from ..study.runner import run_study
 
     given = remedies, classifiers, class_name, test, group
@@ -71,7 +76,7 @@ def run(
         study = saved_study(Path(str(data)))
     else:
         study = make_study(data, remedies, classifiers, class_name=class_name, test=test, group=group, **settings)
-    return run_study(study, jobs=jobs, cluster=cluster)
+    return ShownResults.of(run_study(study, jobs=jobs, cluster=cluster))
 
 
 def scores(results: Results) -> pd.DataFrame:
@@ -116,6 +121,69 @@ def verdict(results: Results) -> str | None:
     return "\n\n".join(each.text for each in verdicts(results)) or None
 
 
+def figure(
+    results: Results,
+    name: str = "bars",
+    *,
+    metric: str | None = None,
+    label: Any = None,
+    dataset: str | None = None,
+    remedy: Any = None,
+    classifier: Any = None,
+    x: str | None = None,
+    y: str | None = None,
+    size: int = 4,
+    depth: int = 3,
+    misclassified: bool = False,
+    synthetic: bool = False,
+) -> Figure:
+    """One of the figures of the window's Visualize tab.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+    name : str
+        Such as bars, heat, trade, roc, pr, calibration, confusion or importance. A wrong name lists them all.
+    metric : str, optional
+        For figures of one metric. By default, the one that the verdict goes by.
+    label : label, "macro" or "weighted", optional
+        Whose curve or per-class metric. By default, the class of interest's.
+    dataset : str, optional
+        By default, the first.
+    remedy, classifier : optional
+        As given to `run`. They pick the curves to draw; a figure of one cell shows the best that they leave.
+    x, y : str, optional
+        The attributes of `scatter`.
+    size, depth : int
+        How many attributes `matrix` shows, and how many levels `tree`.
+    misclassified, synthetic : bool
+        Add the cell's mistakes or its remedy's new rows to `scatter`, `matrix` or `projection`.
+
+    Returns
+    -------
+    A Matplotlib figure, which a notebook shows and `savefig` saves.
+
+    Examples
+    --------
+    >>> imb.figure(results, "pr", classifier="logistic").savefig("curves.pdf")
+    """
+    from ..reports.figures.chosen import figure_named
+
+    remedy, classifier = cell_texts(remedy, classifier)
+    drawing = {"x": x, "y": y, "size": size, "depth": depth, "misclassified": misclassified, "synthetic": synthetic}
+    return figure_named(
+        results,
+        name,
+        metric=metric,
+        label=label_of(label),
+        dataset=dataset,
+        remedy=remedy,
+        classifier=classifier,
+        **drawing,
+    )
+
+
 def export(results: Results, path: str | Path, *, overwrite: bool = False) -> None:
     """Save a report, tables, a figure or a project.
 
@@ -149,16 +217,17 @@ def open_results(path: str | Path) -> Results:
     >>> results = imb.open_results("study.imbx")
     """
     from ..project import open_project
+    from ..reports.notebook import ShownResults
 
     if (results := open_project(path).results) is None:
         raise StudyError(f"{path} holds no results yet.")
-    return results
+    return ShownResults.of(results)
 
 
 def make_study(
     data: Data | Sequence[Data],
-    remedies: Specs | None = None,
-    classifiers: Specs | None = None,
+    remedies: Any = None,
+    classifiers: Any = None,
     *,
     class_name: str | None = None,
     test: Data | None = None,
@@ -170,12 +239,25 @@ def make_study(
     datasets = [load(each, class_name=class_name) for each in each_data_set(data)]
     if group is not None:
         datasets = [set_role(dataset, [group], "group") for dataset in datasets]
+    remedies, remedy_methods = with_objects(BASELINE if remedies is None else remedies, remedy_spec)
+    classifiers = DEFAULT_CLASSIFIERS if classifiers is None else classifiers
+    classifiers, classifier_methods = with_objects(classifiers, classifier_spec)
     return Study.create(
         _with_labels(settings),
         None if test is None or not datasets else _test_file(test, datasets[0]),
         datasets=tuple(datasets),
-        remedies=(BASELINE,) if remedies is None else listed_specs(remedies),
-        classifiers=DEFAULT_CLASSIFIERS if classifiers is None else listed_specs(classifiers),
+        remedies=remedies,
+        classifiers=classifiers,
+        remedy_methods=remedy_methods,
+        classifier_methods=classifier_methods,
+    )
+
+
+def cell_texts(remedy: Any, classifier: Any) -> tuple[Any, Any]:
+    """What results call a remedy and a classifier that may be objects."""
+    return (
+        remedy if isinstance(remedy, str | None) else remedy_spec(remedy).text,
+        classifier if isinstance(classifier, str | None) else classifier_spec(classifier).text,
     )
 
 

@@ -1,17 +1,21 @@
 """An option declared once. Its form field, help text and validation all come from here."""
 
+import ast
 import difflib
 import json
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from .errors import SpecError
 
-OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs", "text", "names"]
+OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs", "text", "names", "literal"]
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_CONSTANTS = {"true": True, "false": False, "null": None, "None": None, "True": True, "False": False}
+_WORD = re.compile(r"[A-Za-z_][\w:@.-]*")
 _EXAMPLES = {"counts": '{"low":80}', "costs": '{"low":{"high":5},"high":{"low":1}}'}
 
 
@@ -20,7 +24,7 @@ class Option:
     """One setting of a remedy or classifier. A default of None means "not set".
 
     A `label` is a class label, `counts` maps labels to rows, and `costs` nests actual, then predicted labels.
-    `text` is any text, and `names` a list of texts.
+    `text` is any text, and `names` a list of texts. A `literal` is a Python value, held as `literal_text` gives it.
     """
 
     name: str
@@ -45,6 +49,8 @@ class Option:
             return noun if self.minimum is None else f"{noun} of at least {_number_text(self.minimum)}"
         if self.kind in _EXAMPLES:
             return f"a JSON map such as {_EXAMPLES[self.kind]}"
+        if self.kind == "literal":
+            return 'a number, a word, True, False, None, quoted text, (1,2) or {"low":5}'
         if self.kind in ("text", "names"):
             return "text" if self.kind == "text" else "one value, or a list such as [a,b]"
         return {"bool": "true or false", "label": "a class label", "choice": "one of " + ", ".join(self.choices)}[
@@ -55,7 +61,16 @@ class Option:
         """The value that `text` stands for, checked against the bounds."""
         try:
             return self._convert(text)
-        except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
+        except (
+            ValueError,
+            KeyError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+            SyntaxError,
+            MemoryError,
+        ):
             raise SpecError(f"{self.name} must be {self.accepts}, not '{text}'.") from None
 
     def checked(self, value: Any) -> Any:
@@ -74,6 +89,8 @@ class Option:
             return _number_text(value)
         if self.kind == "bool" or self.is_json:
             return json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
+        if self.kind == "literal" and _WORD.fullmatch(word := value.strip('"')) and self.parse(word) == value:
+            return str(word)
         return str(value)
 
     def _convert(self, text: str) -> Any:
@@ -86,6 +103,8 @@ class Option:
                 return _TRUTH[text.lower()]
             case "choice":
                 return {choice.lower(): choice for choice in self.choices}[text.lower()]
+            case "literal":
+                return literal_text(_CONSTANTS.get(text, text) if _WORD.fullmatch(text) else ast.literal_eval(text))
             case "names":
                 return tuple(map(str, json.loads(text)))
             case "counts":
@@ -108,6 +127,22 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return f"Did you mean '{close[0]}'?"
     shown = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
     return f"Choose from: {shown}." if names else "There are none to choose from."
+
+
+def literal_text(value: Any) -> str:
+    """Python's notation, with one spelling for each value. Raises ValueError for what is not plain data."""
+    match value:
+        case str():
+            return json.dumps(value, ensure_ascii=False)
+        case list() | tuple():
+            return f"({','.join(map(literal_text, value))}{',' if len(value) == 1 else ''})"
+        case dict():
+            return "{" + ",".join(f"{literal_text(key)}:{literal_text(item)}" for key, item in value.items()) + "}"
+        case float() if math.isfinite(value):
+            return repr(float(value))
+        case None | int():
+            return repr(value)
+    raise ValueError(value)
 
 
 def _bounded(number: float, whole: bool, minimum: float | None, maximum: float | None) -> float:

@@ -1,5 +1,6 @@
 """Catalogue entries, and the spec text that names them: `smote:percent=[100,200],k=3+tomek`."""
 
+import copy
 import itertools
 import json
 import math
@@ -7,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from .errors import SpecError
 from .options import Option, suggestion
@@ -15,8 +16,9 @@ from .options import Option, suggestion
 MAX_EXPANSION = 500
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*\'"""
+_TUPLE = rf"\((?:{_QUOTED}|[-+\w.,\s])*\)"
 # A quote opens only at the start of a value, so that baker's needs none; the + of 1e+3 is no chain.
-_TOKEN = re.compile(rf"(?<![^\s=,:\[{{])(?:{_QUOTED})|\d[eE]\+\d|.", re.DOTALL)
+_TOKEN = re.compile(rf"(?<![^\s=,:\[{{])(?:{_QUOTED}|{_TUPLE})|\d[eE]\+\d|.", re.DOTALL)
 
 
 class Shape(NamedTuple):
@@ -37,6 +39,7 @@ class Capability(StrEnum):
     OWN_LEARNER = "own-learner"
     PROBABILITIES = "probabilities"
     SINGLE_TREE = "single-tree"
+    PYTHON_OBJECT = "python-object"
 
 
 def _negligible(shape: Shape, values: Mapping[str, Any]) -> float:
@@ -56,6 +59,9 @@ class Entry:
     exclusive: tuple[str, ...] = ()  # Options of which at most one may be set.
     seconds: Callable[[Shape, Mapping[str, Any]], float] = _negligible  # One fit on one core, roughly.
     faster: str = ""  # A spec to offer where this entry would be slow.
+    # Imports the other libraries that it needs and gives their versions, or raises a SpecError.
+    load: Callable[[Mapping[str, Any]], Mapping[str, str]] = lambda values: {}
+    python_object: bool = False  # A user's own, which no spec text can make again.
 
     @property
     def capabilities(self) -> frozenset[Capability]:
@@ -97,7 +103,10 @@ class Spec(Generic[E]):
 
     @property
     def capabilities(self) -> frozenset[Capability]:
-        return frozenset().union(*(step.entry.capabilities for step in self.steps))
+        declared = frozenset[Capability]().union(*(step.entry.capabilities for step in self.steps))
+        if any(step.entry.python_object for step in self.steps):
+            return declared | {Capability.PYTHON_OBJECT}
+        return declared
 
 
 class Catalogue(Generic[E]):
@@ -115,6 +124,17 @@ class Catalogue(Generic[E]):
         self._entries = {entry.name: entry for entry in entries}
         self._translate = translate
         self._check = check
+        self.paths: tuple[str, ...] = ()
+        self._entry_at: Callable[[str, tuple[str, ...]], E] = lambda path, arguments: self[path]
+        self._check_path_step: Callable[[Step[E]], None] = lambda step: None
+
+    def with_paths(
+        self, paths: tuple[str, ...], entry_at: Callable[[str, tuple[str, ...]], E], check: Callable[[Step[E]], None]
+    ) -> Self:
+        """With classes of other libraries. `entry_at` makes the entry for a dotted path and its arguments' names."""
+        wider = copy.copy(self)
+        wider.paths, wider._entry_at, wider._check_path_step = paths, entry_at, check
+        return wider
 
     def __iter__(self) -> Iterator[E]:
         return iter(self._entries.values())
@@ -129,16 +149,17 @@ class Catalogue(Generic[E]):
         steps = []
         for part in _split(text, "+"):
             name, _, settings = self._translate(part).partition(":")
-            entry = self[name.strip()]
+            name, is_path = name.strip(), "." in name
+            entry = self._entry_at(name, ()) if is_path else self[name]
             given: dict[str, str] = {}
             for setting in filter(None, _split(settings, ",")):
                 key, equals, value = (piece.strip() for piece in setting.partition("="))
                 if not equals:
                     raise SpecError(f"{entry.name}: write '{setting}' as name=value, or a list as name=[1,2].")
-                if entry.option(key.lower()).name in given:
+                if (key := key if is_path else entry.option(key.lower()).name) in given:
                     raise SpecError(f"{entry.name}: {key} is given twice.")
-                given[key.lower()] = value
-            steps.append((entry, given))
+                given[key] = value
+            steps.append((self._entry_at(name, tuple(given)) if is_path else entry, given))
         return steps
 
     def expand(self, text: str) -> list[Spec[E]]:
@@ -158,6 +179,9 @@ class Catalogue(Generic[E]):
             )
             spec = Spec(steps, Spec(steps, "").canonical if lists else text.strip())
             self._check(spec)
+            for step in steps:
+                if step.entry.name in self.paths:
+                    self._check_path_step(step)
             specs.append(spec)
         return specs
 
@@ -204,6 +228,8 @@ def _step(entry: E, given: Mapping[str, str]) -> Step[E]:
 
 
 def _value(option: Option, text: str) -> Any:
+    if option.kind == "literal":
+        return option.parse(text)
     if option.kind != "names":
         return option.parse(unquote(text))
     items = _split(text[1:-1], ",") if _is_list(text) else [text]

@@ -20,6 +20,7 @@ class Schema:
     labels: tuple[str, ...]  # The classes that have rows, in declared order.
     dates: frozenset[str] = frozenset()  # Numeric attributes that hold seconds since 1970.
     declared: tuple[str, ...] = ()  # All class labels, with or without rows, as WEKA numbers them.
+    order: tuple[str, ...] = ()  # All the attributes, selected or not, in the data's order.
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,10 +47,17 @@ class Pipeline:
         """Apply only the steps that change rows or their weights."""
         return sample(self.remedy, rows, context)
 
+    @property
+    def steps(self) -> list[Step[Any]]:
+        return [*self.remedy, *filter(None, [self.classifier])]
+
+    def load_libraries(self) -> dict[str, str]:
+        """The versions of the other libraries that its steps use. Raises a SpecError if a step cannot be made."""
+        return {name: version for step in self.steps for name, version in step.entry.load(step.values).items()}
+
     def check_labels(self, labels: Sequence[str]) -> None:
         """Raise a SpecError if an option names a class that is not among `labels`."""
-        steps: list[Step[Any]] = [*self.remedy, *filter(None, [self.classifier])]
-        for step in steps:
+        for step in self.steps:
             for option in step.entry.options:
                 if (value := step.values[option.name]) is None:
                     continue
@@ -95,4 +102,4 @@ class FittedPipeline:
         return prediction
 
     def describe(self) -> str:
-        return self.model.describe(self.encoding)  # type: ignore
+        return self.model.describe(self.encoding)

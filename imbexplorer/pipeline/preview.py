@@ -13,7 +13,7 @@ from ..learning.contracts import Context
 from ..learning.matrix import Matrix
 from ..learning.rows import Origin, Rows
 from ..remedies.base import Layer, Remedy, named
-from ..remedies.catalogue import REMEDIES
+from .catalogues import REMEDIES
 from .conditions import Conditions
 from .pipeline import Pipeline
 

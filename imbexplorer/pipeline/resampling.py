@@ -1,6 +1,7 @@
 """A resampled copy of a data set, for use in other tools."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,8 @@ from ..learning.java_random import shuffled
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Origin, Rows
-from ..remedies.catalogue import REMEDIES
 from ..remedies.chain import saved_steps
+from .catalogues import remedy_spec
 from .conditions import Conditions
 from .pipeline import Pipeline
 
@@ -35,7 +36,7 @@ class Resampled:
 
 def resample(
     dataset: Dataset,
-    spec_text: str,
+    remedy: Any,
     *,
     seed: int = 1,
     positive: str | None = None,
@@ -47,9 +48,10 @@ def resample(
 ) -> Resampled:
     """Apply a remedy to all of `dataset`. Real rows come through unchanged and in order, unless `shuffle` is set.
 
+    `remedy` is spec text or a sampler.
     `provenance` adds columns that say whether a row is original, a copy or synthetic, and its parents' row numbers.
     """
-    spec = REMEDIES.parse(spec_text)
+    spec = remedy_spec(remedy)
     steps = saved_steps(spec)
     if not 0 <= seed < 2**31:
         raise SpecError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")

@@ -15,6 +15,7 @@ from ..study.study import SETTINGS, Study
 
 def as_command(study: Study) -> str:
     """One `imbx run` for all data sets, or one for each where they were read or edited differently."""
+    _check_nameable(study)
     by_treatment: dict[tuple[str, ...], list[str]] = {}
     for dataset in study.datasets:
         by_treatment.setdefault(tuple(_data_flags(dataset)), []).append(_path(dataset))
@@ -27,6 +28,7 @@ def as_command(study: Study) -> str:
 
 
 def as_python(study: Study) -> str:
+    _check_nameable(study)
     loads = []
     for dataset in study.datasets:
         given = {**_source(dataset).overrides, **({"edits": list(dataset.edits)} if dataset.edits else {})}
@@ -37,6 +39,12 @@ def as_python(study: Study) -> str:
     lines = "".join(f"    {name}={value!r},\n" for name, value in settings.items())
     run = f"results = imb.run(\n    data,\n{lines})"
     return f"import imbexplorer as imb\n\ndata = {data}\n{run}\nprint(imb.scores(results))\n"
+
+
+def _check_nameable(study: Study) -> None:
+    for method in (*study.remedy_methods.values(), *study.classifier_methods.values()):
+        if method.is_object:
+            raise StudyError(f"{method.text} is a Python object, so only the code that made it can repeat this study.")
 
 
 def _settings(study: Study) -> dict[str, Any]:

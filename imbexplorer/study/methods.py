@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..core.errors import StudyError
 from ..core.specs import Capability, Catalogue, Spec
 from ..learning.costs import Costs
 
@@ -26,6 +27,19 @@ class Method:
         given = (step.values[o.name] for step in spec.steps for o in step.entry.options if o.kind == "costs")
         return cls(spec.text, title, spec.capabilities, tuple(filter(None, given)), spec)
 
+    @property
+    def is_object(self) -> bool:
+        """Whether it holds a user's Python object, so that its text is only a name."""
+        return Capability.PYTHON_OBJECT in self.capabilities
+
+    def resolved(self, catalogue: Catalogue[Any]) -> Spec[Any]:
+        if self.spec is None and self.is_object:
+            raise StudyError(
+                f"{self.text} was a Python object. A project holds its results but not the object, so only the code "
+                "that made it can train it again."
+            )
+        return self.spec or catalogue.parse(self.text)
+
 
 def methods_named(texts: Iterable[str], catalogue: Catalogue[Any], known: Mapping[str, Method]) -> dict[str, Method]:
     """By text. Those that are not `known` are parsed, and their lists expanded."""
@@ -35,3 +49,22 @@ def methods_named(texts: Iterable[str], catalogue: Catalogue[Any], known: Mappin
         for method in ([known[text]] if text in known else map(Method.of, catalogue.expand(text)))
     )
     return {method.text: method for method in methods}
+
+
+def with_objects(given: Any, spec_of: Callable[[Any], Spec[Any]]) -> tuple[tuple[str, ...], dict[str, Method]]:
+    """From spec texts and Python objects, one or several: a text for each, and the objects' methods by text."""
+    # A pipeline or an ensemble can be iterated too.
+    is_several = isinstance(given, Iterable) and not isinstance(given, str) and not hasattr(given, "get_params")
+    texts, methods = [], {}
+    for each in given if is_several else [given]:
+        if isinstance(each, str):
+            texts.append(each)
+            continue
+        method = Method.of(spec_of(each))
+        name, number = method.text, 1
+        while method.is_object and method.text in methods:  # Objects that print alike may still differ.
+            number += 1
+            method = replace(method, text=f"{name} ({number})")
+        texts.append(method.text)
+        methods[method.text] = method
+    return tuple(texts), methods

@@ -53,8 +53,10 @@ def stream_study(
     """Yield progress until the study is done or `stop` is set. Cells of `previous` that still hold are kept."""
     stop = stop or threading.Event()
     versions = {"Python": platform.python_version(), **library_versions()}
+    for key in study.cells:
+        versions |= study.pipeline(key).load_libraries()
     results = Results(study, (), versions)
-    if previous is not None and previous.versions == versions:
+    if previous is not None and all(versions.get(name, old) == old for name, old in previous.versions.items()):
         results = results.adding(_reusable(previous, study))
     kept = {cell.key for cell in results.cells}
     schedule = Schedule(study, [key for key in study.cells if key not in kept])

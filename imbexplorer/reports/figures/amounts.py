@@ -13,15 +13,16 @@ from ...core.errors import StudyError
 from ...core.specs import step_text
 from ...core.wording import count_text
 from ...evaluation.measure import Measure
+from ...pipeline.catalogues import REMEDIES
 from ...remedies.amounts import AMOUNTS
-from ...remedies.catalogue import REMEDIES
+from ...study.methods import Method
 from ...study.results import Cell, Results
 from ..palette import class_colour, series_colour
 from ..tables.comparisons import caution_of
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
 
-_AMOUNTS = (*AMOUNTS, "max", "bias")
+_AMOUNTS = (*AMOUNTS, "max", "bias", "sampling_strategy")
 _MOST_CLASSES = 40
 _MARKERS = "osD^vP"
 
@@ -68,7 +69,7 @@ def _distribution(
 def amount_figure(results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
     """A panel for each method, with its amounts in the order of the share that they give the class of interest."""
     grid = Grid(results, dataset)
-    methods = resampling_methods(grid)
+    methods = resampling_methods(grid, results.study.remedy_methods)
     if not methods:
         advice = "Run a sampler at several amounts, such as smote:percent=[100,200,400], to see this."
         raise StudyError(advice)
@@ -97,11 +98,14 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
     return figure
 
 
-def resampling_methods(grid: Grid) -> dict[str, dict[str, tuple[str, Cell]]]:
+def resampling_methods(grid: Grid, remedies: Mapping[str, Method]) -> dict[str, dict[str, tuple[str, Cell]]]:
     """Each method's remedies, with their amount and a cell. Only methods tried at several amounts, if any."""
     methods: dict[str, dict[str, tuple[str, Cell]]] = {}
     for cell in grid.cells:
         if _resamples(cell) and cell.classifier is not None:
+            if remedies[cell.remedy].is_object:
+                methods[cell.remedy] = {cell.remedy: ("as given", cell)}
+                continue
             steps = REMEDIES.fields(cell.remedy)
             method = "+".join(step_text(e, {k: v for k, v in given.items() if k not in _AMOUNTS}) for e, given in steps)
             amount = ", ".join(f"{k}={v}" for _, given in steps for k, v in given.items() if k in _AMOUNTS)

@@ -70,6 +70,10 @@ class ThemedFigure(Figure):
                 text.set_color(self.theme.text)
         super().draw(renderer)
 
+    def _repr_png_(self) -> bytes:
+        """Notebooks show a figure by themselves only once pyplot is in use."""
+        return figure_bytes(self, ".png", dpi=110)
+
 
 def new_figure(theme: Theme = LIGHT, size: tuple[float, float] = (7.2, 4.5)) -> ThemedFigure:
     figure = ThemedFigure(theme, size)

@@ -1,0 +1,46 @@
+"""Results as a notebook shows them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import fields
+
+from ..core.wording import counted, listed
+from ..evaluation.comparison import decision_measure
+from ..evaluation.verdict import verdicts
+from ..study.results import Results, cell_name
+from .tables.markup import templates
+from .tables.summary import comparison_table, datasets_table
+
+
+class ShownResults(Results):
+    """Results that display themselves."""
+
+    @classmethod
+    def of(cls, results: Results) -> ShownResults:
+        return cls(**{field.name: getattr(results, field.name) for field in fields(results)})
+
+    def __repr__(self) -> str:
+        return f"<Results: {counted(len(self.cells), 'cell')} on {listed(list(self.study.by_name))}>"
+
+    def _repr_html_(self) -> str:
+        several = len(self.study.datasets) > 1
+        table_of = datasets_table if several else comparison_table
+        page = templates().get_template("notebook.html")
+        return page.render(
+            cautions=[],
+            verdicts=verdicts(self),
+            several=several,
+            tables=[table_of(self, decision_measure(self))] if self.succeeded else [],
+            notes=self._remarks(),
+        )
+
+    def _remarks(self) -> list[str]:
+        """Each failure and note once, after the cells that it is about."""
+        cells: dict[str, dict[str, None]] = defaultdict(dict)
+        for cell in self.cells:
+            for text in [f"Failed. {cell.error}"] if cell.error else cell.notes:
+                if text not in cell.holdout.notes:
+                    cells[text][cell_name(cell)] = None
+        shared = dict.fromkeys(note for cell in self.cells for note in cell.holdout.notes)
+        return [*shared, *(f"{listed(list(names))}: {text}" for text, names in cells.items())]
