@@ -79,14 +79,14 @@ class RemedyEditor(QWidget):
         menu = QMenu(self)
         families: dict[str, QMenu] = {}
         for remedy in REMEDIES:
-            if remedy.name != "none":
+            if remedy.capabilities:  # Doing nothing is no step.
                 if remedy.family not in families:
                     families[remedy.family] = menu.addMenu(remedy.family)
                 families[remedy.family].addAction(remedy.title, partial(self._add, remedy))
         return menu
 
     def _add(self, remedy: Remedy) -> None:
-        self._steps = [*(step for step in self._steps if step[0].name != "none"), (remedy, {})]
+        self._steps = [*(step for step in self._steps if step[0].capabilities), (remedy, {})]
         self._current = len(self._steps) - 1
         self._rewrite()
 

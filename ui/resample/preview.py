@@ -176,7 +176,9 @@ class PreviewPane(QWidget):
         view = self.counts.view
         row_height = view.rowHeight(0) or view.verticalHeader().defaultSectionSize()
         header = max(view.horizontalHeader().sizeHint().height(), row_height)
-        scroll_bar = view.horizontalScrollBar().sizeHint().height() * (view.horizontalHeader().length() > self.width())
+        scroll_bar = (
+            view.horizontalScrollBar().sizeHint().height() if view.horizontalHeader().length() > self.width() else 0
+        )
         tools = self.counts.copy_button.sizeHint().height() + 10
         return int(tools + header + min(rows, _MOST_ROWS_IN_VIEW) * row_height + scroll_bar)
 

@@ -39,7 +39,9 @@ def training_counts_figure(results: Results, dataset: str | None = None, theme: 
     first = grid.cells[0]
     stages = {"before any remedy": first.counts_before.mean(axis=(0, 1))}
     stages |= {cell.remedy: cell.counts_after.mean(axis=(0, 1)) for cell in grid.cells if _resamples(cell)}
-    note = "Means over folds. " * (first.holdout.train_sizes.size > 1) + "Remedies that change no rows are left out."
+    note = "Remedies that change no rows are left out."
+    if first.holdout.train_sizes.size > 1:
+        note = f"Means over folds. {note}"
     title = "Training rows before and after resampling"
     return _distribution(list(first.holdout.labels), stages, title, note, caution_of(grid.cells), theme)
 
