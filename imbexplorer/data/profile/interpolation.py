@@ -1,0 +1,157 @@
+"""Recognising a class that SMOTE or one of its kin has grown, from the rows alone.
+
+A synthetic row lies between two others of its class: on the line that joins them or, as WEKA draws a gap for each
+attribute, in the box that they span. Real rows do too, now and then, so each share is set against two controls:
+another class, and the same class with every column shuffled.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.arrays import Array, blocks
+from ..dataset import Dataset
+from .copies import equal_sets
+from .groups import grouping, labelled_rows, plain_values
+
+_FEWEST_ROWS = 20
+_MOST_COLUMNS = 40  # Of each type. A row that is between two others is so in any of its columns.
+_MOST_CLASSES = 10
+_MOST_DECIMALS = 6
+_PROBES = 200
+_NEIGHBOURS = np.array([3, 6, 12, 32])
+_LEAST_EXCESS = np.array([0.12, 0.25, 0.25])[:, None]  # On a line; in a box; in a box with its ends' labels.
+_LEAST_Z = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Points:
+    numbers: Array
+    codes: Array
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def shuffled(self, rng: np.random.Generator) -> "_Points":
+        return _Points(rng.permuted(self.numbers, axis=0), rng.permuted(self.codes, axis=0))
+
+
+def interpolated_class(dataset: Dataset) -> str | None:
+    rows, y = labelled_rows(dataset)
+    used = [a for a in grouping(dataset).hiding_identifier(dataset).attributes if a.used]
+    numeric, nominal = (
+        [plain_values(dataset.frame[a.name], rows) for a in [a for a in used if a.kind == kind][:_MOST_COLUMNS]]
+        for kind in ("numeric", "nominal")
+    )
+    if not len(rows) or not (numeric or nominal):
+        return None
+    rng = np.random.default_rng(0)
+    distinct = rng.permutation(np.flatnonzero(equal_sets([y, *numeric, *nominal]) == np.arange(len(y))))
+    sizes = np.bincount(y[distinct])
+    members = {n: distinct[y[distinct] == n] for n in np.argsort(-sizes)[:_MOST_CLASSES] if sizes[n] >= _FEWEST_ROWS}
+
+    def points(index: Array) -> _Points:
+        numbers, codes = (np.array([c[index] for c in part]).reshape(-1, len(index)).T for part in (numeric, nominal))
+        return _Points(np.where(np.abs(numbers) < 1e15, numbers, np.nan), codes)
+
+    for label, own in members.items():
+        # Nobody oversamples a class to far beyond every other.
+        others = [index for n, index in members.items() if n != label and 2.5 * len(index) >= len(own)][:3]
+        if not others:
+            continue
+        suspect, controls = points(own), [points(index[: max(len(own), _PROBES)]) for index in others]
+        if any(_has_finer_values(suspect, control) for control in controls) or _lies_between(suspect, controls, rng):
+            return list(dataset.class_counts)[label]
+    return None
+
+
+def _decimals(numbers: Array) -> Array:
+    """Of each value, up to one more than the most that are looked for. A missing value has none."""
+    decimals = np.zeros(numbers.shape, int)
+    for places in range(_MOST_DECIMALS + 1):
+        decimals += np.abs(numbers - numbers.round(places)) > np.maximum(1.2e-7 * np.abs(numbers), 1e-9)
+    return decimals
+
+
+def _has_finer_values(suspect: _Points, control: _Points) -> bool:
+    """Some rows have more decimals than the other class ever has, in several columns, and the rest have not."""
+    if len(control) < 50 or not control.numbers.size:
+        return False
+    usual = _decimals(control.numbers[:5000]).max(axis=0)
+    finer = (_decimals(suspect.numbers[:5000]) > usual + 1).sum(axis=1)
+    made = finer >= min(2, len(usual))
+    return bool(made.sum() >= 10 and made.mean() >= 0.1 and not finer.all())
+
+
+def _lies_between(suspect: _Points, controls: list[_Points], rng: np.random.Generator) -> bool:
+    steps = 10.0 ** -_decimals(suspect.numbers[:5000]).max(axis=0)
+    probes = min(len(suspect), _PROBES)
+    for scaled in (True, False):  # imbalanced-learn finds neighbours in the columns' own units.
+        shares = _shares_between(suspect, steps, scaled)
+        if not _exceeds(shares, np.zeros_like(shares), probes).any():
+            continue
+        chance = np.min([_shares_between(control, steps, scaled) for control in controls], axis=0)
+        if not _exceeds(shares, chance, probes).any():
+            continue
+        if _exceeds(shares, np.maximum(chance, _shares_between(suspect.shuffled(rng), steps, scaled)), probes).any():
+            return True
+    return False
+
+
+def _exceeds(shares: Array, chance: Array, probes: int) -> Array:
+    z = 2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(chance))) * np.sqrt(probes / 2)
+    exceeds: Array = (shares - chance >= _LEAST_EXCESS) & (z >= _LEAST_Z)
+    return exceeds
+
+
+def _shares_between(points: _Points, steps: Array, scaled: bool) -> Array:
+    """(kinds of between, numbers of neighbours): the share of the first rows that lie between two neighbours.
+
+    `steps` is what each column was rounded to.
+    """
+    near = _neighbours(points, scaled)
+    later, earlier = np.tril_indices(near.shape[1], -1)
+    probes = points.numbers[: len(near), None]
+    offsets = np.nan_to_num(points.numbers[near] - probes)
+    noise = 2e-6 * np.abs(np.nan_to_num(probes))  # Of arithmetic in single precision.
+
+    def never_both(flags: Array) -> Array:
+        counts = flags.astype(np.float32)
+        return np.asarray((counts @ counts.transpose(0, 2, 1))[:, later, earlier] == 0)
+
+    # A gap in one of the two rows rules out this neighbour as the row's source for that column.
+    gaps = np.isnan(points.numbers[near]) != np.isnan(probes)
+    in_box = never_both(np.concatenate([(offsets > noise) | gaps, (offsets < -noise) | gaps], axis=2))
+    with_labels = in_box & never_both(points.codes[near] != points.codes[: len(near), None])
+    probe, pair = np.nonzero(in_box)
+    start, end, slack = offsets[probe, earlier[pair]], offsets[probe, later[pair]], steps + noise[probe, 0]
+    # Each column allows a stretch of the way from one neighbour to the other. On a line, they all overlap.
+    way = np.maximum(np.abs(end - start), 1e-30)
+    first, last = (np.abs(start) - slack) / way, (np.abs(start) + slack) / way
+    on_line = np.zeros_like(in_box)
+    on_line[probe, pair] = first.max(axis=1, initial=0) <= last.min(axis=1, initial=1)
+    needed = np.where([on_line, in_box, with_labels], later, np.inf).min(axis=2)
+    shares: Array = (needed[..., None] < _NEIGHBOURS).mean(axis=1)
+    return shares
+
+
+def _neighbours(points: _Points, scaled: bool) -> Array:
+    """For each of the first rows, the nearest others in order."""
+    known = ~np.isnan(points.numbers)
+    means = np.nansum(points.numbers, axis=0) / np.maximum(known.sum(axis=0), 1)
+    view = np.where(known, points.numbers - means, 0)
+    if scaled:
+        view /= np.maximum(view.std(axis=0), 1e-30)
+    lengths = np.square(view).sum(axis=1)
+    count, probes, found = min(_NEIGHBOURS[-1], len(points) - 1), np.arange(min(len(points), _PROBES)), []
+    for block in blocks(len(probes), len(points), 1 << 22):
+        asking = probes[block]
+        distances = lengths - 2 * view[asking] @ view.T
+        if scaled or not view.size:
+            for codes in points.codes.T:
+                distances += codes != codes[asking, None]
+        distances[np.arange(len(asking)), asking] = np.inf
+        nearest = np.argpartition(distances, count - 1, axis=1)[:, :count]
+        order = np.take_along_axis(distances, nearest, axis=1).argsort(axis=1)
+        found.append(np.take_along_axis(nearest, order, axis=1))
+    return np.concatenate(found)
