@@ -1,6 +1,5 @@
 """What in a data set would make its scores mislead, as cautions."""
 
-
 from ...core.cautions import RESAMPLED, Caution
 from ...core.wording import counted
 from ..dataset import Dataset
@@ -12,7 +11,6 @@ from .giveaways import giveaways
 from .groups import grouping, labelled_rows
 from .interpolation import interpolated_class
 from .memo import once_per_dataset
-
 
 
 @once_per_dataset
