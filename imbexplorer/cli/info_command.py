@@ -4,7 +4,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..core.shell import quote
-from ..data.profile.health import findings
+from ..data.profile.health import describe_with_findings, findings
 from ..data.profile.summary import describe
 from .files import load_input
 from .terminal import print_json, print_rows, print_text
@@ -12,10 +12,10 @@ from .terminal import print_json, print_rows, print_text
 
 def execute(options: Namespace) -> int:
     dataset = load_input(options.file, options, quiet=True)
-    facts, found = describe(dataset), findings(dataset)
     if "json" in options:
-        print_json(facts | {"findings": [{"text": finding.text, "fix": finding.fix} for finding in found]})
+        print_json(describe_with_findings(dataset))
         return 0
+    facts, found = describe(dataset), findings(dataset)
     print_text(f"{dataset.name}: {len(dataset):,} rows, {len(dataset.attributes):,} attributes", "bold")
     for line in filter(None, (dataset.source.guessed if dataset.source else "", *dataset.notes)):
         print_text(line)

@@ -14,6 +14,10 @@ class Caution:
     fix_title: str = ""
 
 
+def sentence(mark: str) -> str:
+    return f"{mark[0].upper()}{mark[1:]}." if mark else ""
+
+
 class CautionWarning(UserWarning):
     """How a caution reaches a Python program."""
 

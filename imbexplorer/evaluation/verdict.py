@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..core.cautions import sentence
 from ..core.wording import count_text, counted, listed, number_text, p_text
 from ..study.results import Cell, Results, cell_name
 from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
@@ -32,7 +33,7 @@ class Verdict:
 
 
 def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
-    """None until the data set (by default the first) has a remedied cell and its `none` cell.
+    """None until the data set (by default the first) has a remedied cell and its `none` cell, or can give no answer.
 
     All remedied cells are tested on both measures as one family, so neither picking the best cell nor picking the
     better measure raises the chance of a false gain.
@@ -41,7 +42,12 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
     family = against_baseline(results, (measure, RANKING), dataset)
     decisions = [comparison for comparison in family if comparison.measure == measure]
     best = measure.best(cells)
-    if not decisions or best is None:
+    if best is None:
+        return None
+    grave = [caution for caution in best.holdout.cautions if caution.meaningless]
+    if unanswered := [caution for caution in grave if not caution.optimistic]:
+        return Verdict(best.dataset, f"There is {unanswered[0].mark}.", (), (), best)
+    if not decisions:
         return None
     gains = [comparison for comparison in family if comparison.better]
     plain = [cell for cell in cells if cell.remedy == results.study.baseline]
@@ -56,11 +62,11 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
         _rivalry(rivalry) if rivalry else "",
         _others(lead, family),
         _table_differs(decisions, [best] if gains else cells),
-        *_cautions(results, cells, lead),
+        *_caveats(results, cells, lead),
     )
     headline = _headline(lead, rivalry is not None and not _passes_alone(rivalry), family)
-    if best.holdout.optimistic:
-        headline = f"Optimistic: this data was resampled before the split, so rerun on the original rows. {headline}"
+    if grave:
+        headline = f"{sentence(grave[0].mark)} {headline}"
     return Verdict(best.dataset, headline, tuple(filter(None, sentences)), tuple(gains), best)
 
 
@@ -204,7 +210,7 @@ def _others(lead: Comparison, family: Sequence[Comparison]) -> str:
     return " ".join(parts)
 
 
-def _cautions(results: Results, cells: Sequence[Cell], lead: Comparison) -> Iterator[str]:
+def _caveats(results: Results, cells: Sequence[Cell], lead: Comparison) -> Iterator[str]:
     holdout = lead.cell.holdout
     if len(cells) > 2:
         yield "The best of many cells is a little optimistic."

@@ -10,6 +10,7 @@ import numpy as np
 from ..core.arrays import Array, blocks
 from ..core.errors import StudyError
 from ..core.specs import Shape
+from ..data.equality import group_codes
 from .encoding import MAX_ONE_HOT
 from .matrix import Matrix, Schema
 
@@ -63,7 +64,7 @@ def matrix_under(schema: Schema, dataset: Dataset, y: Array, positions: Array) -
         y[positions],
         positions,
         None if dataset.weights is None else dataset.weights[positions],
-        None if dataset.group_name is None else _groups(frame[dataset.group_name])[positions],
+        None if dataset.group_name is None else group_codes(frame[dataset.group_name])[positions],
     )
 
 
@@ -99,13 +100,6 @@ def _codes(column: pd.Series, labels: Sequence[str]) -> Array:
     place = {label: code for code, label in enumerate(labels)}
     recode = np.array([*(place.get(label, -1) for label in column.cat.categories), -1], dtype=np.int32)
     return recode.take(np.asarray(column.cat.codes))
-
-
-def _groups(column: pd.Series) -> Array:
-    groups: Array = column.factorize()[0]
-    unknown = groups < 0  # Each row without a group stands alone.
-    groups[unknown] = groups.max() + 1 + np.arange(np.count_nonzero(unknown))
-    return groups
 
 
 def _side_by_side(columns: list[Array], positions: Array, dtype: type) -> Array:

@@ -1,16 +1,22 @@
 """The settings of a study that a fit or a resampling outside its folds needs too."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..learning.contracts import Context
 from ..learning.costs import Costs, label_index
-from ..learning.inputs import default_positive
+from ..learning.inputs import default_positive, to_matrix
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Rows
 from .pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from ..data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,21 @@ class Conditions:
     preparation: Preparation = field(default_factory=Preparation)
     folds: int = 10  # A class with fewer rows is too small to be the class of interest, or to set an amount.
     costs: Costs | None = None
+    split_related: bool = False
+
+    def as_studied(self, dataset: Dataset) -> Dataset:
+        """With the role of group for an attribute that was found to name a person or case."""
+        from ..data.profile.groups import grouping
+
+        return dataset if self.split_related else grouping(dataset).hiding_identifier(dataset)
+
+    def matrix(self, dataset: Dataset) -> Matrix:
+        """What every fit learns from, with one group for rows that belong together."""
+        from ..data.profile.groups import grouping
+
+        matrix = to_matrix(self.as_studied(dataset))
+        groups = None if self.split_related else grouping(dataset).groups
+        return matrix if groups is None else replace(matrix, groups=groups)
 
     def context(self, matrix: Matrix) -> Context:
         labels, positive = matrix.schema.labels, self.positive

@@ -15,9 +15,10 @@ import pandas as pd
 from ..core.errors import DataError, StudyError
 from ..core.files import atomic_write
 from ..data.io.spreadsheet import write_csv, write_xlsx
-from ..study.results import OPTIMISTIC, Cell, Results
+from ..study.results import Cell, Results
 from .documents.as_json import results_json
 from .documents.weka_text import weka_text
+from .tables.cells import caution_for
 from .tables.markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
 from .tables.summary import summary_table
 from .tables.table import Field, Table
@@ -63,7 +64,9 @@ def save_predictions(results: Results, path: str | Path) -> None:
     cells = results.succeeded
     labels = list(dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels))
     columns = ["dataset", "remedy", "classifier", "repeat", "fold", "row", "actual", "predicted"]
-    columns += [f"score:{label}" for label in labels] + ["caution"] * any(cell.holdout.optimistic for cell in cells)
+    columns += [f"score:{label}" for label in labels]
+    if any(map(caution_for, cells)):
+        columns.append("caution")
     with atomic_write(path) as stream:
         write_csv(pd.DataFrame(columns=columns), stream)
         for cell in cells:
@@ -74,7 +77,7 @@ def save_predictions(results: Results, path: str | Path) -> None:
 def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
     holdout = cell.holdout
     first = np.zeros(len(holdout.actual), np.int8)
-    constants = cell.names | ({"caution": OPTIMISTIC} if holdout.optimistic else {})
+    constants = cell.names | {"caution": caution_for(cell)}
     columns = {
         **{name: pd.Categorical.from_codes(first, [text]) for name, text in constants.items()},
         "repeat": repeat + 1,

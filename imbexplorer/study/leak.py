@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.cautions import LEAK_CHECK
 from ..learning.java_random import shuffled
 from ..learning.matrix import Matrix
 from ..pipeline.pipeline import Pipeline
@@ -17,8 +18,6 @@ from .results import Cell
 from .splits import Splits, hold_out
 from .study import CellKey
 
-_NOTE = "Leaky: resampled before splitting, so these scores are not honest."
-
 
 def run_leaky(splits: Splits, key: CellKey, pipeline: Pipeline, protocol: Protocol, costs: Array | None) -> Cell:
     samplers, others = split_samplers(pipeline.remedy)
@@ -28,7 +27,7 @@ def run_leaky(splits: Splits, key: CellKey, pipeline: Pipeline, protocol: Protoc
     numbers = rows.encoding.unscale(rows.numbers)
     matrix = Matrix(rows.encoding.schema, numbers, rows.codes, rows.y, np.arange(len(rows)), rows.weights)
     leaky = Splits(matrix, hold_out(matrix, protocol, seed, len(matrix)), splits.context)
-    holdout = leaky.holdout(costs, (_NOTE,), optimistic=True)
+    holdout = leaky.holdout(costs, (LEAK_CHECK.text,), (LEAK_CHECK,))
     outcomes: dict[tuple[int, int], FoldOutcome] = {}
     for turn in leaky.turns:
         (outcome,) = run_fold(leaky, *turn, [replace(pipeline, remedy=others)])

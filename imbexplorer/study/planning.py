@@ -13,7 +13,7 @@ from ..core.wording import counted
 from ..data.dataset import Dataset
 from ..learning.costs import cost_matrix
 from ..learning.encoding import MAX_ONE_HOT
-from ..learning.inputs import class_codes, matrix_under, to_matrix
+from ..learning.inputs import class_codes, matrix_under
 from ..learning.matrix import Matrix
 from .results import Holdout
 from .splits import LEFT_OUT, TRAIN_ONLY, Splits, hold_out
@@ -21,28 +21,41 @@ from .study import Study
 
 
 def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
-    matrix = to_matrix(dataset)
+    from ..data.matching import match
+    from .cautions import study_cautions
+
+    matrix = study.conditions.matrix(dataset)
     protocol = study.protocol
     for key in study.cells:
         study.pipeline(key).check_labels(matrix.schema.labels)
     context = study.conditions.context(matrix)
     notes = list(_data_notes(dataset, matrix))
-    if protocol.test is None:
-        fold = hold_out(matrix, protocol, study.seed, len(dataset))
+    test = None if protocol.test is None else match(dataset, protocol.test, need_class=True)
+    if test is None:
+        fold = _folds(study, dataset, matrix)
     else:
-        matrix, fold = _with_test_file(dataset, matrix, protocol.test, notes)
+        matrix, fold = _with_test_file(dataset, matrix, test, notes)
         context = replace(context, tiny=context.tiny | set(range(len(matrix.counts))) - set(matrix.y[fold[0] < 0]))
     notes += _fold_notes(study, matrix, fold)
     costs = None if study.user_costs is None else cost_matrix(study.user_costs, matrix.schema.labels)
     splits = Splits(matrix, fold, context)
-    optimistic = dataset.already_resampled or (protocol.test is not None and protocol.test.already_resampled)
-    return splits, splits.holdout(costs, tuple(notes), optimistic)
+    return splits, splits.holdout(costs, tuple(notes), study_cautions(study, dataset, splits, test))
 
 
-def _with_test_file(dataset: Dataset, train: Matrix, test_file: Dataset, notes: list[str]) -> tuple[Matrix, Array]:
-    from ..data.matching import match
+def _folds(study: Study, dataset: Dataset, matrix: Matrix) -> Array:
+    from ..data.profile.cautions import grouping_caution
 
-    test = match(dataset, test_file, need_class=True)
+    try:
+        return hold_out(matrix, study.protocol, study.seed, len(dataset))
+    except StudyError as error:
+        if study.split_related or (caution := grouping_caution(dataset, kept_together=True)) is None:
+            raise
+        raise StudyError(
+            f"{error} {caution.text} The option 'Split related rows' (--split-related) turns that off."
+        ) from None
+
+
+def _with_test_file(dataset: Dataset, train: Matrix, test: Dataset, notes: list[str]) -> tuple[Matrix, Array]:
     # A class that training never saw stays in the test, where its rows count as errors.
     unseen = [label for label, rows in test.class_counts.items() if rows and label not in train.schema.labels]
     schema = replace(train.schema, labels=(*train.schema.labels, *unseen))
@@ -73,8 +86,6 @@ def _with_test_file(dataset: Dataset, train: Matrix, test_file: Dataset, notes: 
 
 
 def _data_notes(dataset: Dataset, matrix: Matrix) -> Iterator[str]:
-    if dataset.already_resampled:
-        yield "Optimistic: this data was resampled before it was split, so test rows are not untouched."
     if len(matrix) < len(dataset):
         yield f"Left out for having no class: {counted(len(dataset) - len(matrix), 'row')}."
     for name, levels in zip(matrix.schema.nominal, matrix.schema.levels, strict=True):

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.cautions import Caution
 from .study import BASELINE, CellKey, Study
 
 LEAKY = "leaky: resampled before the split"
-OPTIMISTIC = "optimistic: resampled before the split"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,8 @@ class Holdout:
     groups: Array | None = None
     costs: Array | None = None  # (actual, predicted), where the user gave costs.
     notes: tuple[str, ...] = ()
-    optimistic: bool = False  # The data was resampled before it was split.
+    optimistic: bool = False
+    cautions: tuple[Caution, ...] = ()  # The gravest first.
 
     @property
     def minority(self) -> str:
@@ -90,6 +91,19 @@ class Results:
     @property
     def succeeded(self) -> tuple[Cell, ...]:
         return tuple(cell for cell in self.cells if cell.error is None)
+
+    def cautions_of(self, dataset: str) -> tuple[Caution, ...]:
+        return next((cell.holdout.cautions for cell in self.cells if cell.dataset == dataset), ())
+
+    @property
+    def cautions(self) -> list[Caution]:
+        """What limits these results. With several data sets, each text starts with its data set's name."""
+        several = len(self.study.datasets) > 1
+        return [
+            replace(caution, text=f"{name}: {caution.text}") if several else caution
+            for name in self.study.by_name
+            for caution in self.cautions_of(name)
+        ]
 
 
 def cell_name(cell: Cell) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.cautions import Caution
 from ..core.errors import StudyError
 from ..learning.contracts import Context
 from ..learning.encoding import Encoding
@@ -44,7 +45,7 @@ class Splits:
         context = replace(self.context, path=(*self.context.path, repeat, fold), notes=[], facts={})
         return rows, rows.encoding.rows(self.matrix, np.flatnonzero(tested)), context
 
-    def holdout(self, costs: Array | None, notes: tuple[str, ...], optimistic: bool) -> Holdout:
+    def holdout(self, costs: Array | None, notes: tuple[str, ...], cautions: tuple[Caution, ...]) -> Holdout:
         matrix, tested, used = self.matrix, self.fold[0] >= 0, self.fold[0] != LEFT_OUT
         fold = self.fold[:, tested]
         trained = used if fold.max() > 0 else used & ~tested
@@ -61,7 +62,8 @@ class Splits:
             groups=None if matrix.groups is None else matrix.groups[tested],
             costs=costs,
             notes=notes,
-            optimistic=optimistic,
+            optimistic=any(caution.optimistic for caution in cautions),
+            cautions=cautions,
         )
 
 

@@ -38,7 +38,7 @@ class CellKey(NamedTuple):
 class Study:
     """Remedies and classifiers are spec texts; lists in them are expanded on creation.
 
-    Folds are grouped where a data set has a group attribute.
+    Folds are grouped where a data set has a group attribute, or rows that are found to belong together.
     """
 
     datasets: tuple[Dataset, ...]
@@ -70,6 +70,15 @@ class Study:
         None,
         "Costs",
         "The cost of each error: actual class, then predicted class. The verdict then goes by cost.",
+        scope="fitting",
+    ).field()
+    split_related: bool = Setting(
+        "split_related",
+        "bool",
+        False,
+        "Split related rows",
+        "Let copied rows, and the rows of what seems to be one person or case, fall into different folds, as WEKA "
+        "does. The scores are then marked as optimistic.",
         scope="fitting",
     ).field()
     leak_check: bool = Setting(
@@ -119,7 +128,9 @@ class Study:
 
     @property
     def conditions(self) -> Conditions:
-        return Conditions(self.seed, self.positive, self.preparation, self.protocol.folds, self.costs)
+        return Conditions(
+            self.seed, self.positive, self.preparation, self.protocol.folds, self.costs, self.split_related
+        )
 
     def pipeline(self, key: CellKey) -> Pipeline:
         remedy = self.remedy_methods[key.remedy].spec or REMEDIES.parse(key.remedy)

@@ -52,6 +52,10 @@ class Draft:
         settings = {name: changes.pop(name, value) for name, value in self.settings.items()}
         return replace(self, **changes, settings=settings)
 
+    def without(self, option: str) -> Draft:
+        """With a setting back at its default or, for `test`, cross-validating."""
+        return self.changed(method="cv") if option == "test" else self.changed(**{option: SETTINGS[option].default})
+
     def obstacle_to(self, setting: str) -> str:
         """Why a setting is not in use, if it is not."""
         only_for = {"cv": "For cross-validation only.", "split": "For a percentage split only."}
@@ -65,9 +69,10 @@ class Draft:
     @property
     def conditions(self) -> Conditions:
         folds = SETTINGS["folds"].default if self.obstacle_to("folds") else self.settings["folds"]
-        return Conditions(
-            self.settings["seed"], self.settings["positive"], self.preparation, folds, self.settings["costs"]
+        seed, positive, costs, split_related = (
+            self.settings[n] for n in ("seed", "positive", "costs", "split_related")
         )
+        return Conditions(seed, positive, self.preparation, folds, costs, split_related)
 
     def study(self, dataset: Dataset) -> Study:
         """Raises StudyError, saying what is still to do, if the draft is not complete."""

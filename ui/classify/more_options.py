@@ -24,6 +24,7 @@ def summary(draft: Draft, dataset: Dataset) -> str:
     parts = [
         f"seed {draft.settings['seed']}",
         "groups" if dataset.group_name else "",
+        "related rows split" if draft.settings["split_related"] else "",
         draft.settings["costs"] and "costs",
     ]
     return ", ".join(filter(None, parts))
@@ -42,7 +43,7 @@ class MoreOptionsDialog(FormDialog):
         self.seed.setValue(session.draft.settings["seed"])
         self.group = combo("Group attribute", 20)
         names = [each.name for each in dataset.attributes if each.role != "class"] if dataset is not None else []
-        fill_combo(self.group, [("No groups", None), *zip(names, names, strict=True)], self._group_before)
+        fill_combo(self.group, [("Automatic", None), *zip(names, names, strict=True)], self._group_before)
         self._costs_text = ElidedLabel()
         self._clear = button("Clear", self._clear_costs)
         set_costs = button("Set…", self._edit_costs)

@@ -21,6 +21,7 @@ from ..session import Session
 from ..widgets.basics import Refresher, column, combo, fill_combo, tip
 from ..widgets.fitted_text import FittedText
 from ..widgets.table_pane import TablePane
+from .cautions import CautionList
 from .runner import StudyRunner
 
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
@@ -36,6 +37,7 @@ class Overview(QWidget):
         self._judged: tuple[Results, str] | None = None
         self._behind = False
         self._judging = Job(self)
+        self.cautions = CautionList(session)
         self.verdict = FittedText("Verdict", 5, "info")
         self.pane = TablePane(session, "Comparison table")
         self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 13), combo("Class of the metric", 11)
@@ -48,7 +50,7 @@ class Overview(QWidget):
         self.pane.tools.addStretch()
         self.pane.picked.connect(self._on_picked)
         self.pane.shown.connect(self._on_shown)
-        self.setLayout(column(self.verdict, self.pane, stretch=self.pane))
+        self.setLayout(column(self.cautions, self.verdict, self.pane, stretch=self.pane))
         Refresher(self, self._follow_selection, session.selection_changed)
         runner.changed.connect(self._on_runner_changed)
 
@@ -58,7 +60,8 @@ class Overview(QWidget):
     def _share_height(self) -> None:
         """A long verdict may have the room that the table does not need."""
         table = self.pane.view.verticalHeader().length() + self.pane.view.horizontalHeader().height()
-        self.verdict.limit_height(self.height() - table - _AROUND_TABLE, least_lines=4)
+        cautions = self.cautions.sizeHint().height() if self.cautions.isVisibleTo(self) else 0
+        self.verdict.limit_height(self.height() - table - cautions - _AROUND_TABLE, least_lines=2 if cautions else 4)
 
     def _on_runner_changed(self) -> None:
         if not self._runner.running:
@@ -78,6 +81,8 @@ class Overview(QWidget):
         self.whose.setVisible(view in (GRID, DATA_SETS) and metric.per_class)
         self.remedy.setVisible(view == BY_CLASSIFIER)
         self.dataset.setVisible(view in (GRID, BY_CLASSIFIER) and self.dataset.count() > 1)
+        name = self.dataset.currentData()
+        self.cautions.show_cautions(results.cautions_of(name), results.study.by_name[name])
         self._judge(results)
         # Cells can finish faster than the table is made; replacing each request would show nothing until the end.
         self._behind = self.pane.busy and self._runner.running
@@ -141,7 +146,8 @@ class Overview(QWidget):
             why = "A remedy and its baseline must both finish." if complete else f"{advice} to see whether one helps."
             self._say("info", why, "No verdict.")
         else:
-            kind = "warning" if found.best.holdout.optimistic else "good" if found.gain else "info"
+            meaningless = any(caution.meaningless for caution in found.best.holdout.cautions)
+            kind = "warning" if meaningless else "good" if found.gain else "info"
             where = f"{found.dataset}: " if len(study.datasets) > 1 else ""
             self._say(kind, " ".join(found.sentences), where + found.headline)
             self._session.suggest(found.best.key)

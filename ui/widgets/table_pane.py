@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from imbexplorer.core.cautions import sentence
 from imbexplorer.core.errors import DataError, ImbexplorerError
 from imbexplorer.reports.tables.table import Field, Table
 
@@ -122,7 +123,7 @@ class TablePane(QWidget):
     def _show(self, table: Table, page: QWidget) -> None:
         self._job.cancel()
         self.model.set_table(table)
-        self.notes.say(" ".join(table.notes), f"{table.caution.capitalize()}." if table.caution else "")
+        self.notes.say(" ".join(table.notes), sentence(table.caution))
         self._pages.setCurrentWidget(page)
         for control in (self.copy_button, self.save_button):
             disable_because(control, "There is no table yet." if table is NO_TABLE else "")

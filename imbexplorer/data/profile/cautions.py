@@ -38,7 +38,7 @@ def resampling_caution(dataset: Dataset) -> Caution | None:
             "to have been oversampled. The class then looks more common than it is, and its precision and F-measure "
             "are optimistic. Use the original rows, or remove the copies."
         )
-        fix = edit_text("drop-duplicates", by="inputs")
+        fix = "drop-duplicates"
         return Caution(text, "optimistic: oversampled by copying", optimistic=True, fix=fix, fix_title="Remove copies")
     return None
 
@@ -84,10 +84,10 @@ def placeholder_cautions(found: list[Placeholders]) -> list[Caution]:
         where = "far from the other values"
         if not others:
             where = f"while its other values run from {first.lowest:,.6g} to {first.highest:,.6g}"
+        rows = counted(sum(each.rows for each in alike), "place" if others else "row")
         text = (
-            f"{shown_list(names)} {'hold' if others else 'holds'} {numbers} "
-            f"{counted(sum(each.rows for each in alike), 'time')}, {where}. If that stands for no value, treat it as "
-            "missing: as a number it drowns the real values, and can make the scores too low."
+            f"{shown_list(names)} {'hold' if others else 'holds'} {numbers} in {rows}, {where}. If that stands for no "
+            "value, treat it as missing: as a number it drowns the real values, and can make the scores too low."
         )
         fix = edit_text("missing", names=names, values=texts)
         mark = f"{numbers} in {shown_list(names, 2)} may be a placeholder"

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.arrays import Array
+from ..equality import equal_sets
 
 NOTICEABLE = 0.14  # With this share of rows known by heart, balanced accuracy on noise rises by 0.07.
 _FEWEST_ROWS = 5
@@ -19,22 +20,6 @@ class Copies:
     sets: Array  # (n,) the same number for a row and its copies.
     repeats: int  # Rows that repeat an earlier one.
     oversampled: int | None  # The class that was copied, if another was not.
-
-
-def equal_sets(columns: Sequence[Array]) -> Array:
-    """For each row, the first row that equals it."""
-    first = np.arange(len(columns[0]))
-    rows, sets = first.copy(), np.zeros(len(first), np.int64)
-    for column in columns:
-        codes, values = pd.factorize(column[rows])
-        sets = pd.factorize(sets * (len(values) + 1) + codes + 1)[0]
-        shared = np.bincount(sets)[sets] > 1  # Only these can still be equal to another.
-        rows, sets = rows[shared], sets[shared]
-        if not len(rows):
-            return first
-    _, starts, sets = np.unique(sets, return_index=True, return_inverse=True)
-    first[rows] = rows[starts][sets]
-    return first
 
 
 def find_copies(columns: Sequence[Array], y: Array) -> Copies | None:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..dataset import Dataset
-from .copies import equal_sets
-from .groups import group_codes, grouping, labelled_rows, plain_values
+from ..equality import equal_sets, group_codes
+from .groups import grouping, labelled_rows, plain_values
 
 _RECALL = 0.97
 _ROWS = 400  # Per class.

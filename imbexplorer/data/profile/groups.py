@@ -9,9 +9,10 @@ import pandas as pd
 
 from ...core.arrays import Array
 from ..dataset import Attribute, Dataset
+from ..equality import equal_sets, group_codes
 from ..formats import PROVENANCE_COLUMNS
 from ..roles import named_like_id, words_of
-from .copies import NOTICEABLE, Copies, equal_sets, find_copies, mean_over_classes
+from .copies import NOTICEABLE, Copies, find_copies, mean_over_classes
 from .memo import once_per_dataset
 
 _PERSON = re.compile(
@@ -70,13 +71,6 @@ def plain_values(column: pd.Series, rows: Array) -> Array:
     else:
         values = column.array.codes if isinstance(column.dtype, pd.CategoricalDtype) else column.to_numpy()
     return values if len(rows) == len(values) else values[rows]
-
-
-def group_codes(column: pd.Series) -> Array:
-    groups: Array = column.factorize()[0]
-    unknown = groups < 0  # Each row without a group stands alone.
-    groups[unknown] = groups.max() + 1 + np.arange(np.count_nonzero(unknown))
-    return groups
 
 
 def _joined(one: Array, other: Array) -> Array:

@@ -1,11 +1,12 @@
 """What in a data set would make a study misleading, in plain words."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...core.cautions import Caution
 from ...core.wording import counted
 from ..arrow import spread
 from ..conversion import distinct_texts
@@ -15,12 +16,13 @@ from ..edits.row_edits import duplicate_rows
 from ..formats import MAX_NUMERIC_CLASSES, shown, shown_list
 from ..io.inference import few_strays
 from ..labels import are_short_codes, folded
-from ..numerals import likeliest_numbers, looks_numeric
+from ..numerals import likeliest_numbers, looks_numeric, number_label
 from ..roles import class_candidates, named_like_id
-from .summary import attribute_facts
+from .cautions import data_cautions, grouping_caution
+from .codes import category_codes, placeholders
+from .groups import grouping
+from .summary import attribute_facts, describe
 
-_GIVEAWAY_RECALL = 0.97
-_GIVEAWAY_ROWS = 400  # Per class.
 _MOST_OF_A_KIND = 10
 
 
@@ -34,25 +36,24 @@ def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
     """The gravest first."""
     strays = dict(_stray_words(dataset))
     return [
-        *_already_resampled(dataset),
+        *_as_findings(data_cautions(dataset)),
         *_class_problems(dataset, folds),
-        *_giveaways(dataset),
         *strays.values(),
-        *_duplicates(dataset),
-        *_repeated_identifiers(dataset),
+        *_related_rows(dataset),
+        *_codes(dataset),
         *_lookalike_labels(dataset),
         *_unused(dataset, set(strays)),
         *_uninformative(dataset),
     ]
 
 
-def _already_resampled(dataset: Dataset) -> Iterator[Finding]:
-    if dataset.already_resampled:
-        yield Finding(
-            "This file's name or content says that it was already resampled. Its test rows are then not independent "
-            "real rows, and every score will be optimistic. Open the original data, and let the study resample inside "
-            "the folds."
-        )
+def describe_with_findings(dataset: Dataset) -> dict[str, Any]:
+    """JSON values, as `imbx info --json` and `imbexplorer.info` give them."""
+    return describe(dataset) | {"findings": [{"text": each.text, "fix": each.fix} for each in findings(dataset)]}
+
+
+def _as_findings(cautions: Iterable[Caution]) -> Iterator[Finding]:
+    return (Finding(caution.text, caution.fix, caution.fix_title) for caution in cautions)
 
 
 def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
@@ -91,43 +92,6 @@ def cut_candidate(dataset: Dataset) -> str | None:
     return next(iter(class_candidates(names, by_name=True)), None)
 
 
-def _giveaways(dataset: Dataset) -> Iterator[Finding]:
-    """Each row is predicted by its nearest other row on one attribute, so distinct values alone score nothing."""
-    if dataset.class_name is None:
-        return
-    y = dataset.frame[dataset.class_name].array.codes
-    classes = [n for n, rows in enumerate(dataset.class_counts.values()) if rows >= 5]
-    if len(classes) < 2:
-        return
-    rng = np.random.default_rng(0)
-    each_class = max(20, min(_GIVEAWAY_ROWS, 4000 // len(classes)))
-    rows = rng.permutation(np.concatenate([rng.permutation(np.flatnonzero(y == n))[:each_class] for n in classes]))
-    if len(rows) < 20:
-        return
-    truth = np.searchsorted(classes, y[rows])
-    share = 1 / (np.bincount(truth)[truth] * len(classes))
-    names = []
-    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
-        if not attribute.used:
-            continue
-        values = (column.array.codes if attribute.kind == "nominal" else column.to_numpy())[rows].astype(np.float64)
-        values = np.nan_to_num(np.clip(values, -1e300, 1e300), nan=-1e305)
-        order = np.argsort(values, kind="stable")
-        gaps = np.concatenate([[np.inf], np.diff(values[order]), [np.inf]])
-        nearest = np.arange(len(rows)) + np.where(gaps[:-1] <= gaps[1:], -1, 1)
-        right = truth[order][nearest] == truth[order]
-        if attribute.kind == "nominal":
-            right &= np.minimum(gaps[:-1], gaps[1:]) == 0
-        if share[order][right].sum() >= _GIVEAWAY_RECALL:
-            names.append(attribute.name)
-    for name in names[:_MOST_OF_A_KIND]:
-        text = (
-            f"{shown(name)} alone predicts the class almost perfectly. "
-            "If it is only known after the outcome, every score will be too good."
-        )
-        yield Finding(text, edit_text("drop", names=name), "Remove it")
-
-
 def _stray_words(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
     facts = attribute_facts(dataset)
     for attribute in dataset.attributes:
@@ -149,6 +113,33 @@ def _stray_words(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
                 f"{shown_list(values.filter(is_word).to_pylist(), 3)}. As numeric, those become missing."
             )
             yield name, Finding(text, edit_text("retype", names=name, to="numeric"), "Make numeric")
+
+
+def _related_rows(dataset: Dataset) -> Iterator[Finding]:
+    found = grouping(dataset)
+    if caution := grouping_caution(dataset, kept_together=True):
+        fix = found.identifier and edit_text("role", names=found.identifier, to="group")
+        yield Finding(caution.text, fix, "Use as group") if fix else Finding(caution.text)
+    if found.copies is None:
+        yield from _duplicates(dataset)
+    if found.identifier is None:
+        yield from _repeated_identifiers(dataset)
+
+
+def _codes(dataset: Dataset) -> Iterator[Finding]:
+    for each in placeholders(dataset):
+        if not each.harmful:
+            numbers = " or ".join(map(number_label, each.values))
+            yield Finding(
+                f"{shown(each.name)} holds {numbers} in most rows, far from its other values. If that is a code, "
+                "such as for 'never', models can tell it from the rest, but the mean is no real value."
+            )
+    if names := list(category_codes(dataset)):
+        text = (
+            f"Whole numbers that look like codes for categories: {shown_list(names)}. "
+            "Models take them as amounts, unless they are made nominal."
+        )
+        yield Finding(text, edit_text("retype", names=names, to="nominal"), "Make nominal")
 
 
 def _duplicates(dataset: Dataset) -> Iterator[Finding]:

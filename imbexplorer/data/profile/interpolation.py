@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.arrays import Array, blocks
 from ..dataset import Dataset
-from .copies import equal_sets
+from ..equality import equal_sets
 from .groups import grouping, labelled_rows, plain_values
 
 _FEWEST_ROWS = 20
@@ -61,7 +61,7 @@ def interpolated_class(dataset: Dataset) -> str | None:
             continue
         suspect, controls = points(own), [points(index[: max(len(own), _PROBES)]) for index in others]
         if any(_has_finer_values(suspect, control) for control in controls) or _lies_between(suspect, controls, rng):
-            return list(dataset.class_counts)[label]
+            return list(dataset.class_counts)[int(label)]
     return None
 
 

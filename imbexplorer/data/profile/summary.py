@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from ..arrow import each, spread, to_numpy, whole
 from ..dataset import Dataset, kind_of
 from ..edits.catalogue import apply_edit, edit_steps
 from ..numerals import as_number, number_label
+from .memo import once_per_dataset
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,14 @@ class Facts:
     sd: float | None = None
 
 
-_known: WeakKeyDictionary[Dataset, dict[str, Facts]] = WeakKeyDictionary()
-
-
+@once_per_dataset
 def attribute_facts(dataset: Dataset) -> dict[str, Facts]:
-    if dataset not in _known:
-        facts = each(_facts, [column for _, column in dataset.frame.items()], len(dataset))
-        _known[dataset] = dict(zip(dataset.frame.columns, facts, strict=True))
-    return _known[dataset]
+    facts = each(_facts, [column for _, column in dataset.frame.items()], len(dataset))
+    return dict(zip(dataset.frame.columns, facts, strict=True))
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:
-    """JSON values, as `imbx info --json` prints them."""
+    """As JSON values."""
     facts = attribute_facts(dataset)
     attributes = [
         {"name": a.name, "type": a.kind, "role": a.role, "used": a.used}

@@ -21,6 +21,7 @@ def results_json(results: Results) -> dict[str, Any]:
             tests.setdefault(comparison.cell, {})[comparison.measure.metric] = _comparison(comparison)
     return {
         "results": [_cell(cell) | {"against_baseline": tests.get(cell)} for cell in results.cells],
+        "cautions": [caution.text for caution in results.cautions],
         "verdicts": [{"dataset": found.dataset, "gain": found.gain, "text": found.text} for found in verdicts(results)],
         "ranks": _ranks(results),
         "protocol": str(study.protocol),

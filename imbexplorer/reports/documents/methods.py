@@ -25,10 +25,12 @@ def data_table(results: Results) -> Table:
     from ...data.edits.catalogue import describe_edit
 
     minorities = {cell.dataset: cell.holdout.minority for cell in results.succeeded}
+    grouped = {cell.dataset for cell in results.cells if cell.holdout.groups is not None}
     rows, notes = [], []
     for name, data in results.study.by_name.items():
         sizes = [f"{label}: {size:,}" for label, size in data.class_counts.items() if size]
-        used = [attribute.name for attribute in data.attributes if attribute.used]
+        studied = results.study.conditions.as_studied(data) if name in grouped else data
+        used = [attribute.name for attribute in studied.attributes if attribute.used]
         rows.append(
             [
                 Field.label(dataset_label(results, name)),
@@ -76,10 +78,10 @@ def _analysis(results: Results) -> Iterator[str]:
     if not results.succeeded:
         return
     holdout = results.succeeded[0].holdout
-    if resampled := list(dict.fromkeys(cell.dataset for cell in results.succeeded if cell.holdout.optimistic)):
-        yield f"The rows of {listed(resampled)} had been resampled before the study, so their scores are optimistic."
-    else:
+    if not any(cell.holdout.optimistic for cell in results.succeeded):
         yield "Test rows were never resampled."
+    if marks := caution_of(results.succeeded):
+        yield f"The results are marked as follows: {marks}."
     if has_folds(holdout):
         yield f"Scores are pooled over folds{' and averaged over repeats' * (len(holdout.fold) > 1)}."
     if study.user_costs:

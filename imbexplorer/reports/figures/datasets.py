@@ -8,7 +8,7 @@ from ...core.errors import StudyError
 from ...core.wording import number_text
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...study.results import OPTIMISTIC, Results
+from ...study.results import Results
 from ..palette import series_colour
 from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
 from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height
@@ -85,7 +85,6 @@ def critical_difference_figure(
     axes.spines["top"].set(visible=True, bounds=(1, count))
     note = f"Each score is {whose}. A bar joins remedies that do not differ beyond noise. "
     note += ranking.text(results.study.baseline)
-    caution = OPTIMISTIC if any(cell.holdout.optimistic for cell in results.succeeded) else ""
     title = f"{measure.title(minority_of(results.succeeded))}: ranks of the remedies"
-    set_heading(figure, title, note, caution)
+    set_heading(figure, title, note, caution_of(results.succeeded))
     return figure

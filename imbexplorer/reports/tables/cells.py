@@ -22,8 +22,7 @@ _MOST_LISTED_VALUES = 50_000
 
 
 def caution_for(cell: Cell) -> str:
-    """A cell does not know whether the leak check or its data file did the resampling, so this fits both."""
-    return f"optimistic and {LEAKY}" if cell.holdout.optimistic else ""
+    return "; ".join(caution.mark for caution in cell.holdout.cautions)
 
 
 def minority_first(holdout: Holdout) -> list[int]:

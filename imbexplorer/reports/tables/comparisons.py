@@ -10,7 +10,7 @@ from ...core.wording import counted, listed, number_text, p_text
 from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...study.results import OPTIMISTIC, Cell, Results, cell_name, classifier_name
+from ...study.results import Cell, Results, cell_name, classifier_name
 from ...study.study import CellKey
 from .table import Field, Table, Value
 
@@ -23,14 +23,19 @@ _LEAK_METRICS = ("f1", "recall", "precision", "roc_auc", "average_precision", "b
 
 
 def caution_of(cells: Sequence[Cell]) -> str:
-    """For a view of honest cells that all come from data that was already resampled."""
-    return OPTIMISTIC if cells and all(cell.holdout.optimistic for cell in cells) else ""
+    """The marks of these honest cells. One that holds for only some of their data sets names those."""
+    marks = {cell.dataset: [caution.mark for caution in cell.holdout.cautions] for cell in cells}
+    parts = []
+    for mark in dict.fromkeys(mark for own in marks.values() for mark in own):
+        names = [name for name, own in marks.items() if mark in own]
+        parts.append(mark if len(names) == len(marks) else f"in {listed(names)}, {mark}")
+    return "; ".join(parts)
 
 
 def dataset_label(results: Results, name: str) -> str:
-    """Marked where only some of the data sets were already resampled."""
-    marked = caution_of(cells_of(results, name)) and not caution_of(results.succeeded)
-    return f"{name} (optimistic)" if marked else name
+    """Marked where the scores of only some of the data sets are optimistic."""
+    optimistic = {cell.dataset: cell.holdout.optimistic for cell in results.succeeded}
+    return f"{name} (optimistic)" if optimistic.get(name) and not all(optimistic.values()) else name
 
 
 def minority_of(cells: Sequence[Cell]) -> str:

@@ -80,7 +80,8 @@ def summary_table(results: Results, *, full: bool = False) -> Table:
             row += _numbers(cell, measures)
             row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
             if full:
-                remarks = (*cell.notes, *([f"Failed: {cell.error}"] if cell.error else []))
+                cautions = (caution.text for caution in honest.holdout.cautions)
+                remarks = (*cautions, *cell.notes, *([f"Failed: {cell.error}"] if cell.error else []))
                 row += [*_numbers(cell, further), Field.label(" ".join(remarks))]
             rows.append(_of_cell(row, honest, cell))
     notes = ["Always majority: the accuracy of always predicting the largest class."]
