@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..core.errors import DataError, ImbexplorerError, StudyError
 from ..core.outputs import Output
+from ..core.shell import quote
 from ..study.executors.choice import open_executor
 from ..study.executors.local import CORE_MODULES, LocalPool
 from ..study.executors.tasks import Executor
@@ -131,6 +132,8 @@ def _print(results: Results, options: Namespace) -> None:
         from ..reports.documents.as_json import results_json
 
         print_json(results_json(results))
+        for caution in results.cautions:
+            say(str(caution))
         return
     from ..api import studies as api
     from ..reports.documents.weka_text import weka_text
@@ -140,6 +143,14 @@ def _print(results: Results, options: Namespace) -> None:
         print(plain(weka_text(results, cell)))
     asked = results.study.by_name if "metric" in options else ()
     print_tables([*run_tables(results), *(comparison_table(results, options.metric, name) for name in asked)])
+    if results.cautions:
+        print_text("\nCautions", "bold")
+    for caution in results.cautions:
+        print_text(f"- {caution.text}")
+        if caution.fix:
+            print_text(f"  {caution.fix_title}: add --edit {quote(caution.fix)}")
+        elif caution.without:
+            print_text(f"  {caution.fix_title}: leave out --{caution.without.replace('_', '-')}")
     if verdict := api.verdict(results):
         print_text("\nVerdict", "bold")
         print_text(verdict)

@@ -13,6 +13,9 @@ class Caution:
     without: str | None = None  # Or else the study's option to leave out, by its keyword.
     fix_title: str = ""
 
+    def __str__(self) -> str:
+        return f"Caution: {self.text}"
+
 
 def sentence(mark: str) -> str:
     return f"{mark[0].upper()}{mark[1:]}." if mark else ""

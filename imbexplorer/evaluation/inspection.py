@@ -11,7 +11,6 @@ import numpy as np
 from ..classifiers.tree import TreeNode
 from ..core.arrays import Array
 from ..core.errors import StudyError
-from ..learning.inputs import to_matrix
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..learning.selection import best_attributes
@@ -29,7 +28,7 @@ _MOST_JUDGED = 100
 
 def fitted_tree(study: Study, key: CellKey) -> TreeNode:
     """The cell's tree, trained on all rows, with tests in the data's own units."""
-    matrix = to_matrix(study.by_name[key.dataset])
+    matrix = study.conditions.matrix(study.by_name[key.dataset])
     with one_thread(), warnings.catch_warnings(action="ignore"):
         fitted = study.pipeline(key).fit(matrix, study.conditions.context(matrix))
     model: object = fitted.model

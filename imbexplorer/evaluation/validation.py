@@ -11,4 +11,5 @@ def validation_of(results: Results, cell: Cell) -> Validation | None:
     if cell.error is not None:
         return None
     scores = {measure.title(cell.holdout.minority): measure.pooled(cell) for measure in map(Measure, _CARRIED)}
-    return Validation(str(results.study.protocol), scores)
+    protocol, marks = str(results.study.protocol), cell.holdout.marks
+    return Validation(f"{protocol} ({marks})" if marks else protocol, scores)

@@ -18,7 +18,6 @@ from ..data.io.spreadsheet import write_csv, write_xlsx
 from ..study.results import Cell, Results
 from .documents.as_json import results_json
 from .documents.weka_text import weka_text
-from .tables.cells import caution_for
 from .tables.markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
 from .tables.summary import summary_table
 from .tables.table import Field, Table
@@ -65,7 +64,7 @@ def save_predictions(results: Results, path: str | Path) -> None:
     labels = list(dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels))
     columns = ["dataset", "remedy", "classifier", "repeat", "fold", "row", "actual", "predicted"]
     columns += [f"score:{label}" for label in labels]
-    if any(map(caution_for, cells)):
+    if any(cell.holdout.cautions for cell in cells):
         columns.append("caution")
     with atomic_write(path) as stream:
         write_csv(pd.DataFrame(columns=columns), stream)
@@ -77,7 +76,7 @@ def save_predictions(results: Results, path: str | Path) -> None:
 def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
     holdout = cell.holdout
     first = np.zeros(len(holdout.actual), np.int8)
-    constants = cell.names | {"caution": caution_for(cell)}
+    constants = cell.names | {"caution": cell.holdout.marks}
     columns = {
         **{name: pd.Categorical.from_codes(first, [text]) for name, text in constants.items()},
         "repeat": repeat + 1,

@@ -37,6 +37,11 @@ class Holdout:
     def minority(self) -> str:
         return self.labels[self.positive]
 
+    @property
+    def marks(self) -> str:
+        """The cautions in a few words."""
+        return "; ".join(caution.mark for caution in self.cautions)
+
     @cached_property
     def majority_accuracy(self) -> float:
         """What always predicting the majority would score."""

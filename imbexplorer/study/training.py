@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from ..core.errors import StudyError
+from ..data.dataset import Dataset
 from ..data.given_frames import label_values
 from ..learning.costs import cost_matrix
-from ..learning.inputs import to_matrix
 from ..learning.matrix import Matrix
 from ..learning.threads import compute
 from ..pipeline.labelled import Labelled
@@ -28,7 +28,7 @@ def only_cell(study: Study) -> CellKey:
 
 def train(study: Study, key: CellKey, validation: Validation | None = None) -> TrainedModel:
     dataset, pipeline = study.by_name[key.dataset], study.pipeline(key)
-    matrix = to_matrix(dataset)
+    matrix = study.conditions.matrix(dataset)
     labels, context = matrix.schema.labels, study.conditions.context(matrix)
     pipeline.check_labels(labels)
     cost_matrix(study.costs or {}, labels)
@@ -42,7 +42,7 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
         context.positive,
         label_values(dataset, labels),
         tuple(matrix.counts.tolist()),
-        (*fitted.notes, *_score_notes(pipeline, fitted, matrix)),
+        (*fitted.notes, *_hidden_notes(study, dataset), *_score_notes(pipeline, fitted, matrix)),
         dict(library_versions()),
         validation,
     )
@@ -60,6 +60,11 @@ def _title(study: Study, key: CellKey) -> str:
         return remedy
     classifier = study.classifier_methods[key.classifier].title
     return classifier if key.remedy == study.baseline else f"{classifier} with {remedy}"
+
+
+def _hidden_notes(study: Study, dataset: Dataset) -> Iterator[str]:
+    if (name := study.conditions.as_studied(dataset).group_name) != dataset.group_name:
+        yield f"'{name}' seems to name a person or case, so the model does not see it."
 
 
 def _score_notes(pipeline: Pipeline, fitted: FittedPipeline, matrix: Matrix) -> Iterator[str]:

@@ -40,6 +40,7 @@ def test_copies_are_found_whatever_their_ids(counts, numeric, nominal):
     x, y = RandomOverSampler(random_state=0).fit_resample(frame.drop(columns="class"), frame["class"])
     dataset = imb.load(x.assign(id=np.arange(len(x)), **{"class": y}))
     assert marks(dataset) == ["optimistic: oversampled by copying", "copied rows kept in one fold"]
+    assert len(imb.load(dataset, edits=data_cautions(dataset)[0].fix)) == len(x.assign(y=y).drop_duplicates())
     assert (x.assign(group=grouping(dataset).groups).groupby(list(x.columns))["group"].nunique() == 1).all()
 
 

@@ -62,7 +62,7 @@ def test_the_defaults_are_no_remedy_and_five_classifiers(imbx):
 def test_resample_gives_the_counts_asked_for(imbx):
     imbx("resample", "data.csv", "-r", "SMOTE -K 5 -P 200", "-o", "more.arff", "--shuffle")
     assert imb.load("more.arff").class_counts == {"c0": 90, "c1": 90}
-    assert "Optimistic" in imbx("run", "more.arff", "-c", "zero-r").out
+    assert "Cautions\n- This data was saved after resampling" in imbx("run", "more.arff", "-c", "zero-r").out
 
 
 def test_a_folder_is_several_data_sets(imbx):

@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 
 import imbexplorer as imb
-from imbexplorer.api import make_study
+from imbexplorer.api.studies import make_study
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.folds import assign_folds
+from imbexplorer.reports.documents.report import main_figure
+from imbexplorer.reports.export import clipboard, save_predictions
+from imbexplorer.reports.tables.summary import summary_table
 from imbexplorer.study.runner import run_study
 from support import synthetic
 
@@ -96,3 +99,32 @@ def test_a_sorted_file_in_its_own_order_has_no_answer(minority_last, reason):
     results = run(frame, ["none", "smote"], split=66, keep_order=True)
     assert imb.verdict(results).startswith(f"There is no answer: {reason}")
     assert (results.cautions[0].meaningless, results.cautions[0].without) == (True, "keep_order")
+
+
+@pytest.fixture(scope="module")
+def given_away():
+    frame = synthetic((60, 30)).frame
+    return run(frame.assign(Refund=frame["class"].cat.codes + frame["x0"] / 100), class_name="class", folds=3)
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".txt", ".csv", ".json", ".xlsx"])
+def test_a_caution_is_in_every_export_though_there_is_no_verdict(given_away, tmp_path, suffix):
+    imb.export(given_away, path := tmp_path / f"out{suffix}")
+    sheets = pd.read_excel(path, sheet_name=None).values() if suffix == ".xlsx" else ()
+    text = "".join(sheet.to_csv() for sheet in sheets) or path.read_text("utf-8")
+    assert imb.verdict(given_away) is None
+    assert "alone predicts the class almost perfectly" in text
+
+
+def test_its_mark_names_the_cause_on_figures_copies_and_predictions(given_away, tmp_path):
+    mark = "if 'Refund' gives the class away"
+    save_predictions(given_away, tmp_path / "rows.csv")
+    assert pd.read_csv(tmp_path / "rows.csv")["caution"].str.contains(mark).all()
+    assert mark in main_figure(given_away).get_supxlabel()
+    assert mark in clipboard(summary_table(given_away))[0]
+
+
+def test_a_model_does_not_see_the_id_either():
+    model = imb.train(visits(), "none", "tree")
+    assert "Attributes:  pulse\n" in model.describe()
+    assert "'who' seems to name a person" in model.describe()

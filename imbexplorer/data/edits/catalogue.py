@@ -281,8 +281,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             title="Remove duplicate rows",
             family="Rows",
             use_when="Rows were recorded twice. The first of each stays.",
+            options=(Option("ignore_ids", "bool", False, "Ignore IDs", "Compare only the class and what models see."),),
             apply=row_edits.drop_duplicates,
-            describe=lambda values: "Remove duplicate rows",
+            describe=lambda values: f"Remove duplicate rows{', whatever their IDs' if values['ignore_ids'] else ''}",
         ),
         Edit(
             name="drop-missing-class",

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...core.errors import DataError
 from ...core.options import suggestion
 from ..dataset import Dataset, kind_of
+from ..equality import equal_sets
 from ..formats import shown
 from ..roles import with_column
 from .column_edits import cell_value
@@ -29,20 +30,15 @@ TESTS = (*_COMPARISONS, "missing", "present")
 
 def duplicate_rows(frame: pd.DataFrame) -> NDArray[np.intp]:
     """The rows that repeat an earlier row in every column."""
-    rows = np.arange(len(frame))
-    groups = np.zeros(len(frame), dtype=np.int64)
-    for _, column in frame.items():
-        codes, values = pd.factorize(column.array if len(rows) == len(frame) else column.array.take(rows))
-        groups = pd.factorize(groups * (len(values) + 1) + codes + 1)[0]
-        shared = np.bincount(groups)[groups] > 1  # Only these can still be duplicates.
-        rows, groups = rows[shared], groups[shared]
-        if not len(rows):
-            break
-    return rows[pd.Index(groups).duplicated()]  # type: ignore[no-any-return]
+    first = equal_sets([column.array for _, column in frame.items()])
+    return np.flatnonzero(first != np.arange(len(frame)))
 
 
 def drop_duplicates(dataset: Dataset, values: Mapping[str, Any]) -> Dataset:
-    return _take(dataset, np.delete(np.arange(len(dataset)), duplicate_rows(dataset.frame)))
+    frame = dataset.frame
+    if values["ignore_ids"]:
+        frame = frame[[each.name for each in dataset.attributes if each.used or each.role == "class"] or frame.columns]
+    return _take(dataset, np.delete(np.arange(len(dataset)), duplicate_rows(frame)))
 
 
 def drop_missing_class(dataset: Dataset, values: Mapping[str, Any]) -> Dataset:

@@ -38,7 +38,7 @@ def resampling_caution(dataset: Dataset) -> Caution | None:
             "to have been oversampled. The class then looks more common than it is, and its precision and F-measure "
             "are optimistic. Use the original rows, or remove the copies."
         )
-        fix = "drop-duplicates"
+        fix = edit_text("drop-duplicates", ignore_ids=True)
         return Caution(text, "optimistic: oversampled by copying", optimistic=True, fix=fix, fix_title="Remove copies")
     return None
 

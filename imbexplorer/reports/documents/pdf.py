@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from fpdf import FPDF, FontFace
 from matplotlib.font_manager import FontProperties, findfont
 
+from ...core.cautions import Caution
 from ...evaluation.verdict import Verdict
 from ..figures.style import figure_bytes, font_families
 from ..tables.markup import one_line
 from ..tables.table import Field, Table
 from .report import Code, FigurePart, Section
 
-_TEXT, _MUTED = "#1F2328", "#656D76"
+_TEXT, _MUTED, _WARNING = "#1F2328", "#656D76", "#8A4B00"
 _TINTS = {"better": "#E2F4E9", "worse": "#FCE9E7", "error": "#FCE9E7", "leaky": "#FFF3D6"}
 _TABLE_SIZES = ((7.5, 2.0), (6.8, 1.2), (6.0, 0.8), (5.4, 0.6))  # Points and padding; the first that fits is taken.
 _WIDEST_TEXT, _WIDEST_WORD = 42.0, 26.0  # Millimetres.
@@ -35,6 +36,8 @@ def pdf_report(title: str, sections: Sequence[Section]) -> bytes:
                     pages.result_table(part, titled=part.title != section.title)
                 case FigurePart():
                     pages.figure(part)
+                case Caution():
+                    pages.paragraph(str(part), colour=_WARNING)
                 case Verdict():
                     pages.paragraph(part.headline, 10.5, "B", after=0.5)
                     pages.paragraph(" ".join(part.sentences))

@@ -6,6 +6,7 @@ import base64
 import re
 from collections.abc import Iterator
 
+from ...core.cautions import Caution
 from ...evaluation.verdict import Verdict
 from ...study.results import Results
 from ..tables.markup import LATEX_PREAMBLE, latex_table, latex_text, markdown_table, markdown_text, templates
@@ -53,6 +54,8 @@ def _markdown(results: Results) -> Iterator[str]:
             match part:
                 case Table():
                     yield markdown_table(part)
+                case Caution():
+                    yield f"> **Caution.** {markdown_text(part.text)}\n"
                 case Verdict():
                     yield f"**{markdown_text(part.headline)}** {markdown_text(' '.join(part.sentences))}\n"
                 case Code():
@@ -74,6 +77,8 @@ def _latex(results: Results) -> Iterator[str]:
             match part:
                 case Table():
                     yield latex_table(part, placement="H")
+                case Caution():
+                    yield f"\\textbf{{Caution.}} {latex_text(part.text)}\n"
                 case Verdict():
                     yield f"\\textbf{{{latex_text(part.headline)}}} {latex_text(' '.join(part.sentences))}\n"
                 case Code():

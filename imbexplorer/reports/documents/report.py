@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ...core.cautions import Caution
 from ...core.errors import StudyError
 from ...evaluation.comparison import cells_of, decision_measure
 from ...evaluation.verdict import RANKING, Verdict, verdict
@@ -43,7 +44,7 @@ class FigurePart:
     figure: Figure
 
 
-Part = str | Code | Verdict | Table | FigurePart
+Part = str | Code | Caution | Verdict | Table | FigurePart
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
 
 
 def _comparison(results: Results, name: str) -> Iterator[Part]:
+    yield from results.cautions_of(name)
     yield verdict(results, name) or "There is no verdict: it needs a remedy and 'none' with the same classifier."
     if cells_of(results, name):
         yield comparison_table(results, decision_measure(results, name), name)
@@ -133,7 +135,8 @@ def workbook_tables(results: Results) -> list[tuple[str, Table]]:
     tables = (classifier_table(results, remedy, name) for name in study.by_name for remedy in study.remedies)
     named += [(table.title, table) for table in tables if table.rows]
     named += [("By class", _stacked(results, per_class_table)), ("Confusion", _stacked(results, _confusion_counts))]
-    texts = [(f"Verdict: {name}", found.text) for name in study.by_name if (found := verdict(results, name))]
+    texts = [("Caution", caution.text) for caution in results.cautions]
+    texts += [(f"Verdict: {name}", found.text) for name in study.by_name if (found := verdict(results, name))]
     texts += [("Methods", methods_text(results)), ("Software", versions_text(results))]
     texts += [("Command", text) for text in reproduction(study)]
     about = Table("Verdict and methods", ("Topic", "Text"), [list(map(Field.label, row)) for row in texts])

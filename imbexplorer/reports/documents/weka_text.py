@@ -12,7 +12,7 @@ from ...core.wording import count_text, number_text
 from ...evaluation.measure import confusion, fold_rows, pooled
 from ...scoring.metrics import Average
 from ...study.results import LEAKY, Cell, Results, classifier_name
-from ..tables.cells import caution_for, counting_notes
+from ..tables.cells import counting_notes
 
 _BY_CLASS = (
     *(("TP Rate", "recall"), ("FP Rate", "fp_rate"), ("Precision", "precision"), ("Recall", "recall")),
@@ -36,7 +36,7 @@ def weka_text(results: Results, cell: Cell) -> str:
     lines = ["=== Run information ===", "", *(f"{name + ':':<14}{value}" for name, value in facts.items())]
     lines += [f"{'Caution:':<14}{caution.text}" for caution in cell.holdout.cautions]
     lines += [f"{'Note:':<14}{note}" for note in (*cell.notes, *counting_notes(cell.holdout))]
-    lines += _sections(cell, f" ({caution_for(cell)})" if cell.holdout.optimistic else "")
+    lines += _sections(cell, f" ({cell.holdout.marks})" if cell.holdout.optimistic else "")
     if cell.leaky is not None:
         lines += _sections(cell.leaky, f" ({LEAKY})")
     return "\n".join(line.rstrip() for line in lines) + "\n"

@@ -12,7 +12,7 @@ from ...core.arrays import Array
 from ...core.wording import count_text
 from ...evaluation.measure import confusion
 from ...study.results import Cell, cell_name
-from ..tables.cells import caution_for, counting_notes
+from ..tables.cells import counting_notes
 from .style import LIGHT, NORMAL, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
 
 _MOST_WRITTEN_CLASSES, _MOST_NAMED = 20, 60
@@ -58,5 +58,5 @@ def confusion_figure(cell: Cell, theme: Theme = LIGHT) -> ThemedFigure:
     draw_heat_map(axes, shares, texts, labels, labels, theme)
     axes.set(xlabel="Predicted", ylabel="Actual")
     note = " ".join(["Colour shows the share of each actual class.", *counting_notes(cell.holdout)])
-    set_heading(figure, f"Confusion matrix: {cell_name(cell)}", note, caution_for(cell))
+    set_heading(figure, f"Confusion matrix: {cell_name(cell)}", note, cell.holdout.marks)
     return figure

@@ -21,10 +21,6 @@ if TYPE_CHECKING:
 _MOST_LISTED_VALUES = 50_000
 
 
-def caution_for(cell: Cell) -> str:
-    return "; ".join(caution.mark for caution in cell.holdout.cautions)
-
-
 def minority_first(holdout: Holdout) -> list[int]:
     return sorted(range(len(holdout.labels)), key=lambda label: label != holdout.positive)
 
@@ -56,7 +52,7 @@ def per_class_table(cell: Cell) -> Table:
         f"(always predicting the majority: {number_text(holdout.majority_accuracy)}).",
         "Recall is also the TP rate. The macro average counts classes alike; the weighted one counts rows alike.",
     ]
-    return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=caution_for(cell))
+    return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=cell.holdout.marks)
 
 
 def confusion_table(cell: Cell) -> Table:
@@ -64,7 +60,7 @@ def confusion_table(cell: Cell) -> Table:
     if cell.error is not None:
         return _failed(cell, "Confusion matrix", ("Actual",))
     title, notes = f"Confusion matrix: {cell_name(cell)}", counting_notes(cell.holdout)
-    return Table(title, *_matrix(cell.holdout.labels, confusion(cell)), notes, caution=caution_for(cell))
+    return Table(title, *_matrix(cell.holdout.labels, confusion(cell)), notes, caution=cell.holdout.marks)
 
 
 def _matrix(labels: Sequence[str], matrix: Array) -> tuple[list[str], list[list[Field]]]:
@@ -96,7 +92,7 @@ def fold_counts_table(cell: Cell) -> Table:
     ]
     notes = ["Training rows before and after the remedy."]
     notes += [] if holdout.optimistic else ["Tested rows are never resampled, so the result's totals do not change."]
-    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), caution_for(cell))
+    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), cell.holdout.marks)
 
 
 def likeliest_mistake(cell: Cell) -> int:
@@ -139,7 +135,7 @@ def confusion_rows_table(results: Results, cell: Cell, actual: int, predicted: i
     notes = [counted(len(found), "row") + (" in the first repeat." if len(holdout.fold) > 1 else ".")]
     if len(shown) < len(found):
         notes.append(f"The {len(shown):,} with the highest scores are listed; the predictions file has all.")
-    return Table(title, (*columns, *frame.columns), rows, notes, caution=caution_for(cell))
+    return Table(title, (*columns, *frame.columns), rows, notes, caution=cell.holdout.marks)
 
 
 def data_field(value: Any) -> Field:
@@ -152,7 +148,7 @@ def data_field(value: Any) -> Field:
 def threshold_table(sweep: ThresholdSweep, threshold: float) -> Table:
     names, matrix = (sweep.name, sweep.rest_name), sweep.confusions(np.array([threshold]))[0]
     title = f"Confusion matrix at threshold {threshold:.4g}: {cell_name(sweep.cell)}"
-    caution = ", ".join(filter(None, ["exploratory", caution_for(sweep.cell)]))
+    caution = ", ".join(filter(None, ["exploratory", sweep.cell.holdout.marks]))
     return Table(title, *_matrix(names, matrix), counting_notes(sweep.cell.holdout), caution=caution)
 
 
