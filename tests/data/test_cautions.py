@@ -132,3 +132,11 @@ def test_codes_for_categories_are_a_finding():
     (finding,) = (each for each in findings(dataset) if "codes for categories" in each.text)
     fixed = imb.load(dataset, edits=finding.fix)
     assert [fixed.attribute(name).kind for name in ("Course", "Age at enrollment")] == ["nominal", "numeric"]
+
+
+@pytest.mark.parametrize("columns", [2, 4])
+def test_new_rows_at_the_end_are_found_in_few_columns_and_real_ones_are_not(columns):
+    frame = noise((400, 50), numeric=columns)
+    x, y = weka_smote(frame.drop(columns="class"), frame["class"], 2)
+    assert interpolated_class(imb.load(x.assign(**{"class": y}))) == "c1"
+    assert interpolated_class(imb.load(pd.concat([frame, noise((0, 100), numeric=columns, seed=1)]))) is None

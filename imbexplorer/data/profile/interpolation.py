@@ -45,8 +45,11 @@ def interpolated_class(dataset: Dataset) -> str | None:
     )
     if not len(rows) or not (numeric or nominal):
         return None
+    labels, first = list(dataset.class_counts), equal_sets([y, *numeric, *nominal]) == np.arange(len(y))
+    if _ends_in_new_rows([column[first] for column in numeric], y[first]):
+        return labels[int(y[first][-1])]
     rng = np.random.default_rng(0)
-    distinct = rng.permutation(np.flatnonzero(equal_sets([y, *numeric, *nominal]) == np.arange(len(y))))
+    distinct = rng.permutation(np.flatnonzero(first))
     sizes = np.bincount(y[distinct])
     members = {n: distinct[y[distinct] == n] for n in np.argsort(-sizes)[:_MOST_CLASSES] if sizes[n] >= _FEWEST_ROWS}
 
@@ -61,8 +64,28 @@ def interpolated_class(dataset: Dataset) -> str | None:
             continue
         suspect, controls = points(own), [points(index[: max(len(own), _PROBES)]) for index in others]
         if any(_has_finer_values(suspect, control) for control in controls) or _lies_between(suspect, controls, rng):
-            return list(dataset.class_counts)[int(label)]
+            return labels[int(label)]
     return None
+
+
+def _ends_in_new_rows(numeric: list[Array], y: Array) -> bool:
+    """Mixed rows are followed by a long run of one class, none of which leaves the range of its earlier rows."""
+    others = np.flatnonzero(y != y[-1])
+    if not len(others):
+        return False
+    start = others[-1] + 5  # The last real rows may be of that class too.
+    earlier, added = np.flatnonzero(y[:start] == y[-1]), len(y) - start
+    if len(earlier) < 12 or added < _FEWEST_ROWS or (len(earlier) / start) ** added > 1e-9:
+        return False
+    lone_extremes = 0
+    for column in numeric:
+        real, new = column[earlier], column[start:]
+        lowest, highest = np.fmin.reduce(real), np.fmax.reduce(real)
+        if (new < lowest).any() or (new > highest).any():
+            return False
+        lone_extremes += sum(np.count_nonzero(real == extreme) == 1 for extreme in (lowest, highest))
+    # Among real rows, each extreme is as likely to be in one row as in any other.
+    return bool((len(earlier) / (len(earlier) + added)) ** lone_extremes < 0.07)
 
 
 def _decimals(numbers: Array) -> Array:
