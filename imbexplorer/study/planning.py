@@ -50,9 +50,7 @@ def _folds(study: Study, dataset: Dataset, matrix: Matrix) -> Array:
     except StudyError as error:
         if study.split_related or (caution := grouping_caution(dataset, kept_together=True)) is None:
             raise
-        raise StudyError(
-            f"{error} {caution.text} The option 'Split related rows' (--split-related) turns that off."
-        ) from None
+        raise StudyError(f"{error} {caution.text} More options, or --split-related, turns that off.") from None
 
 
 def _with_test_file(dataset: Dataset, train: Matrix, test: Dataset, notes: list[str]) -> tuple[Matrix, Array]:

@@ -76,7 +76,7 @@ class Study:
         "split_related",
         "bool",
         False,
-        "Split related rows",
+        "Let copies and a person's rows fall into different folds",
         "Let copied rows, and the rows of what seems to be one person or case, fall into different folds, as WEKA "
         "does. The scores are then marked as optimistic.",
         scope="fitting",

@@ -48,11 +48,12 @@ def test_predict_repeats_column_edits_and_never_replaces_a_column():
     [
         {"folds": 3, "repeats": 2, "seed": 0, "positive": "-a $(b)", "scale": "range", "select": 2, "leak_check": True},
         {"split": 62.5, "keep_order": True, "costs": {"it's": {"-a $(b)": 4}}},
-        {"test": "it's here.csv"},
+        {"test": "it's new.csv"},
     ],
 )
 def test_the_copied_command_and_script_give_the_same_numbers(imbx, settings):
     imb.save(synthetic(nominal=1, labels=["-a $(b)", "it's"]), "it's here.csv")
+    imb.save(synthetic(nominal=1, labels=["-a $(b)", "it's"], seed=1), "it's new.csv")
     edits = ["drop:names=x0", 'rename:name=x1,to="two words; `x`"', "subsample:percent=80"]
     data = imb.load("it's here.csv", edits=edits, missing="-1", header=1, keep_case=True)
     results = imb.run(data, ["none", "smote:percent=[50,100]"], "tree", **settings)
