@@ -160,7 +160,7 @@ def test_more_options_set_seed_groups_and_costs(classify, user):
     assert results.cells[0].holdout.costs.tolist() == [[0, 1], [5, 0]]
     assert classify.overview.pane.table.title.startswith("Cost per row")
 
-    user.will_answer(lambda dialog: (user.choose(dialog.group, "No groups"), user.click(dialog.ok)))
+    user.will_answer(lambda dialog: (user.choose(dialog.group, "Automatic"), user.click(dialog.ok)))
     user.click(classify.options, "More options…")
     user.wait_until(lambda: user.session.dataset.group_name is None)
     assert not user.session.dataset.attribute("x3").used
