@@ -150,7 +150,9 @@ def train(
         from ..project import open_project
 
         results = open_project(Path(str(data))).results
-    cell = results.cell(*cell_texts(remedy, classifier)) if results and len(results.study.datasets) == 1 else None
+    cell = (
+        results.cell(*cell_texts(results, remedy, classifier)) if results and len(results.study.datasets) == 1 else None
+    )
     if results and cell and not settings:
         study, trained = results.study, training.train(results.study, cell.key, validation_of(results, cell))
     elif isinstance(data, Results):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..core.errors import StudyError
 from ..core.outputs import Output
+from ..core.specs import Spec
 from ..data.dataset import Dataset, files_of
 from ..pipeline.catalogues import classifier_spec, remedy_spec
 from ..study.methods import with_objects
@@ -170,7 +171,7 @@ def figure(
     """
     from ..reports.figures.chosen import figure_named
 
-    remedy, classifier = cell_texts(remedy, classifier)
+    remedy, classifier = cell_texts(results, remedy, classifier)
     drawing = {"x": x, "y": y, "size": size, "depth": depth, "misclassified": misclassified, "synthetic": synthetic}
     return figure_named(
         results,
@@ -253,12 +254,18 @@ def make_study(
     )
 
 
-def cell_texts(remedy: Any, classifier: Any) -> tuple[Any, Any]:
-    """What results call a remedy and a classifier that may be objects."""
-    return (
-        remedy if isinstance(remedy, str | None) else remedy_spec(remedy).text,
-        classifier if isinstance(classifier, str | None) else classifier_spec(classifier).text,
-    )
+def cell_texts(results: Results, remedy: Any, classifier: Any) -> tuple[Any, Any]:
+    """What the results call a remedy and a classifier that may be objects."""
+
+    def text_of(given: Any, spec_of: Callable[[Any], Spec[Any]], known: Sequence[str]) -> Any:
+        if isinstance(given, str | None):
+            return given
+        if f"{(text := spec_of(given).text)} (2)" in known:
+            raise StudyError(f"Several objects of this study print as {text}. Name one as `scores` shows it.")
+        return text
+
+    study = results.study
+    return text_of(remedy, remedy_spec, study.remedies), text_of(classifier, classifier_spec, study.classifiers)
 
 
 def saved_study(path: Path) -> Study:

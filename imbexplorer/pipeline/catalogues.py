@@ -100,14 +100,8 @@ def _step(estimator: Any, catalogue: Catalogue[Any], entry_for: Callable[..., An
             return catalogue.parse(f"{path}:{','.join(f'{name}={text}' for name, text in arguments.items())}").steps[0]
         except SpecError:
             pass  # Such as nested tuples, which spec text cannot hold.
-    entry = entry_for(
-        lambda values: estimator,
-        name=one_line_repr(estimator),
-        title=f"the Python object {type(estimator).__name__}",
-        family="Python objects",
-        use_when="",
-        python_object=True,
-    )
+    name = one_line_repr(estimator)
+    entry = entry_for(lambda values: estimator, name=name, title=name, family="", use_when="", python_object=True)
     return Step(entry, {})
 
 

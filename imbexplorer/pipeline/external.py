@@ -41,7 +41,14 @@ def library_of(part: Any) -> str:
 def one_line_repr(estimator: Any) -> str:
     """Without memory addresses, which would change the random stream from run to run."""
     from sklearn import config_context
+    from sklearn.pipeline import Pipeline
 
+    name = type(estimator).__name__
+    if isinstance(estimator, Pipeline):
+        return f"{name}({', '.join(one_line_repr(step) for _, step in estimator.steps)})"
+    if library_of(estimator) == "xgboost":  # It prints its unset parameters, and cuts off the ones that are set.
+        given = estimator.get_params(deep=False).items()
+        return f"{name}({', '.join(f'{key}={value!r}' for key, value in given if value is not None)})"
     with config_context(print_changed_only=True):
         return " ".join(re.sub(r" at 0x[0-9a-fA-F]+", "", repr(estimator)).split())
 
@@ -71,6 +78,12 @@ def class_values(labels: tuple[str, ...]) -> Array:
     if set(labels) == {"False", "True"}:
         return np.array([label == "True" for label in labels])
     return np.array(labels, dtype=object)
+
+
+def class_numbers(rows: Rows, last: int | None = None) -> Array:
+    """For libraries that need 0, 1, 2…: the classes with rows in sorted order, with the class `last` at their end."""
+    values = class_values(rows.labels)
+    return np.argsort(sorted(range(len(values)), key=lambda j: (not rows.counts[j], j == last, values[j])))
 
 
 def class_indices(found: Any, values: Array) -> Array:

@@ -13,7 +13,16 @@ from ..core.arrays import Array
 from ..learning.contracts import Context, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
-from .external import class_indices, class_values, failures_named, fresh_copy, library_of, one_line_repr, parts
+from .external import (
+    class_indices,
+    class_numbers,
+    class_values,
+    failures_named,
+    fresh_copy,
+    library_of,
+    one_line_repr,
+    parts,
+)
 from .external_inputs import Inputs
 
 
@@ -80,8 +89,7 @@ def _class_values(estimator: Any, rows: Rows, context: Context) -> Array:
     is_text = values.dtype == object
     if not (weighs_positive and is_text) and all(library_of(part) != "xgboost" for part in every):
         return values
-    order = sorted(range(len(values)), key=lambda j: (not rows.counts[j], is_text and j == context.positive, values[j]))
-    return np.argsort(order)
+    return class_numbers(rows, context.positive if is_text else None)
 
 
 def _weights_keyword(estimator: Any) -> str | None:

@@ -45,7 +45,8 @@ class Inputs:
         transforms = any(hasattr(step, "transform") for step in steps)
         imputes = any(type(step).__module__.startswith("sklearn.impute") for step in steps)
         takes_missing = all(_accepts(part, "allow_nan") for part in every if not isinstance(part, Pipeline))
-        counts = any(_accepts(part, "positive_only") for part in every)
+        # Counts, and values that are cut at a threshold, lose their meaning when they are centred.
+        counts = any(_accepts(part, "positive_only") or hasattr(part, "binarize") for part in every)
         return cls("unscaled" if transforms or counts else "scaled", imputes or takes_missing)
 
     @property

@@ -10,10 +10,11 @@ from ..core.arrays import Array
 from ..core.errors import SpecError
 from ..core.options import suggestion
 from ..learning.contracts import Context
+from ..learning.costs import label_index
 from ..learning.matrix import Schema
 from ..learning.neighbours import nearest
 from ..learning.rows import Origin, Rows
-from .external import class_indices, class_values, failures_named, fresh_copy
+from .external import class_indices, class_numbers, class_values, failures_named, fresh_copy, library_of, parts
 
 
 def sample_external(original: Any, rows: Rows, context: Context) -> Rows:
@@ -32,7 +33,7 @@ def sample_external(original: Any, rows: Rows, context: Context) -> Rows:
         sampler.set_params(categorical_features=_nominal_columns(sampler.categorical_features, rows.encoding.schema))
     elif takes_codes and numeric:
         context.note(f"{name} treats each distinct number as a label. SMOTENC is made for mixed attributes.")
-    values = class_values(rows.labels)
+    values = _class_values(sampler, rows)
     with failures_named(sampler, rows):
         returned, labels = sampler.fit_resample(given.copy(), values[rows.y])
         returned, y = np.asarray(returned, np.float64), class_indices(labels, values)
@@ -60,6 +61,21 @@ def sample_external(original: Any, rows: Rows, context: Context) -> Rows:
     result.codes[new] = np.where(result.codes[new] < 0, -1, codes)
     result.y[new], result.origin[new], result.parents[new] = made_y, Origin.SYNTHETIC, -1
     return replace(result, source=None, places=None)
+
+
+def _class_values(sampler: Any, rows: Rows) -> Array:
+    """A user's code gets the labels. Some of imbalanced-learn's samplers need numbers, in their strategies too."""
+    strategies = {part: getattr(part, "sampling_strategy", None) for part in parts(sampler)}
+    if library_of(sampler) != "imblearn" or hasattr(sampler, "func") or any(map(callable, strategies.values())):
+        return class_values(rows.labels)
+    numbers = class_numbers(rows)
+    for part, strategy in strategies.items():
+        if isinstance(strategy, dict | list):
+            places = {key: label_index(str(key), rows.labels) for key in strategy}
+            present = {int(numbers[place]): key for key, place in places.items() if rows.counts[place]}
+            is_counts = isinstance(strategy, dict)
+            part.sampling_strategy = {n: strategy[key] for n, key in present.items()} if is_counts else list(present)
+    return numbers
 
 
 def _nominal_columns(declared: Any, schema: Schema) -> list[int]:

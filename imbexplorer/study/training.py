@@ -43,7 +43,7 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
         label_values(dataset, labels),
         tuple(matrix.counts.tolist()),
         (*fitted.notes, *_hidden_notes(study, dataset), *_score_notes(pipeline, fitted, matrix)),
-        dict(library_versions()),
+        library_versions() | pipeline.load_libraries(),
         validation,
     )
 

@@ -12,13 +12,14 @@ from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, HistGradie
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
-from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
 
 import imbexplorer as imb
 from imbexplorer.evaluation.measure import Measure
+from imbexplorer.pipeline.class_paths import SAMPLER_PATHS
 from support import synthetic
 
 NUMERIC = synthetic(labels=["no", "yes"]).frame
@@ -50,10 +51,11 @@ def test_a_pipeline_scores_as_in_scikit_learn_and_is_not_fitted():
     assert not hasattr(pipeline[-1], "classes_") and pipeline[-1].random_state is None
 
 
-def test_counts_stay_counts():
+@pytest.mark.parametrize("estimator", [MultinomialNB(), BernoulliNB()])
+def test_counts_stay_counts(estimator):
     frame = NUMERIC.assign(**{name: NUMERIC[name].abs().mul(3).round() for name in NUMERIC.columns[:-1]})
-    cell = only_cell(frame, "none", MultinomialNB())
-    np.testing.assert_allclose(cell.scores[0], as_the_library_would(MultinomialNB(), frame, cell))
+    cell = only_cell(frame, "none", estimator)
+    np.testing.assert_allclose(cell.scores[0], as_the_library_would(estimator, frame, cell))
 
 
 def test_missing_numbers_reach_a_classifier_that_takes_them():
@@ -118,7 +120,10 @@ def test_an_unset_seed_follows_the_study_and_workers_agree():
 
 def test_objects_that_print_alike_stay_apart():
     pipelines = [make_pipeline(FunctionTransformer(lambda X, k=k: X[:, :k]), GaussianNB()) for k in (1, 4)]
-    first, second = run(NUMERIC, "none", pipelines).cells
+    results = run(NUMERIC, "none", pipelines)
+    first, second = results.cells
+    with pytest.raises(imb.ImbexplorerError, match="Several objects"):
+        imb.train(results, "none", pipelines[1])
     assert second.classifier == f"{first.classifier} (2)" and not np.allclose(first.scores, second.scores)
 
 
@@ -176,6 +181,13 @@ def test_rows_come_back_typed_and_with_their_origin(sampler, origins):
     assert origins is None or origin.value_counts()[lambda counts: counts > 0].to_dict() == origins
     assert origins or len(made)
     assert not len(made) or 0 < made[["n0", "n1"]].isna().mean().mean() < 0.3
+
+
+def test_every_sampler_takes_text_labels_and_strategies_name_them():
+    frame = synthetic((60, 30), nominal=1, shift=2, labels=["no", "yes"]).frame
+    for path in SAMPLER_PATHS:
+        assert imb.resample(frame, path).after["yes"] >= 29, path
+    assert imb.resample(frame, RandomUnderSampler(sampling_strategy={"no": 7})).after == {"no": 7, "yes": 30}
 
 
 def test_new_rows_take_labels_of_their_own_class():
