@@ -40,8 +40,9 @@ def check_command_line(imbx: Path, data: Path) -> None:
         saved = data.with_name(f"resampled.{suffix}")
         run("resample", data, "-r", "smote:percent=200", "-o", saved)
         assert run("info", saved, "--json")["class_counts"] == {"high": 115, "low": 108}
-    run("predict", data, data, "-c", "tree", "-o", data.with_name("labelled.xlsx"))
-    print("ok: every data format, and predict")
+    run("train", data, "-c", "forest", "-o", data.with_name("model.imbm"))
+    run("predict", data.with_name("model.imbm"), data, "-o", data.with_name("labelled.xlsx"))
+    print("ok: every data format, and a saved model")
 
 
 def check_window(program: Path, folder: Path) -> None:

@@ -28,7 +28,8 @@ Name: "{autoprograms}\imbexplorer"; Filename: "{app}\imbexplorer.exe"
 [Registry]
 Root: HKA; Subkey: "Software\Classes\.arff\OpenWithProgids"; ValueType: string; ValueName: "imbexplorer.file"; ValueData: ""; Flags: uninsdeletevalue
 Root: HKA; Subkey: "Software\Classes\.imbx\OpenWithProgids"; ValueType: string; ValueName: "imbexplorer.file"; ValueData: ""; Flags: uninsdeletevalue
-Root: HKA; Subkey: "Software\Classes\imbexplorer.file"; ValueType: string; ValueData: "imbexplorer data or project"; Flags: uninsdeletekey
+Root: HKA; Subkey: "Software\Classes\.imbm\OpenWithProgids"; ValueType: string; ValueName: "imbexplorer.file"; ValueData: ""; Flags: uninsdeletevalue
+Root: HKA; Subkey: "Software\Classes\imbexplorer.file"; ValueType: string; ValueData: "imbexplorer data, project or model"; Flags: uninsdeletekey
 Root: HKA; Subkey: "Software\Classes\imbexplorer.file\DefaultIcon"; ValueType: string; ValueData: "{app}\imbexplorer.exe,0"
 Root: HKA; Subkey: "Software\Classes\imbexplorer.file\shell\open\command"; ValueType: string; ValueData: """{app}\imbexplorer.exe"" ""%1"""
 

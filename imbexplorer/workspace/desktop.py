@@ -19,6 +19,7 @@ BUNDLE_ID = "org.imbexplorer.imbexplorer"
 FILE_TYPES = {
     "arff": ("text/x-arff", "ARFF data", "text/plain"),
     "imbx": ("application/x-imbexplorer-project", "imbexplorer project", "application/zip"),
+    "imbm": ("application/x-imbexplorer-model", "imbexplorer model", "application/zip"),
 }
 _MAKE_SHORTCUT = (
     "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:IMBX_LINK); $link.TargetPath = $env:IMBX_TARGET;"

@@ -68,6 +68,6 @@ def test_the_menu_entry_is_added_and_removed(tmp_path, monkeypatch):
     entry.read(desktop.add_menu_entry(), "utf-8")
     assert entry["Desktop Entry"]["Exec"] == '"/my apps/100%% é/python" "-P" "-m" "imbexplorer.ui.app" %f'
     globs = ElementTree.parse(tmp_path / "mime/packages/imbexplorer.xml").findall(".//{*}glob")
-    assert [glob.get("pattern") for glob in globs] == ["*.arff", "*.imbx"]
+    assert [glob.get("pattern") for glob in globs] == ["*.arff", "*.imbx", "*.imbm"]
     desktop.remove_menu_entry()
     assert list(tmp_path.rglob("imbexplorer.*")) == []
