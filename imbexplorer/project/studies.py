@@ -47,12 +47,19 @@ def store_method(method: Method) -> dict[str, Any]:
         "title": method.title,
         "capabilities": sorted(method.capabilities),
         "costs": method.costs,
+        "without_amount": method.without_amount,
+        "amount": method.amount,
     }
 
 
 def _load_method(entry: dict[str, Any]) -> Method:
     return Method(
-        entry["text"], entry["title"], frozenset(map(Capability, entry["capabilities"])), tuple(entry["costs"])
+        entry["text"],
+        entry["title"],
+        frozenset(map(Capability, entry["capabilities"])),
+        tuple(entry["costs"]),
+        without_amount=entry["without_amount"],
+        amount=entry["amount"],
     )
 
 

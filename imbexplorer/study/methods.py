@@ -7,8 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.errors import StudyError
-from ..core.specs import Capability, Catalogue, Spec
+from ..core.specs import Capability, Catalogue, Spec, step_text, value_text
 from ..learning.costs import Costs
+from ..remedies.amounts import AMOUNTS
+
+_AMOUNT_OPTIONS = (*AMOUNTS, "max", "bias", "sampling_strategy")
 
 
 @dataclass(frozen=True)
@@ -20,12 +23,14 @@ class Method:
     capabilities: frozenset[Capability]
     costs: tuple[Costs, ...] = ()  # Those that its steps were given.
     spec: Spec[Any] | None = field(default=None, compare=False, repr=False)
+    without_amount: str = ""  # Its text without the options that say how much to resample.
+    amount: str = ""  # Those options.
 
     @classmethod
     def of(cls, spec: Spec[Any]) -> Method:
         title = ", then ".join(step.entry.title for step in spec.steps)
         given = (step.values[o.name] for step in spec.steps for o in step.entry.options if o.kind == "costs")
-        return cls(spec.text, title, spec.capabilities, tuple(filter(None, given)), spec)
+        return cls(spec.text, title, spec.capabilities, tuple(filter(None, given)), spec, *_split_amount(spec))
 
     @property
     def is_object(self) -> bool:
@@ -39,6 +44,16 @@ class Method:
                 "that made it can train it again."
             )
         return self.spec or catalogue.parse(self.text)
+
+
+def _split_amount(spec: Spec[Any]) -> tuple[str, str]:
+    steps, amounts = [], []
+    for step in spec.steps:
+        changed = [option for option in step.entry.options if step.values[option.name] != option.default]
+        texts = {option.name: value_text(option, step.values[option.name]) for option in changed}
+        amounts += [f"{name}={texts.pop(name)}" for name in _AMOUNT_OPTIONS if name in texts]
+        steps.append(step_text(step.entry, texts))
+    return "+".join(steps), ", ".join(amounts)
 
 
 def methods_named(texts: Iterable[str], catalogue: Catalogue[Any], known: Mapping[str, Method]) -> dict[str, Method]:

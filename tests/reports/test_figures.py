@@ -6,6 +6,8 @@ from matplotlib.text import Text
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+import imbexplorer as imb
+from imbexplorer.core.specs import Catalogue
 from imbexplorer.evaluation.measure import Measure
 from imbexplorer.reports.export import save_figure
 from imbexplorer.reports.figures import comparisons, curves, heat, scatter
@@ -114,3 +116,13 @@ def test_dollars_are_not_mathematics_and_long_names_keep_both_ends():
 def test_a_figure_saves_in_each_format(course, tmp_path, suffix, sign):
     save_figure(heat.confusion_figure(course.cells[0]), tmp_path / f"f{suffix}")
     assert sign in (tmp_path / f"f{suffix}").read_bytes()
+
+
+def test_stored_amounts_are_drawn_without_parsing_a_spec(tmp_path, monkeypatch):
+    remedies = ["none", "smote:percent=[100,200],k=3", "random-under:ratio=[0.5,1]"]
+    imb.export(imb.run(synthetic(), remedies, ["naive-bayes"], folds=2, jobs=1), tmp_path / "study.imbx")
+    results = imb.open_results(tmp_path / "study.imbx")
+    monkeypatch.delattr(Catalogue, "fields")
+    figure = built(VIEWS["amount"], results, LIGHT)
+    assert len([axes for axes in figure.axes if axes.lines]) == 2
+    assert "smote:k=3" in texts(figure) and "percent=200" in texts(figure)

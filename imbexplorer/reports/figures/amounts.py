@@ -10,11 +10,8 @@ from matplotlib.ticker import StrMethodFormatter
 
 from ...core.arrays import Array
 from ...core.errors import StudyError
-from ...core.specs import step_text
 from ...core.wording import count_text
 from ...evaluation.measure import Measure
-from ...pipeline.catalogues import REMEDIES
-from ...remedies.amounts import AMOUNTS
 from ...study.methods import Method
 from ...study.results import Cell, Results
 from ..palette import class_colour, series_colour
@@ -22,7 +19,6 @@ from ..tables.comparisons import caution_of
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
 
-_AMOUNTS = (*AMOUNTS, "max", "bias", "sampling_strategy")
 _MOST_CLASSES = 40
 _MARKERS = "osD^vP"
 
@@ -105,13 +101,11 @@ def resampling_methods(grid: Grid, remedies: Mapping[str, Method]) -> dict[str, 
     methods: dict[str, dict[str, tuple[str, Cell]]] = {}
     for cell in grid.cells:
         if _resamples(cell) and cell.classifier is not None:
-            if remedies[cell.remedy].is_object:
+            remedy = remedies[cell.remedy]
+            if remedy.is_object:
                 methods[cell.remedy] = {cell.remedy: ("as given", cell)}
-                continue
-            steps = REMEDIES.fields(cell.remedy)
-            method = "+".join(step_text(e, {k: v for k, v in given.items() if k not in _AMOUNTS}) for e, given in steps)
-            amount = ", ".join(f"{k}={v}" for _, given in steps for k, v in given.items() if k in _AMOUNTS)
-            methods.setdefault(method, {})[cell.remedy] = amount or "default", cell
+            else:
+                methods.setdefault(remedy.without_amount, {})[cell.remedy] = remedy.amount or "default", cell
     return {method: amounts for method, amounts in methods.items() if len(amounts) > 1} or methods
 
 
