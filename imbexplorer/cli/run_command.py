@@ -57,10 +57,9 @@ def _study(options: Namespace) -> Study:
     else:
         study = api.make_study([load_input(path, options) for path in each_data_set(options.files)], **settings)
     if "compare" in options:
-        from ..learning.inputs import shape_of
-        from ..remedies.presets import preset_for
+        from ..study.estimates import remedies_to_compare
 
-        study = replace(study, remedies=(*study.remedies, *preset_for(max(map(shape_of, study.datasets)))))
+        study = replace(study, remedies=(*study.remedies, *remedies_to_compare(study.datasets)))
     return study
 
 
@@ -136,6 +135,7 @@ def _print(results: Results, options: Namespace) -> None:
             say(str(caution))
         return
     from ..api import studies as api
+    from ..evaluation.verdict import NO_VERDICT, why_no_verdict
     from ..reports.documents.weka_text import weka_text
     from ..reports.tables.summary import comparison_table, run_tables
 
@@ -154,3 +154,5 @@ def _print(results: Results, options: Namespace) -> None:
     if verdict := api.verdict(results):
         print_text("\nVerdict", "bold")
         print_text(verdict)
+    else:
+        print_text(f"\n{NO_VERDICT} {why_no_verdict(results.study)}")

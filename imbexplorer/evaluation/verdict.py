@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from ..core.cautions import sentence
 from ..core.wording import count_text, counted, listed, number_text, p_text
 from ..study.results import Cell, Results, cell_name
+from ..study.study import Study
 from .comparison import Comparison, against_baseline, cells_of, compare, corrected, decision_measure, has_folds
 from .measure import Measure, confusion
 from .significance import ALPHA
 
 RANKING = Measure("average_precision")
+NO_VERDICT = "No verdict."
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,14 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
 def verdicts(results: Results) -> list[Verdict]:
     """One for each data set that has one."""
     return [found for name in results.study.by_name if (found := verdict(results, name))]
+
+
+def why_no_verdict(study: Study) -> str:
+    if study.baseline is None:
+        return "Add “No remedy” (none) too, to see whether a remedy helps."
+    if len(study.remedies) == 1:
+        return "Add a remedy beside “No remedy” (none) to see whether it helps."
+    return "A remedy and its baseline must both finish."
 
 
 def _leader(comparisons: Sequence[Comparison]) -> Comparison:

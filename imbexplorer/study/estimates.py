@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..core.specs import Shape
 from ..learning.inputs import shape_of
 from ..pipeline.pipeline import Pipeline
 from ..remedies.chain import estimate
+from ..remedies.presets import preset_for
 from .executors.machine import cores, free_memory
 from .protocol import Protocol
 from .study import CellKey, Study
+
+if TYPE_CHECKING:
+    from ..data.dataset import Dataset
 
 SLOW_SECONDS = 120
 _BYTES_PER_VALUE = 12  # The float32 rows, their view and a working copy.
@@ -50,6 +55,11 @@ def fold_cost(pipeline: Pipeline, training: Shape) -> FoldCost:
 def estimate_seconds(study: Study) -> float:
     """Work on one core."""
     return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for cost in _costs(study).values())
+
+
+def remedies_to_compare(datasets: Iterable[Dataset]) -> tuple[str, ...]:
+    """The preset, as far as it is quick on the largest of these."""
+    return preset_for(max(map(shape_of, datasets)))
 
 
 def slow_parts(study: Study) -> list[Slow]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -18,6 +18,7 @@ from .choices import Choices
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
+    from ..study.estimates import Slow
 
 _METHOD = Option("method", "choice", "cv", "", "", choices=("cv", "split", "test"))
 _FIRST_OFFERED = {name: setting.default for name, setting in SETTINGS.items()} | {"split": 66}
@@ -86,6 +87,13 @@ class Draft:
             datasets=(dataset, *self.more_data),
             remedies=self.remedies.chosen,
             classifiers=self.classifiers.chosen,
+        )
+
+    def quickened(self, slow: Sequence[Slow]) -> Draft:
+        """With each slow part replaced by its fast alternative, or dropped if it has none."""
+        return self.changed(
+            remedies=self.remedies.swapping({p.spec: p.faster for p in slow if p.kind == "remedy"}),
+            classifiers=self.classifiers.swapping({p.spec: p.faster for p in slow if p.kind == "classifier"}),
         )
 
     def suited_to(self, dataset: Dataset) -> Draft:

@@ -23,28 +23,17 @@ class History:
     @classmethod
     def replayed(cls, original: Dataset | None, last: Dataset, known: Iterable[Dataset] = ()) -> History:
         """The steps from `original` to `last`; one step if they cannot be repeated. `known` states are reused."""
-        from ..data.edits.catalogue import apply_edit
-
         if original is None or original is last:
             return cls((last,))
-        states, by_edits = [original], {dataset.edits: dataset for dataset in known}
-        try:
-            for edit in last.edits[len(original.edits) : -1]:
-                stored = by_edits.get((*states[-1].edits, edit))
-                states.append(apply_edit(states[-1], edit) if stored is None else stored)
-        except ImbexplorerError:
-            states = [original]
-        return cls((*states, last), len(states))
+        edits = last.edits[len(original.edits) : -1]
+        between = _states_after(original, edits, known)
+        if len(between) < len(edits):
+            between = []
+        return cls((original, *between, last), len(between) + 1)
 
     def with_undone(self, edits: Iterable[str]) -> History:
         """With these edits waiting for Redo, as far as they can be repeated."""
-        from ..data.edits.catalogue import apply_edit
-
-        states = list(self.states)
-        with suppress(ImbexplorerError):
-            for edit in edits:
-                states.append(apply_edit(states[-1], edit))
-        return replace(self, states=tuple(states))
+        return replace(self, states=(*self.states, *_states_after(self.states[-1], edits)))
 
     @property
     def undone(self) -> tuple[str, ...]:
@@ -67,3 +56,16 @@ class History:
 
     def at(self, position: int) -> History:
         return replace(self, position=min(max(position, 0), len(self.states) - 1))
+
+
+def _states_after(dataset: Dataset, edits: Iterable[str], known: Iterable[Dataset] = ()) -> list[Dataset]:
+    """One for each edit, up to the first that cannot be repeated."""
+    from ..data.edits.catalogue import apply_edit
+
+    states, by_edits = [], {each.edits: each for each in known}
+    with suppress(ImbexplorerError):
+        for edit in edits:
+            stored = by_edits.get((*dataset.edits, edit))
+            dataset = apply_edit(dataset, edit) if stored is None else stored
+            states.append(dataset)
+    return states

@@ -249,7 +249,7 @@ def test_the_leak_check_is_marked(classify, user):
 def test_without_the_baseline_there_is_no_verdict(classify, user):
     user.tick(classify.remedies.list, "No remedy")
     run(user, classify)
-    assert classify.overview.verdict.toPlainText().startswith("No verdict. Tick “No remedy”")
+    assert classify.overview.verdict.toPlainText().startswith("No verdict. Add “No remedy”")
 
 
 def test_compare_remedies_ticks_the_preset_and_starts(classify, user):

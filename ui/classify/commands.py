@@ -13,9 +13,7 @@ from PySide6.QtWidgets import QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import MODEL_SUFFIX
-from imbexplorer.learning.inputs import shape_of
-from imbexplorer.remedies.presets import preset_for
-from imbexplorer.study.estimates import Slow, slow_parts
+from imbexplorer.study.estimates import Slow, remedies_to_compare, slow_parts
 from imbexplorer.study.results import Cell, Results, cell_name
 from imbexplorer.study.study import Study
 
@@ -27,7 +25,6 @@ from ..widgets.basics import disable_because
 from .runner import StudyRunner
 
 if TYPE_CHECKING:
-    from imbexplorer.data.dataset import Dataset
     from imbexplorer.pipeline.trained import TrainedModel
 
 _MOST_WARNINGS = 8
@@ -128,17 +125,14 @@ class StudyCommands(QObject):
         if self._session.work is not work:
             return
         if answer == quicker:
-            draft = self._session.draft
-            self._session.change(
-                remedies=draft.remedies.swapping({part.spec: part.faster for part in slow if part.kind == "remedy"}),
-                classifiers=draft.classifiers.swapping({p.spec: p.faster for p in slow if p.kind == "classifier"}),
-            )
+            draft = self._session.draft.quickened(slow)
+            self._session.change(remedies=draft.remedies, classifiers=draft.classifiers)
         if answer and (chosen := self._study()):
             self._runner.start(chosen)
 
     def _compare(self) -> None:
         if (dataset := self._session.dataset) is not None:
-            self._checking.run(partial(_preset, (dataset, *self._session.draft.more_data)), self._on_preset)
+            self._checking.run(partial(remedies_to_compare, (dataset, *self._session.draft.more_data)), self._on_preset)
 
     def _on_preset(self, remedies: Sequence[str]) -> None:
         self._session.change(remedies=self._session.draft.remedies.only(remedies))
@@ -190,10 +184,6 @@ class StudyCommands(QObject):
     def _on_copied(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self._session.log("Copied the study.")
-
-
-def _preset(datasets: Sequence[Dataset]) -> Sequence[str]:
-    return preset_for(max(map(shape_of, datasets)))
 
 
 def _training(results: Results, cell: Cell) -> Callable[[], TrainedModel]:

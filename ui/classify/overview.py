@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.measure import AVERAGES, Measure
-from imbexplorer.evaluation.verdict import Verdict, verdict
+from imbexplorer.evaluation.verdict import NO_VERDICT, Verdict, verdict, why_no_verdict
 from imbexplorer.reports.tables import summary as tables
 from imbexplorer.reports.tables.table import Field, Table
 from imbexplorer.scoring.metrics import METRICS, available_metrics, deciding_metric
@@ -141,10 +141,7 @@ class Overview(QWidget):
 
     def _on_judged(self, study: Study, found: Verdict | None) -> None:
         if found is None:
-            advice = "Tick a remedy beside “No remedy”" if study.baseline else "Tick “No remedy” too"
-            complete = study.baseline and len(study.remedies) > 1
-            why = "A remedy and its baseline must both finish." if complete else f"{advice} to see whether one helps."
-            self._say("info", why, "No verdict.")
+            self._say("info", why_no_verdict(study), NO_VERDICT)
         else:
             meaningless = any(caution.meaningless for caution in found.best.holdout.cautions)
             kind = "warning" if meaningless else "good" if found.gain else "info"

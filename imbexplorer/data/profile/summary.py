@@ -107,11 +107,15 @@ def edit_preview(dataset: Dataset, spec_text: str) -> str:
     """What an edit would leave, in a line or two."""
     edited = apply_edit(dataset, spec_text)
     (step, *_) = edit_steps(spec_text)
-    if step.entry.name == "missing":
-        names = list(step.values["names"])
-        blanked = int(dataset.frame[names].count().sum() - edited.frame[names].count().sum())
-        return f"{counted(blanked, 'value')} would become missing."
-    if step.entry.per_column and (name := step.values.get("name")) not in (None, edited.class_name):
+    if step.entry.preview is not None:
+        return step.entry.preview(dataset, edited, step.values)
+    name = step.values.get("name")
+    if (
+        step.entry.per_column
+        and name is not None
+        and name != edited.class_name
+        and edited.attribute(name).kind == "nominal"
+    ):
         return f"{name}: {_label_counts(edited.frame[name].value_counts(sort=False).to_dict())}."
     return outcome_text(edited)
 

@@ -36,12 +36,15 @@ def data_table(results: Results) -> Table:
                 Field.label(dataset_label(results, name)),
                 *map(Field.count, (len(data), len(used), data.frame[used].isna().to_numpy().sum())),
                 Field.label(data.class_name or ""),
-                Field.label("; ".join(sizes[:_MOST_NAMED_CLASSES]) + "; …" * (len(sizes) > _MOST_NAMED_CLASSES)),
+                Field.label(
+                    "; ".join(sizes[:_MOST_NAMED_CLASSES]) + ("; …" if len(sizes) > _MOST_NAMED_CLASSES else "")
+                ),
                 Field.label(minorities.get(name, "")),
                 Field.number(data.imbalance_ratio or math.nan, 2),
             ]
         )
-        notes += [f"Edits to {name}: {'; '.join(describe_edit(e).rstrip('.') for e in data.edits)}."] * bool(data.edits)
+        if data.edits:
+            notes.append(f"Edits to {name}: {'; '.join(describe_edit(e).rstrip('.') for e in data.edits)}.")
     columns = ("Data set", "Rows", "Attributes used", "Missing values", "Class", "Rows per class", "Class of interest")
     return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
 
@@ -83,12 +86,12 @@ def _analysis(results: Results) -> Iterator[str]:
     if marks := caution_of(results.succeeded):
         yield f"The results are marked as follows: {marks}."
     if has_folds(holdout):
-        yield f"Scores are pooled over folds{' and averaged over repeats' * (len(holdout.fold) > 1)}."
+        yield f"Scores are pooled over folds{' and averaged over repeats' if len(holdout.fold) > 1 else ''}."
     if study.user_costs:
         costs = json.dumps(study.user_costs, ensure_ascii=False)
         yield f"Costs, by actual and then predicted class, were {costs}; any other error cost 1."
     if study.baseline and len(study.remedies) > 1:
-        source = " (Nadeau and Bengio, 2003)" * has_folds(holdout)
+        source = " (Nadeau and Bengio, 2003)" if has_folds(holdout) else ""
         yield (
             f"Each remedy was compared with no remedy on {decision_measure(results).title().lower()} and on the "
             f"average precision of the class of interest, by a two-sided {method_name(holdout)}{source} at the 5% "

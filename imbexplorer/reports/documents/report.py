@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ...core.cautions import Caution
 from ...core.errors import StudyError
 from ...evaluation.comparison import cells_of, decision_measure
-from ...evaluation.verdict import RANKING, Verdict, verdict
+from ...evaluation.verdict import NO_VERDICT, RANKING, Verdict, verdict, why_no_verdict
 from ...study.results import Cell, Results, cell_name, classifier_name
 from ..figures.gallery import reported_views
 from ..figures.view import Place, Selection, View
@@ -93,7 +93,7 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
 
 def _comparison(results: Results, name: str) -> Iterator[Part]:
     yield from results.cautions_of(name)
-    yield verdict(results, name) or "There is no verdict: it needs a remedy and 'none' with the same classifier."
+    yield verdict(results, name) or f"{NO_VERDICT} {why_no_verdict(results.study)}"
     if cells_of(results, name):
         yield comparison_table(results, decision_measure(results, name), name)
         yield comparison_table(results, RANKING, name)
