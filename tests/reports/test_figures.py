@@ -119,7 +119,7 @@ def test_a_figure_saves_in_each_format(course, tmp_path, suffix, sign):
 
 
 def test_stored_amounts_are_drawn_without_parsing_a_spec(tmp_path, monkeypatch):
-    remedies = ["none", "smote:percent=[100,200],k=3", "random-under:ratio=[0.5,1]"]
+    remedies = ["none", "smote:percent=[100,200],k=3", "random-under:ratio=[1,2]"]
     imb.export(imb.run(synthetic(), remedies, ["naive-bayes"], folds=2, jobs=1), tmp_path / "study.imbx")
     results = imb.open_results(tmp_path / "study.imbx")
     monkeypatch.delattr(Catalogue, "fields")
