@@ -33,7 +33,7 @@ GROWTH = (
         "float",
         None,
         "Percent added",
-        "Rows added to the class of interest, as a percentage of its rows; 200 triples it.",
+        "Rows added to the small class, as a percentage of its rows; 200 triples it.",
         minimum=0,
         maximum=1e7,
     ),
@@ -66,10 +66,12 @@ def additions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
     if values["counts"] is not None:
         target = _named_counts(rows, values)
     elif values["percent"] is not None:
-        label = context.positive if chosen is None else chosen
+        label = context.minority if chosen is None else chosen
         target[label] += math.floor(int(target[label]) * exact(values["percent"]) / 100)
         if not rows.counts[label]:
             _note_absent(rows, label, context)
+        elif len(rows.labels) > 2 and values["class"] is None:
+            context.note(f"The percentage was added to class {named(rows, label)} alone.")
     else:
         target = np.maximum(target, math.ceil(int(target.max()) / exact(values["ratio"] or 1)))
     added = {}
@@ -94,8 +96,10 @@ def reductions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
         for label in np.flatnonzero(target > rows.counts).tolist():
             context.note(f"Class {named(rows, label)} has fewer than the {target[label]} rows asked; none was added.")
     elif values["percent"] is not None:
-        largest = max(range(len(target)), key=lambda label: (target[label], label != context.positive))
+        largest = max(range(len(target)), key=lambda label: (target[label], label != context.minority))
         target[largest] -= math.floor(int(target.max()) * exact(values["percent"]) / 100)
+        if len(rows.labels) > 2:
+            context.note(f"The percentage was removed from class {named(rows, largest)} alone.")
     else:
         target[:] = ceiling(rows, values["ratio"] or 1, context)
     return cuts(rows, target, context)

@@ -14,10 +14,10 @@ from ..learning.rows import Rows
 from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
 from .clusters import cluster, clustering_seconds
-from .oversampling import FAMILY, PARTNERS, border_seconds, foreign_share, smote_brood, smote_seconds
-from .synthesis import Brood, between, class_neighbours, evenly, extended, members_of
+from .oversampling import FAMILY, PARTNERS, border_seconds, foreign_share, smote_batch, smote_seconds
+from .synthesis import Batch, between, class_neighbours, evenly, extended, members_of
 
-_JUDGES = neighbours_option(
+_BORDER_TEST = neighbours_option(
     10, "The nearest rows of any class that decide whether a row is safe, at the border or noise.", "m", "Border test"
 )
 _MOST_CLUSTERS = 100
@@ -25,38 +25,38 @@ _SPARSITY_SAMPLE = 500
 
 
 def borderline_smote(rows: Rows, values: Values, context: Context) -> Rows:
-    broods = []
+    batches = []
     for label, total in additions(rows, values, context).items():
         members = members_of(rows, label)
         foreign = foreign_share(rows, members, values["m"])
         border = members[(foreign >= 0.5) & (foreign < 1)]
         if not len(border):
-            broods.append(_plain(rows, members, total, values, "no border rows", context))
+            batches.append(_plain(rows, members, total, values, "no border rows", context))
         elif values["version"] == 1:
             neighbours = class_neighbours(rows, members, values["k"], context, of=border)
-            broods.append(between(border, neighbours, evenly(border, total, context), context))
+            batches.append(between(border, neighbours, evenly(border, total, context), context))
         else:
             neighbours = nearest_others(rows.view, border, values["k"])[1]
-            brood = between(border, neighbours, evenly(border, total, context), context)
-            broods.append(_scaled_gaps(brood, np.where(rows.y[brood.partners] == label, 1, 0.5)))
-    return extended(rows, broods, context)
+            batch = between(border, neighbours, evenly(border, total, context), context)
+            batches.append(_scaled_gaps(batch, np.where(rows.y[batch.partners] == label, 1, 0.5)))
+    return extended(rows, batches, context)
 
 
 def svm_smote(rows: Rows, values: Values, context: Context) -> Rows:
     added = additions(rows, values, context)
     support = _support_vectors(rows) if added else np.empty(0, np.intp)
-    broods = []
+    batches = []
     for label, total in added.items():
         members, seeds = members_of(rows, label), support[rows.y[support] == label]
         foreign = foreign_share(rows, seeds, values["m"])
         seeds, foreign = seeds[foreign < 1], foreign[foreign < 1]
         if not len(seeds):
-            broods.append(_plain(rows, members, total, values, "no support vectors but noise", context))
+            batches.append(_plain(rows, members, total, values, "no support vectors but noise", context))
             continue
         shares = evenly(seeds, total, context)
-        brood = between(seeds, class_neighbours(rows, members, values["k"], context, of=seeds), shares, context)
-        broods.append(_scaled_gaps(brood, np.repeat(np.where(foreign >= 0.5, 1, -values["step"]), shares)))
-    return extended(rows, broods, context)
+        batch = between(seeds, class_neighbours(rows, members, values["k"], context, of=seeds), shares, context)
+        batches.append(_scaled_gaps(batch, np.repeat(np.where(foreign >= 0.5, 1, -values["step"]), shares)))
+    return extended(rows, batches, context)
 
 
 def kmeans_smote(rows: Rows, values: Values, context: Context) -> Rows:
@@ -64,27 +64,27 @@ def kmeans_smote(rows: Rows, values: Values, context: Context) -> Rows:
     if not added:
         return rows
     assigned = cluster(rows.view, _cluster_count(len(rows), values), context)
-    broods = []
+    batches = []
     for label, total in added.items():
         members = members_of(rows, label)
-        homes = [members[assigned[members] == home] for home in _safe_clusters(rows, assigned, label, values, context)]
-        if not homes:
-            broods.append(_plain(rows, members, total, values, "no cluster of its own", context))
+        clusters = [members[assigned[members] == safe] for safe in _safe_clusters(rows, assigned, label, values, context)]
+        if not clusters:
+            batches.append(_plain(rows, members, total, values, "no cluster of its own", context))
             continue
-        shares = apportion(_sparsity(rows, homes, context), total, context.rng)
-        for home, share in zip(homes, shares, strict=True):
-            neighbours = class_neighbours(rows, home, min(values["k"], len(home) - 1), context)
-            broods.append(between(home, neighbours, evenly(home, share, context), context))
-    return extended(rows, broods, context)
+        shares = apportion(_sparsity(rows, clusters, context), total, context.rng)
+        for own, share in zip(clusters, shares, strict=True):
+            neighbours = class_neighbours(rows, own, values["k"], context)
+            batches.append(between(own, neighbours, evenly(own, share, context), context))
+    return extended(rows, batches, context)
 
 
-def _plain(rows: Rows, members: Array, total: int, values: Values, lack: str, context: Context) -> Brood:
+def _plain(rows: Rows, members: Array, total: int, values: Values, lack: str, context: Context) -> Batch:
     context.note(f"Class {named(rows, rows.y[members[0]])} has {lack}, so all its rows seeded, as in plain SMOTE.")
-    return smote_brood(rows, members, total, values, context)
+    return smote_batch(rows, members, total, values, context)
 
 
-def _scaled_gaps(brood: Brood, factors: Array) -> Brood:
-    return brood if brood.gaps is None else replace(brood, gaps=brood.gaps * factors)
+def _scaled_gaps(batch: Batch, factors: Array) -> Batch:
+    return batch if batch.gaps is None else replace(batch, gaps=batch.gaps * factors)
 
 
 def _support_vectors(rows: Rows) -> Array:
@@ -102,27 +102,27 @@ def _cluster_count(rows: int, values: Values) -> int:
 def _safe_clusters(rows: Rows, assigned: Array, label: int, values: Values, context: Context) -> Array:
     sizes = np.bincount(assigned)
     own = np.bincount(assigned[rows.y == label], minlength=len(sizes))
-    share = np.where(own > 1, own / np.maximum(sizes, 1), -1)
+    share = np.where(own > values["k"], own / np.maximum(sizes, 1), -1)
     if (share >= values["share"]).any():
         return np.flatnonzero(share >= values["share"])
     richer = np.flatnonzero(share > rows.counts[label] / len(rows))
     if len(richer):
         context.note(
-            f"Class {named(rows, label)} makes up {values['share']:.0%} of no cluster; "
-            "the clusters where it is commoner than overall were used."
+            f"Class {named(rows, label)} makes up {values['share']:.0%} of no cluster with more than {values['k']} of "
+            "its rows; unlike in the paper, the clusters where it is commoner than overall were used."
         )
     return richer
 
 
-def _sparsity(rows: Rows, homes: list[Array], context: Context) -> Array:
+def _sparsity(rows: Rows, clusters: list[Array], context: Context) -> Array:
     """Each cluster's volume per row, up to a common factor."""
     from scipy.spatial.distance import pdist
 
-    samples = (rows.view[context.rng.permutation(home)[:_SPARSITY_SAMPLE]] for home in homes)
+    samples = (rows.view[context.rng.permutation(own)[:_SPARSITY_SAMPLE]] for own in clusters)
     distances = np.array([max(pdist(sample).mean(), 1e-12) for sample in samples])
-    # The paper's exponent, the column count, gives one cluster nearly everything; this one is imbalanced-learn's.
+    # The paper's exponent, the column count, gives one cluster nearly everything; this one grows slowly.
     exponent = math.ceil(0.16 * math.log(rows.encoding.width, 1.6) ** 1.8)
-    sparsity: Array = (distances / distances.max()) ** exponent / [len(home) for home in homes]
+    sparsity: Array = (distances / distances.max()) ** exponent / [len(own) for own in clusters]
     return sparsity
 
 
@@ -141,7 +141,7 @@ BORDERLINE_SMOTE = Remedy(
     options=(
         *GROWTH,
         PARTNERS,
-        _JUDGES,
+        _BORDER_TEST,
         Option(
             "version",
             "int",
@@ -168,7 +168,7 @@ SVM_SMOTE = Remedy(
     options=(
         *GROWTH,
         PARTNERS,
-        _JUDGES,
+        _BORDER_TEST,
         Option("step", "float", 0.5, "Outward step", "At most this share of the way to a neighbour.", 0, 10),
     ),
     exclusive=AMOUNTS,

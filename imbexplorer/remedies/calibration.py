@@ -142,7 +142,7 @@ def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> M
 
 def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
     """`model`, which `learn` fitted on `rows`, with curves fitted to held-out scores."""
-    judged = held_out(learn, rows, values["folds"], context)
+    judged = held_out(learn, rows, values["folds"], context, context.minority)
     if judged is None:
         context.note("There were too few rows for inner folds, so scores were calibrated on the training rows.")
         judged = HeldOut(np.arange(len(rows)), model.predict(rows))
@@ -154,7 +154,7 @@ def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context
             return IsotonicCurve.fit(scores, hit, weights)
         return SigmoidCurve.fit(scores, hit, weights, judged.prediction.probabilities)
 
-    fitted = [context.positive] if len(rows.labels) == 2 else np.flatnonzero(rows.counts).tolist()
+    fitted = [context.minority] if len(rows.labels) == 2 else np.flatnonzero(rows.counts).tolist()
     curves = tuple(curve(label) if label in fitted else None for label in range(len(rows.labels)))
     factors = np.ones(len(rows.labels))
     if len(rows.labels) > 2:

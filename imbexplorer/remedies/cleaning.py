@@ -1,6 +1,6 @@
 """Removing rows that their neighbours contradict, or that add nothing. The data sets the amount."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _CLEAN = Option(
     "choice",
     "larger",
     "Classes to clean",
-    "larger spares the class of interest and any smaller class; all removes rows from every class.",
+    "larger spares the small class; all removes rows from every class.",
     choices=("larger", "all"),
 )
 _SCREENING_SAMPLE = 1024
@@ -83,17 +83,11 @@ def neighbourhood_cleaning(rows: Rows, values: Values, context: Context) -> Rows
 
 
 def _cleanable(rows: Rows, values: Values, context: Context) -> Array:
-    """For each class, whether it may lose rows. Sizes count real rows, so an earlier oversampler changes nothing."""
-    real = np.bincount(rows.y[rows.origin == Origin.ORIGINAL.value], minlength=len(rows.labels))
+    """For each class, whether it may lose rows. The small class is spared even after an oversampler has grown it."""
     cleanable: Array = rows.counts > 0
     cleanable[list(context.tiny)] = False
-    if values.get("clean") == "all" or not cleanable.any():
-        return cleanable
-    anchor = context.positive
-    if (real[cleanable] < real[anchor]).sum() == cleanable.sum() - 1 and cleanable[anchor]:
-        anchor = np.flatnonzero(cleanable)[real[cleanable].argmin()]  # The class of interest is the largest.
-    cleanable &= real >= real[anchor]
-    cleanable[anchor] = False
+    if values.get("clean") != "all":
+        cleanable[context.minority] = False
     return cleanable
 
 
@@ -111,19 +105,22 @@ def _noting_idle(rows: Rows, kept: Rows, sought: str, context: Context) -> Rows:
     return kept
 
 
-def _edited(rows: Rows, sizes: Iterable[int], values: Values, context: Context) -> Rows:
-    """One pass of ENN for each neighbourhood size. Later passes stop short of making a new smallest class."""
+def _edited(rows: Rows, sizes: Sequence[int], values: Values, context: Context) -> Rows:
+    """One pass of ENN for each neighbourhood size. A pass that makes a new smallest class is the last."""
     cleanable = _cleanable(rows, values, context)
     least = rows.counts[~cleanable].max(initial=0)
     kept, settled = rows, None
-    for turn, k in enumerate(sizes):
+    for turn, k in enumerate(sizes, 1):
         if k == settled:
             break
-        edited = _without(kept, _contradicted(kept, cleanable, k, values["agree"]), context)
-        if turn and ((edited.counts < least) & (edited.counts < kept.counts)).any():
-            context.note("Cleaning stopped early: another pass would have left a large class below the small one.")
-            break
+        removed = _contradicted(kept, cleanable, k, values["agree"])
+        left = np.bincount(kept.y[~removed], minlength=len(rows.labels))
+        overturned = ((left < least) & (left < kept.counts)).any()
+        edited = _without(kept, removed, context)
         kept, settled = edited, k if edited is kept else None
+        if overturned and turn < len(sizes):
+            context.note(f"Cleaning stopped after pass {turn}, which took a large class below the small one.")
+            break
     for label in np.flatnonzero((kept.counts < least) & (kept.counts < rows.counts)).tolist():
         context.note(
             f"Cleaning left class {named(rows, label)} only {kept.counts[label]} of its {rows.counts[label]} rows."
@@ -244,7 +241,7 @@ REPEATED_ENN = Remedy(
     family=FAMILY,
     use_when="One pass of ENN leaves too much overlap.",
     paper=_EDITING_PAPER,
-    method="Repeats ENN until it removes nothing, or would make a large class smaller than the class of interest.",
+    method="Repeats ENN until it removes nothing, or has made a large class smaller than the small one.",
     options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
     sample=repeated_enn,
     seconds=lambda shape, values: min(6, values["passes"]) * enn_seconds(shape, values),
@@ -256,7 +253,7 @@ ALL_KNN = Remedy(
     family=FAMILY,
     use_when="You want more cleaning than ENN gives, but less than repeated ENN.",
     paper=_EDITING_PAPER,
-    method="Runs ENN with one neighbour, then two, and so on up to k.",
+    method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is smaller than the small one.",
     options=(VOTERS, AGREE),
     sample=all_knn,
     seconds=lambda shape, values: values["k"] * enn_seconds(shape, values),

@@ -79,7 +79,7 @@ class LeastCost:
 
 
 def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
-    judged = held_out(learn, rows, values["folds"], context)
+    judged = held_out(learn, rows, values["folds"], context, context.positive)
     model = learn(rows, context)
     if judged is None:
         context.note("There were too few rows for inner folds, so the threshold was not tuned.")

@@ -14,16 +14,17 @@ from ..learning.rows import Origin, Rows
 from ..scoring.metrics import confusion_matrix, decision_metrics
 from .amounts import AMOUNTS, GROWTH, additions, grown
 from .base import Remedy, Values
+from .dummies import Dummies, find_dummies
 from .inner import inner_folds, weights_at
 from .oversampling import FAMILY, PARTNERS, smote_seconds
 from .synthesis import between, class_neighbours, evenly, extended
 
 _FOLDS = 3
 _VOTERS = 5  # The cheap classifier is k-NN with this k.
-_SYNTHETIC_REACH = 8 * _VOTERS  # The nearest synthetic rows that can vote on a judge.
+_SYNTHETIC_REACH = 8 * _VOTERS  # The nearest synthetic rows that can vote on a held-out row.
 _HEADROOM = 3  # A row seeds at most this many times its even share.
 _POOL_CELLS = 1 << 25
-_JUDGES_PER_CLASS = 500  # In each inner fold.
+_HELD_PER_CLASS = 500  # In each inner fold.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,24 +57,24 @@ class Genome:
 
 
 @dataclass(frozen=True, eq=False)
-class Jury:
+class ValidationFold:
     """Held-out real rows, each with the rows that could be its nearest neighbours, nearest first.
 
     Every synthetic row that any individual could ask for is made once, without the held-out rows. An individual only
     switches them on, so judging it needs no search.
     """
 
-    index: Array  # (judges,)
-    weights: Array  # (judges,)
-    labels: Array  # (judges, candidates)
-    genes: Array  # (judges, candidates) The gene that a synthetic candidate belongs to.
-    turns: Array  # (judges, candidates) It exists where its gene exceeds this; -1 for a real row.
+    index: Array  # (held out,)
+    weights: Array  # (held out,)
+    labels: Array  # (held out, candidates)
+    genes: Array  # (held out, candidates) The gene that a synthetic candidate belongs to.
+    turns: Array  # (held out, candidates) It exists where its gene exceeds this; -1 for a real row.
 
     def confusion(self, individual: Array, rows: Rows) -> Array:
         present = individual.take(self.genes) > self.turns
-        judge, place = np.nonzero(present & (present.cumsum(axis=1, dtype=np.int8) <= _VOTERS))
+        query, place = np.nonzero(present & (present.cumsum(axis=1, dtype=np.int8) <= _VOTERS))
         classes = len(rows.labels)
-        votes = np.bincount(judge * classes + self.labels[judge, place], None, len(self.index) * classes)
+        votes = np.bincount(query * classes + self.labels[query, place], None, len(self.index) * classes)
         return confusion_matrix(rows.y[self.index], votes.reshape(-1, classes).argmax(axis=1), classes, self.weights)
 
 
@@ -81,26 +82,26 @@ def ga_smote(rows: Rows, values: Values, context: Context) -> Rows:
     added = additions(rows, values, context)
     if not added:
         return rows
-    genome = Genome.of(rows, added)
+    genome, dummies = Genome.of(rows, added), find_dummies(rows)
     genes = np.concatenate([evenly(genome.seeds[part], total, context) for part, total in genome.classes])
-    if splits := inner_folds(rows, _FOLDS, context):
+    if splits := inner_folds(rows, _FOLDS, context, context.minority):
         quiet = replace(context.inner(0), notes=[])
-        juries = [jury(rows, genome, train, held, values["k"], quiet) for train, held in splits]
-        genes = _evolved(genes, genome, juries, rows, values, context)
+        folds = [validation_fold(rows, genome, train, held, values["k"], dummies, quiet) for train, held in splits]
+        genes = _evolved(genes, genome, folds, rows, values, context)
     else:
         context.note("There were too few rows to hold any out, so all rows seeded equally, as in plain SMOTE.")
-    broods = []
+    batches = []
     for part, _ in genome.classes:
         seeds = genome.seeds[part]
-        broods.append(between(seeds, class_neighbours(rows, seeds, values["k"], context), genes[part], context))
-    return extended(rows, broods, context)
+        batches.append(between(seeds, class_neighbours(rows, seeds, values["k"], context), genes[part], context))
+    return extended(rows, batches, context, dummies)
 
 
-def jury(rows: Rows, genome: Genome, train: Array, held: Array, k: int, context: Context) -> Jury:
-    """The judges among `held`, facing the real rows at `train` and synthetic rows made from those alone."""
-    index, weights = _judges(rows, held, context)
-    training, judges = rows.take(train), rows.take(index).view
-    distances, real = nearest(judges, training.view, _VOTERS)
+def validation_fold(rows: Rows, genome: Genome, train: Array, held: Array, k: int, dummies: Dummies, context: Context) -> ValidationFold:
+    """A sample of `held`, facing the real rows at `train` and synthetic rows made from those alone."""
+    index, weights = _held_sample(rows, held, context)
+    training, queries = rows.take(train), rows.take(index).view
+    distances, real = nearest(queries, training.view, _VOTERS)
     candidates = [(distances, training.y[real], np.zeros_like(real), np.full(real.shape, -1))]
     for part, _ in genome.classes:
         genes = part.start + np.flatnonzero(np.isin(genome.seeds[part], train))
@@ -110,32 +111,32 @@ def jury(rows: Rows, genome: Genome, train: Array, held: Array, k: int, context:
         seeds = np.arange(len(parents))
         neighbours = class_neighbours(parents, seeds, k, context)
         for block in blocks(len(seeds), cap * rows.encoding.width, _POOL_CELLS):
-            brood = between(seeds[block], neighbours[block], genome.caps[genes[block]], context)
-            pool = extended(parents, [brood], context).take(slice(len(parents), None))
-            distances, made = nearest(judges, pool.view, _SYNTHETIC_REACH)
+            batch = between(seeds[block], neighbours[block], genome.caps[genes[block]], context)
+            pool = extended(parents, [batch], context, dummies).take(slice(len(parents), None))
+            distances, made = nearest(queries, pool.view, _SYNTHETIC_REACH)
             candidates.append((distances, pool.y[made], genes[block][made // cap], made % cap))
     distances, *columns = map(np.hstack, zip(*candidates, strict=True))
     order = distances.argsort(axis=1, kind="stable")[:, : _VOTERS + _SYNTHETIC_REACH]
-    return Jury(index, weights, *(np.take_along_axis(column, order, axis=1) for column in columns))
+    return ValidationFold(index, weights, *(np.take_along_axis(column, order, axis=1) for column in columns))
 
 
-def _judges(rows: Rows, held: Array, context: Context) -> tuple[Array, Array]:
+def _held_sample(rows: Rows, held: Array, context: Context) -> tuple[Array, Array]:
     """A bounded sample of each class, weighted to stand for all of it."""
     classes = [held[rows.y[held] == label] for label in np.unique(rows.y[held])]
-    samples = [context.rng.permutation(members)[:_JUDGES_PER_CLASS] for members in classes]
+    samples = [context.rng.permutation(members)[:_HELD_PER_CLASS] for members in classes]
     weights = [weights_at(rows, part) * len(whole) / len(part) for whole, part in zip(classes, samples, strict=True)]
     return np.concatenate(samples), np.concatenate(weights)
 
 
-def _evolved(even: Array, genome: Genome, juries: list[Jury], rows: Rows, values: Values, context: Context) -> Array:
+def _evolved(even: Array, genome: Genome, folds: list[ValidationFold], rows: Rows, values: Values, context: Context) -> Array:
     rng, size = context.rng, values["population"]
     # A class too small for the folds is seldom found, and would hold G-mean at 0 whatever the genes.
     counted = np.array([label not in context.tiny for label in range(len(rows.labels))])
 
     def fitness(individual: Array) -> float:
-        confusion = sum(jury.confusion(individual, rows) for jury in juries) * counted[:, None]
+        confusion = sum(fold.confusion(individual, rows) for fold in folds) * counted[:, None]
         metrics = decision_metrics(confusion)
-        return float(np.nan_to_num(metrics["f1"][context.positive] if values["fitness"] == "f1" else metrics["g_mean"]))
+        return float(np.nan_to_num(metrics["f1"][context.minority] if values["fitness"] == "f1" else metrics["g_mean"]))
 
     def mutated(genes: Array, rate: float) -> Array:
         return genome.repaired(np.where(rng.random(len(genes)) < rate, rng.integers(genome.caps + 1), genes), rng)
@@ -162,10 +163,10 @@ def _evolved(even: Array, genome: Genome, juries: list[Jury], rows: Rows, values
 
 
 def _seconds(shape: Shape, values: Values) -> float:
-    judges = min(shape.rows, _FOLDS * _JUDGES_PER_CLASS * shape.classes)
+    queries = min(shape.rows, _FOLDS * _HELD_PER_CLASS * shape.classes)
     pool = _HEADROOM * (grown(shape, values).rows - shape.rows)
-    searching = search_seconds(judges, shape.rows + 2 * pool, shape.columns)
-    breeding = values["population"] * values["generations"] * (2e-4 + 2e-7 * (judges + shape.minority_rows))
+    searching = search_seconds(queries, shape.rows + 2 * pool, shape.columns)
+    breeding = values["population"] * values["generations"] * (2e-4 + 2e-7 * (queries + shape.minority_rows))
     return float(searching + breeding + 8 * smote_seconds(shape, values))
 
 
@@ -187,7 +188,7 @@ GA_SMOTE = Remedy(
             "choice",
             "g-mean",
             "Fitness",
-            "f1 is the F-measure of the class of interest.",
+            "f1 is the F-measure of the small class.",
             choices=("g-mean", "f1"),
         ),
         Option("population", "int", 24, "Population", "Individuals in each generation.", 2, 1000),

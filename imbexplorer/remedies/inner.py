@@ -23,28 +23,28 @@ class HeldOut:
     prediction: Prediction
 
 
-def inner_folds(rows: Rows, folds: int, context: Context) -> list[tuple[Array, Array]]:
-    """Training and judging indices, of real rows only. Empty if the class of interest cannot be on both sides."""
+def inner_folds(rows: Rows, folds: int, context: Context, needed: int) -> list[tuple[Array, Array]]:
+    """Training and judging indices, of real rows only. Empty if the `needed` class cannot be on both sides."""
     real = np.flatnonzero(rows.origin == Origin.ORIGINAL.value)
     units = real if rows.groups is None else rows.groups[real]
-    positive = rows.y[real] == context.positive
-    if min(len(np.unique(units[side])) for side in (positive, ~positive)) < 2:
+    hit = rows.y[real] == needed
+    if min(len(np.unique(units[side])) for side in (hit, ~hit)) < 2:
         return []
     groups = None if rows.groups is None else units
     assigned = assign_folds(rows.y[real], min(folds, len(np.unique(units))), context.random_state(), groups)
     splits = [assigned == fold for fold in np.unique(assigned)]
-    usable = [held for held in splits if positive[~held].any() and not positive[~held].all()]
-    if not any(positive[held].any() for held in usable):
+    usable = [held for held in splits if hit[~held].any() and not hit[~held].all()]
+    if not any(hit[held].any() for held in usable):
         return []
     return [(real[~held], real[held]) for held in usable]
 
 
-def held_out(learn: Learner, rows: Rows, folds: int, context: Context, *, as_given: bool = False) -> HeldOut | None:
+def held_out(learn: Learner, rows: Rows, folds: int, context: Context, needed: int, *, as_given: bool = False) -> HeldOut | None:
     """Refit the preparation and `learn` in each inner fold; a sampler within a chain takes its rows `as_given`.
 
     The fits' notes are left out: they would speak of rows that the user never sees.
     """
-    splits = inner_folds(rows, folds, context)
+    splits = inner_folds(rows, folds, context, needed)
     if not splits:
         return None
     parts = []

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.specs import Shape
 from ..learning.contracts import Context
@@ -12,55 +12,59 @@ from ..learning.neighbours import nearest_others, search_seconds
 from ..learning.rows import Rows
 from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
-from .synthesis import Brood, between, class_neighbours, class_spread, evenly, extended, members_of, note_single_row
+from .dummies import Dummies, find_dummies
+from .synthesis import Batch, between, class_neighbours, class_spread, evenly, extended, members_of, note_single_row
 
 FAMILY = "Oversampling"
 PARTNERS = neighbours_option(5, "A new row lies between a row and one of this many nearest rows of its class.")
 
 
 def random_over(rows: Rows, values: Values, context: Context) -> Rows:
-    broods = []
+    batches = []
     for label, total in additions(rows, values, context).items():
         members = members_of(rows, label)
         if len(members) == 1:
             note_single_row(rows, label, context)
         if values["replace"]:
-            broods.append(Brood(context.rng.choice(members, total)))
+            batches.append(Batch(context.rng.choice(members, total)))
         else:
-            broods.append(Brood(np.repeat(members, evenly(members, total, context))))
-    return extended(rows, broods, context)
+            batches.append(Batch(np.repeat(members, evenly(members, total, context))))
+    return extended(rows, batches, context)
 
 
 def rose(rows: Rows, values: Values, context: Context) -> Rows:
-    broods = []
-    columns = rows.numbers.shape[1]
+    batches = []
+    columns, dummies = rows.numbers.shape[1], find_dummies(rows)
     for label, total in additions(rows, values, context).items():
         members = members_of(rows, label)
         bandwidth = (4 / ((columns + 2) * len(members))) ** (1 / (columns + 4))  # Silverman's rule.
-        noise = values["smoothing"] * bandwidth * class_spread(rows, members)
+        noise = values["smoothing"] * bandwidth * class_spread(rows, members, dummies)
         if values["smoothing"] and not noise.any():
             context.note(f"No numeric attribute varies in class {named(rows, label)}, so its rows were duplicated.")
-        broods.append(Brood(context.rng.choice(members, total), noise=noise))
-    return extended(rows, broods, context)
+        batches.append(Batch(context.rng.choice(members, total), noise=noise))
+    return extended(rows, batches, context, dummies)
 
 
 def smote(rows: Rows, values: Values, context: Context) -> Rows:
     added = additions(rows, values, context).items()
-    broods = [smote_brood(rows, members_of(rows, label), total, values, context) for label, total in added]
-    return extended(rows, broods, context)
+    batches = [smote_batch(rows, members_of(rows, label), total, values, context) for label, total in added]
+    return extended(rows, batches, context)
 
 
-def smote_brood(rows: Rows, members: Array, total: int, values: Values, context: Context) -> Brood:
+def smote_batch(rows: Rows, members: Array, total: int, values: Values, context: Context) -> Batch:
     neighbours = class_neighbours(rows, members, values["k"], context)
     shares = evenly(members, total, context)
-    brood = between(members, neighbours, shares, context)
+    batch = between(members, neighbours, shares, context)
     if values.get("nominal") == "vote":
-        return replace(brood, codes=np.repeat(_vote(rows, members, neighbours), shares, axis=0))
-    return brood
+        voters = np.column_stack([members, neighbours])
+        batch = replace(batch, codes=np.repeat(_vote(rows, voters), shares, axis=0))
+        if dummies := find_dummies(rows):
+            batch = replace(batch, donors=np.repeat(_most_typical(rows, voters, dummies), shares))
+    return batch
 
 
 def adasyn(rows: Rows, values: Values, context: Context) -> Rows:
-    broods = []
+    batches, dummies = [], find_dummies(rows)
     for label, total in additions(rows, values, context).items():
         members = members_of(rows, label)
         hardness = foreign_share(rows, members, values["k"])
@@ -68,11 +72,11 @@ def adasyn(rows: Rows, values: Values, context: Context) -> Rows:
             context.note(f"No row of class {named(rows, label)} borders another class; all rows seeded equally.")
             hardness = np.ones(len(members))
         neighbours = class_neighbours(rows, members, values["k"], context)
-        brood = between(members, neighbours, apportion(hardness, total, context.rng), context)
+        batch = between(members, neighbours, apportion(hardness, total, context.rng), context)
         if values["jitter"]:
-            brood = replace(brood, noise=values["jitter"] * class_spread(rows, members))
-        broods.append(brood)
-    return extended(rows, broods, context)
+            batch = replace(batch, noise=values["jitter"] * class_spread(rows, members, dummies))
+        batches.append(batch)
+    return extended(rows, batches, context, dummies)
 
 
 def foreign_share(rows: Rows, index: Array, k: int) -> Array:
@@ -82,11 +86,21 @@ def foreign_share(rows: Rows, index: Array, k: int) -> Array:
     return share
 
 
-def _vote(rows: Rows, members: Array, neighbours: Array) -> Array:
-    """The commonest label among each member and its neighbours; of equals, the nearest row's."""
-    ballots = rows.codes[np.column_stack([members, neighbours])]
+def _vote(rows: Rows, voters: Array) -> Array:
+    """The commonest label in each row of `voters`, a seed and its neighbours; of equals, the nearest row's."""
+    ballots = rows.codes[voters]
     support = np.stack([(ballots == ballots[:, [voter]]).sum(axis=1) for voter in range(ballots.shape[1])], axis=1)
     return np.take_along_axis(ballots, np.where(ballots < 0, 0, support).argmax(axis=1)[:, None], axis=1)[:, 0]
+
+
+def _most_typical(rows: Rows, voters: Array, dummies: Dummies) -> Array:
+    """The voter whose dummy columns agree best with the others'. Of a single set, that is its commonest level."""
+    chosen = []
+    for block in blocks(len(voters), voters.shape[1] * len(dummies)):
+        ballots = dummies.values(rows, voters[block].ravel()).reshape(-1, voters.shape[1], len(dummies))
+        agreement = (ballots * (2 * ballots.sum(axis=1, keepdims=True) - voters.shape[1])).sum(axis=2)
+        chosen.append(agreement.argmax(axis=1))
+    return voters[np.arange(len(voters)), np.concatenate(chosen)]
 
 
 def writing_seconds(shape: Shape, values: Values) -> float:

@@ -13,6 +13,7 @@ from ..learning.rows import Origin, Rows
 from .amounts import AMOUNTS, SHRINKAGE, note_shortfall, reductions, shrunk
 from .base import Remedy, Values
 from .clusters import centres, cluster, clustering_seconds, totals
+from .dummies import find_dummies
 from .inner import INNER_FOLDS, held_out
 from .synthesis import members_of
 from .undersampling import FAMILY, drawn, keeping
@@ -21,7 +22,7 @@ from .undersampling import FAMILY, drawn, keeping
 def cluster_centroids(rows: Rows, values: Values, context: Context) -> Rows:
     numbers, codes, origin, parents = (a.copy() for a in (rows.numbers, rows.codes, rows.origin, rows.parents))
     weights = None if rows.weights is None else rows.weights.copy()
-    chosen = {}
+    chosen, dummies = {}, find_dummies(rows)
     for label, size in reductions(rows, values, context).items():
         members = members_of(rows, label)
         part = rows.take(members)
@@ -32,7 +33,11 @@ def cluster_centroids(rows: Rows, values: Values, context: Context) -> Rows:
             # Each centroid takes the place of its cluster's most central row. A cluster of one stays that row.
             merged = np.bincount(assigned) > 1
             places = chosen[label][merged]
-            numbers[places], codes[places] = _means(part, assigned)[merged], _modes(part, assigned)[merged]
+            means, modes = _means(part, assigned), _modes(part, assigned)
+            if dummies:
+                indicators = dummies.values(part, slice(None)).astype(np.float32)
+                dummies.copy(part, _most_central(indicators, assigned), means, modes)
+            numbers[places], codes[places] = means[merged], modes[merged]
             origin[places], parents[places] = Origin.SYNTHETIC, -1
             if weights is not None:
                 weights[places] = centres(weights[members, None], assigned)[merged, 0]
@@ -48,7 +53,7 @@ def instance_hardness(rows: Rows, values: Values, context: Context) -> Rows:
         return rows
     # Every row needs a score, whatever made it.
     plain = replace(rows, origin=np.zeros_like(rows.origin))
-    judged = held_out(forest, plain, values["folds"], context, as_given=True)
+    judged = held_out(forest, plain, values["folds"], context, context.minority, as_given=True)
     if judged is None:
         context.note("There were too few rows for inner folds, so rows were removed at random.")
         return drawn(rows, sizes, context)

@@ -11,10 +11,13 @@ from ..learning.neighbours import nearest_others
 from ..learning.rows import Origin, Rows
 from .amounts import apportion
 from .base import named, usable_k
+from .dummies import Dummies, find_dummies
+
+_FEW_SEEDS = 0.2  # Of a class.
 
 
 @dataclass(frozen=True, eq=False)
-class Brood:
+class Batch:
     """New rows, one for each entry of `seeds`, whose class, weight and group it takes. With only seeds, copies."""
 
     seeds: Array
@@ -22,6 +25,7 @@ class Brood:
     gaps: Array | None = None  # 0 is at the seed and 1 at the partner; below 0 leads away from the partner.
     noise: Array | None = None  # A standard deviation for each numeric attribute.
     codes: Array | None = None  # Nominal values, where they are not to come from the parents.
+    donors: Array | None = None  # The rows that give the dummy columns, where not the nearer parent.
 
 
 def members_of(rows: Rows, label: int) -> Array:
@@ -49,27 +53,31 @@ def note_single_row(rows: Rows, label: int, context: Context) -> None:
     context.note(f"Class {named(rows, label)} has a single training row, which was duplicated.")
 
 
-def between(seeds: Array, neighbours: Array, shares: Array, context: Context) -> Brood:
+def between(seeds: Array, neighbours: Array, shares: Array, context: Context) -> Batch:
     """`shares[i]` rows between seed i and neighbours drawn from `neighbours[i]`; copies where there are none."""
     if not neighbours.shape[1]:
-        return Brood(np.repeat(seeds, shares))
+        return Batch(np.repeat(seeds, shares))
     slots = np.repeat(np.arange(len(seeds)) * neighbours.shape[1], shares)
     slots += context.rng.integers(neighbours.shape[1], size=len(slots))
-    return Brood(np.repeat(seeds, shares), neighbours.take(slots), context.rng.random(len(slots), np.float32))
+    return Batch(np.repeat(seeds, shares), neighbours.take(slots), context.rng.random(len(slots), np.float32))
 
 
-def class_spread(rows: Rows, members: Array) -> Array:
-    """The standard deviation of each numeric attribute among `members`, leaving out missing values."""
+def class_spread(rows: Rows, members: Array, dummies: Dummies) -> Array:
+    """The standard deviation of each numeric attribute among `members`, leaving out missing values and dummies."""
     spread: Array = np.ma.masked_invalid(rows.numbers[members]).std(axis=0, dtype=float).filled(0)
+    spread[dummies.numeric] = 0
     return spread
 
 
-def extended(rows: Rows, broods: Sequence[Brood], context: Context) -> Rows:
-    """`rows`, followed by the broods."""
-    broods = [brood for brood in broods if len(brood.seeds)]
-    if not broods:
+def extended(rows: Rows, batches: Sequence[Batch], context: Context, dummies: Dummies | None = None) -> Rows:
+    """`rows`, followed by the batches. `dummies` are looked for, unless the caller already has them."""
+    batches = [batch for batch in batches if len(batch.seeds)]
+    if not batches:
         return rows
-    seeds = np.concatenate([brood.seeds for brood in broods])
+    seeds = np.concatenate([batch.seeds for batch in batches])
+    _note_few_seeds(rows, seeds, context)
+    if dummies is None and any(batch.partners is not None or batch.noise is not None for batch in batches):
+        dummies = find_dummies(rows)
 
     def inherited(values: Array) -> Array:
         return np.concatenate([values, values.take(seeds, axis=0)])
@@ -78,49 +86,71 @@ def extended(rows: Rows, broods: Sequence[Brood], context: Context) -> Rows:
     numbers[: len(rows)] = rows.numbers
     codes, origin, parents = inherited(rows.codes), inherited(rows.origin), inherited(rows.parents)
     start = len(rows)
-    for brood in broods:
-        new = slice(start, start + len(brood.seeds))
+    for batch in batches:
+        new = slice(start, start + len(batch.seeds))
         start = new.stop
-        _write_numbers(rows, brood, numbers[new], context.rng)
-        _write_codes(rows, brood, codes[new], context.rng)
-        if brood.partners is None and (brood.noise is None or not brood.noise.any()):
+        _write_numbers(rows, batch, numbers[new], context.rng)
+        _write_codes(rows, batch, codes[new], context.rng)
+        if dummies:
+            dummies.copy(rows, _donors(batch), numbers[new], codes[new])
+        if batch.partners is None and (batch.noise is None or not batch.noise.any()):
             np.maximum(origin[new], Origin.COPY.value, out=origin[new])  # A copy of a synthetic row stays synthetic.
         else:
             origin[new] = Origin.SYNTHETIC
-            parents[new, 1] = -1 if brood.partners is None else rows.parents[brood.partners, 0]
+            parents[new, 1] = -1 if batch.partners is None else rows.parents[batch.partners, 0]
     weights, groups = (None if values is None else inherited(values) for values in (rows.weights, rows.groups))
     return Rows(rows.encoding, numbers, codes, inherited(rows.y), weights, groups, origin, parents)
 
 
-def _write_numbers(rows: Rows, brood: Brood, out: Array, rng: np.random.Generator) -> None:
+def _note_few_seeds(rows: Rows, seeds: Array, context: Context) -> None:
+    uses = np.bincount(seeds, minlength=len(rows))
+    added = np.bincount(rows.y, uses, len(rows.labels))
+    for label in np.flatnonzero(2 * added > rows.counts).tolist():
+        busiest = 1 + np.sort(uses[rows.y == label])[::-1].cumsum().searchsorted(0.9 * added[label])
+        if busiest < _FEW_SEEDS * rows.counts[label]:
+            context.note(
+                f"Class {named(rows, label)}: at least 90% of the {added[label]:,.0f} new rows were seeded by only "
+                f"{busiest:,} of its {rows.counts[label]:,} rows, so they cover only part of it."
+            )
+
+
+def _donors(batch: Batch) -> Array:
+    if batch.donors is not None:
+        return batch.donors
+    if batch.partners is None or batch.gaps is None:
+        return batch.seeds
+    return np.where(batch.gaps > 0.5, batch.partners, batch.seeds)
+
+
+def _write_numbers(rows: Rows, batch: Batch, out: Array, rng: np.random.Generator) -> None:
     """A value is missing where the seed's is, so new rows miss values as often as real ones."""
     if not out.size:
         return
-    strays = brood.noise is not None or (brood.gaps is not None and brood.gaps.min() < 0)
+    strays = batch.noise is not None or (batch.gaps is not None and batch.gaps.min() < 0)
     bounds = (np.fmin.reduce(rows.numbers), np.fmax.reduce(rows.numbers)) if strays else None
     for block in blocks(*out.shape):
-        new = rows.numbers.take(brood.seeds[block], axis=0, out=out[block], mode="clip")
-        if brood.partners is not None and brood.gaps is not None:
-            step = rows.numbers.take(brood.partners[block], axis=0)
+        new = rows.numbers.take(batch.seeds[block], axis=0, out=out[block], mode="clip")
+        if batch.partners is not None and batch.gaps is not None:
+            step = rows.numbers.take(batch.partners[block], axis=0)
             step -= new
             if np.isnan(step.min()):
                 np.putmask(step, np.isnan(step), 0)
-            step *= brood.gaps[block, None]
+            step *= batch.gaps[block, None]
             new += step
-        if brood.noise is not None:
-            new += rng.standard_normal(new.shape, np.float32) * brood.noise
+        if batch.noise is not None:
+            new += rng.standard_normal(new.shape, np.float32) * batch.noise
         if bounds is not None:
             np.clip(new, *bounds, out=new)
-        if brood.partners is not None or brood.noise is not None:
+        if batch.partners is not None or batch.noise is not None:
             rows.encoding.round_whole(new)
 
 
-def _write_codes(rows: Rows, brood: Brood, out: Array, rng: np.random.Generator) -> None:
+def _write_codes(rows: Rows, batch: Batch, out: Array, rng: np.random.Generator) -> None:
     """Each label is one parent's, and likelier the nearer one's, which keeps the class's shares of labels."""
-    if brood.codes is not None:
-        out[:] = brood.codes
-    elif out.size and brood.partners is not None and brood.gaps is not None:
+    if batch.codes is not None:
+        out[:] = batch.codes
+    elif out.size and batch.partners is not None and batch.gaps is not None:
         for block in blocks(*out.shape):
-            theirs = rows.codes.take(brood.partners[block], axis=0)
-            taken = rng.random(theirs.shape, np.float32) < brood.gaps[block, None]
+            theirs = rows.codes.take(batch.partners[block], axis=0)
+            taken = rng.random(theirs.shape, np.float32) < batch.gaps[block, None]
             out[block] = np.where(taken & (theirs >= 0) & (out[block] >= 0), theirs, out[block])

@@ -64,8 +64,8 @@ def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:
         if not others:
             context.note("There was only one class to train on, so rows were removed at random.")
             return drawn(rows, sizes, context)
-        spared = context.positive in others and context.positive not in sizes
-        minority = context.positive if spared else smallest(rows, context.tiny | {label})
+        spared = context.minority in others and context.minority not in sizes
+        minority = context.minority if spared else smallest(rows, context.tiny | {label})
         minority = others[0] if minority == label else minority
         targets = rows.take(members_of(rows, minority)).view
         k = usable_k(values["k"], len(targets), rows, minority, context)
@@ -77,8 +77,7 @@ def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:
         elif values["version"] == 2:
             score = _mean_distance(rows, members, targets, k, far=True)
         else:
-            members = _contenders(rows, members, targets, k, size)
-            score = _mean_distance(rows, members, targets, k)
+            score = _mean_distance_of_nearest(rows, members, targets, k, size)
         chosen[label] = members[np.argsort(score, kind="stable")[:size]]
     return keeping(rows, chosen)
 
@@ -90,15 +89,19 @@ def _mean_distance(rows: Rows, index: Array, targets: Array, k: int, *, far: boo
     return np.concatenate([search(rows.take(index[part]).view, targets, k)[0].mean(axis=1) for part in parts])
 
 
-def _contenders(rows: Rows, members: Array, targets: Array, k: int, size: int) -> Array:
-    """The members that may be among the `size` nearest: no mean distance is below the distance to the nearest."""
-    if 50 * size > len(members):
-        return members
-    parts = blocks(len(rows), targets.shape[1], 1 << 22)
-    floor = np.concatenate([distance_floor(rows.take(part).view, targets) for part in parts])[members]
-    likely = members[np.argpartition(floor, 4 * size)[: 4 * size]]
-    contenders: Array = members[floor <= np.sort(_mean_distance(rows, likely, targets, k))[size - 1]]
-    return contenders
+def _mean_distance_of_nearest(rows: Rows, members: Array, targets: Array, k: int, size: int) -> Array:
+    """Infinite for members that cannot be among the `size` nearest: no mean is below the distance to the nearest."""
+    if 4 * size > len(members):
+        return _mean_distance(rows, members, targets, k)
+    parts = blocks(len(members), targets.shape[1], 1 << 20)
+    floor = np.concatenate([distance_floor(rows.take(members[part]).view, targets) for part in parts])
+    distances = np.full(len(members), np.inf, np.float32)
+    likely = np.argpartition(floor, size + size // 4)[: size + size // 4]
+    distances[likely] = _mean_distance(rows, members[likely], targets, k)
+    limit = np.partition(distances[likely], size - 1)[size - 1]
+    if len(possible := np.flatnonzero((floor <= limit) & np.isinf(distances))):
+        distances[possible] = _mean_distance(rows, members[possible], targets, k)
+    return distances
 
 
 def _spread_shape(shape: Shape, values: Values) -> Shape:
@@ -157,7 +160,7 @@ NEARMISS = Remedy(
     family=FAMILY,
     use_when="Only the large class's rows near the small class matter, and labels are clean.",
     paper="Mani and Zhang (2003), kNN approach to unbalanced data distributions",
-    method="Keeps the rows of the larger classes by their mean distance to rows of the class of interest.",
+    method="Keeps the rows of the larger classes by their mean distance to rows of the small class.",
     options=(
         Option(
             "version",

@@ -26,12 +26,21 @@ def _smote(flags: _Flags) -> str:
 
 def _spread(flags: _Flags) -> str:
     most = int(Option("-X", "float", 0, "", "", minimum=0).parse(flags["-X"]))
-    return f"spread:multiple={flags['-M']}" + f",max={most}" * bool(most) + ",keep-weight=true" * ("-W" in flags)
+    spec = f"spread:multiple={flags['-M']}"
+    if most:
+        spec += f",max={most}"
+    if "-W" in flags:
+        spec += ",keep-weight=true"
+    return spec
 
 
 def _resample(flags: _Flags) -> str:
-    switches = ",replace=false" * ("-no-replacement" in flags) + ",invert=true" * ("-V" in flags)
-    return f"resample:bias={flags['-B']},size={flags['-Z']}{switches}"
+    spec = f"resample:bias={flags['-B']},size={flags['-Z']}"
+    if "-no-replacement" in flags:
+        spec += ",replace=false"
+    if "-V" in flags:
+        spec += ",invert=true"
+    return spec
 
 
 FILTERS = {

@@ -11,6 +11,7 @@ from imbexplorer.core.errors import SpecError
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.learning.rows import Origin
 from imbexplorer.remedies import evolution
+from imbexplorer.remedies.dummies import find_dummies
 from imbexplorer.remedies.inner import inner_folds
 from support import synthetic
 
@@ -146,7 +147,7 @@ def test_kmeans_smote_stays_inside_clusters_and_favours_the_sparse_one(bench):
     blobs = [(0, 1, 200), (-12, 0.2, 4), (12, 1, 4)]
     frame = pd.DataFrame(np.concatenate([rng.normal(at, sd, (n, 3)) for at, sd, n in blobs]), columns=list("xyz"))
     dataset = Dataset("blobs", frame.assign(c=pd.Categorical(["a"] * 200 + ["b"] * 8)), "c")
-    clustered, plain = (bench.sample(dataset, spec).new for spec in ("kmeans-smote:clusters=3", "smote"))
+    clustered, plain = (bench.sample(dataset, spec).new for spec in ("kmeans-smote:clusters=3,k=3", "smote"))
     x, plain_x = (rows.encoding.unscale(rows.numbers)[:, 0] for rows in (clustered, plain))
     assert np.abs(x).min() > 8 > np.abs(plain_x).min()
     assert (x > 0).mean() > 0.7
@@ -192,10 +193,10 @@ def test_ga_smote_judges_as_5_nn_would_on_rows_made_without_the_judges(bench, mo
 
     rows, _, context = bench.rows(DATA)
     genome = evolution.Genome.of(rows, {1: 340})
-    train, held = inner_folds(rows, 3, context)[0]
+    train, held = inner_folds(rows, 3, context, 1)[0]
     made, extended = [], evolution.extended
     monkeypatch.setattr(evolution, "extended", lambda *args: made.append(extended(*args)) or made[-1])
-    jury = evolution.jury(rows, genome, train, held, 5, context)
+    fold = evolution.validation_fold(rows, genome, train, held, 5, find_dummies(rows), context)
     pool = made[0].take(made[0].origin == Origin.SYNTHETIC)
     assert not np.isin(pool.parents, held).any()
 
@@ -205,4 +206,23 @@ def test_ga_smote_judges_as_5_nn_would_on_rows_made_without_the_judges(bench, mo
     knn = KNeighborsClassifier(5).fit(
         np.vstack([rows.view[train], pool.view[wanted]]), [*rows.y[train], *pool.y[wanted]]
     )
-    assert (jury.confusion(individual, rows) == confusion_matrix(rows.y[held], knn.predict(rows.view[held]))).all()
+    assert (fold.confusion(individual, rows) == confusion_matrix(rows.y[held], knn.predict(rows.view[held]))).all()
+
+
+@pytest.mark.parametrize("name", ["kmeans-smote:clusters=4", "borderline-smote"])
+def test_new_rows_from_few_seeds_are_noted(bench, name):
+    rng = np.random.default_rng(0)
+    blobs = {"kmeans-smote:clusters=4": [(0, 400), (0, 52), (30, 8)], "borderline-smote": [(0, 400), (30, 52), (1, 8)]}
+    frame = pd.DataFrame(np.concatenate([rng.normal(at, 1, (n, 3)) for at, n in blobs[name]]), columns=list("xyz"))
+    dataset = Dataset("blobs", frame.assign(c=pd.Categorical(["a"] * 400 + ["b"] * 60)), "c")
+    assert "of its 60 rows, so they cover only part" in bench.sample(dataset, name).notes
+    assert not bench.sample(dataset, "smote").notes
+
+
+def test_kmeans_smote_does_not_fill_a_class_from_a_few_outliers(bench):
+    frame = DATA.frame.copy()
+    outliers = np.flatnonzero(frame["class"] == "c1")[:3]
+    frame.loc[outliers, "x0"] += 50
+    done = bench.sample(replace(DATA, frame=frame), "kmeans-smote")
+    assert len(done.new) == 340
+    assert not np.isin(done.new.parents, outliers).any()

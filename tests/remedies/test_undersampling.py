@@ -38,12 +38,12 @@ def test_spread_caps(bench, spec, counts):
     assert bench.sample(COURSE, spec).counts == counts
 
 
-def test_a_tiny_class_does_not_set_the_size_unless_it_is_of_interest(bench):
+def test_a_tiny_class_does_not_set_the_size_even_if_it_is_of_interest(bench):
     dataset = synthetic((100, 30, 2))
     done = bench.sample(dataset, "random-under")
     assert done.counts == [30, 30, 2]
     assert "'c2' is too small" in done.notes
-    assert bench.sample(dataset, "random-under", positive="c2").counts == [2, 2, 2]
+    assert bench.sample(dataset, "random-under", positive="c2").counts == [30, 30, 2]
 
 
 def test_removing_everything_keeps_a_row(bench):
@@ -52,7 +52,7 @@ def test_removing_everything_keeps_a_row(bench):
     assert "would erase class 'high'" in done.notes
 
 
-def test_of_equal_classes_percent_spares_the_class_of_interest(bench):
+def test_of_equal_classes_percent_spares_the_small_class(bench):
     assert bench.sample(synthetic((20, 100)), "smote+random-under:percent=50").counts == [100, 50]
 
 
@@ -123,7 +123,7 @@ def test_cleaning_that_turns_the_imbalance_round_is_noted(bench):
     assert f"left class 'c0' only {done.counts[0]} of its 60 rows" in done.notes
 
 
-def test_a_cleaner_after_smote_still_spares_the_class_of_interest(bench):
+def test_a_cleaner_after_smote_still_spares_the_small_class(bench):
     done = bench.sample(COURSE, "smote:percent=300+enn")
     assert done.counts[0] < 115
     assert done.counts[1] == 144
@@ -174,3 +174,14 @@ def test_a_single_centroid_is_the_mean_and_the_mode(bench):
     large = done.before.take(done.before.y == 0)
     assert done.new.numbers[0] == pytest.approx(np.nanmean(large.numbers, axis=0), abs=1e-5)
     assert done.new.codes[0].tolist() == [np.bincount(codes[codes >= 0]).argmax() for codes in large.codes.T]
+
+
+@pytest.mark.parametrize("sizes", [(300, 200, 40), (300, 90, 60), (200, 120, 70, 50), (90, 60)])
+@pytest.mark.parametrize("shift", [0.7, 1.0, 1.5])
+@pytest.mark.parametrize(
+    ("spec", "sampler"), [("repeated-enn", peer.RepeatedEditedNearestNeighbours()), ("all-knn", peer.AllKNN())]
+)
+def test_repeated_editing_stops_where_imbalanced_learn_does(bench, sizes, shift, spec, sampler):
+    done = bench.sample(synthetic(sizes, shift=shift), spec)
+    sampler.fit_resample(done.before.view, done.before.y)
+    assert done.kept == sorted(sampler.sample_indices_)

@@ -1,0 +1,111 @@
+"""Each sampler beside imbalanced-learn's, at equal work: python -m benchmarks.samplers [--scale 0.1] [NAME ...]
+
+Both get the same scaled float32 rows, one thread, and the same amounts, neighbours, clusters, folds and trees.
+"""
+
+import argparse
+import time
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+from imblearn import combine
+from imblearn import over_sampling as over
+from imblearn import under_sampling as under
+from sklearn.cluster import KMeans
+from sklearn.ensemble import RandomForestClassifier
+
+import imbexplorer as imb
+from imbexplorer.learning.inputs import to_matrix
+from imbexplorer.learning.preparation import Preparation
+from imbexplorer.learning.rows import Rows
+from imbexplorer.learning.threads import one_thread
+from imbexplorer.pipeline.conditions import Conditions
+from imbexplorer.pipeline.pipeline import Pipeline
+from imbexplorer.remedies.catalogue import REMEDIES
+
+from . import synthetic
+
+_KMEANS = partial(KMeans, n_init=1, max_iter=20)
+PEERS: dict[str, Callable[[], Any]] = {
+    "random-over": over.RandomOverSampler,
+    "rose": partial(over.RandomOverSampler, shrinkage=1),
+    "smote": over.SMOTE,
+    "adasyn": over.ADASYN,
+    "borderline-smote": over.BorderlineSMOTE,
+    "svm-smote": over.SVMSMOTE,
+    "kmeans-smote:clusters=50,share=0.02": lambda: over.KMeansSMOTE(
+        k_neighbors=5, kmeans_estimator=_KMEANS(50), cluster_balance_threshold=0.02
+    ),
+    "random-under": under.RandomUnderSampler,
+    "nearmiss": under.NearMiss,
+    "nearmiss:version=2": partial(under.NearMiss, version=2),
+    "nearmiss:version=3": partial(under.NearMiss, version=3),
+    "cluster-centroids": lambda: under.ClusterCentroids(estimator=_KMEANS()),
+    "instance-hardness": lambda: under.InstanceHardnessThreshold(estimator=RandomForestClassifier(30)),
+    "tomek": under.TomekLinks,
+    "enn": under.EditedNearestNeighbours,
+    "repeated-enn": under.RepeatedEditedNearestNeighbours,
+    "all-knn": under.AllKNN,
+    "condensed-nn": under.CondensedNearestNeighbour,
+    "one-sided": under.OneSidedSelection,
+    "neighbourhood-cleaning": under.NeighbourhoodCleaningRule,
+    "smote-tomek": combine.SMOTETomek,
+    "smote-enn": combine.SMOTEENN,
+}
+DATA: dict[str, Callable[[float], pd.DataFrame]] = {
+    "fraud": lambda scale: synthetic.fraud(0.2 * scale),
+    "insurance": lambda scale: synthetic.insurance(0.03 * scale),
+    "9 to 1": lambda scale: synthetic.shaped(int(20_000 * scale), 30),
+}
+_MOST_ROWS = {"condensed-nn": 3000}  # The peer refits for every row that it keeps.
+_REPEAT_SECONDS = 1
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The best of up to five runs, in processor time."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < _REPEAT_SECONDS:
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def compared(spec: str, rows: Rows, pipeline: Pipeline) -> str:
+    assert rows.source is not None
+    context = Conditions().context(rows.source)
+    rows = rows.take(slice(_MOST_ROWS.get(spec)))
+    view = rows.view
+    # A fresh copy has no view yet, so ours pays for the one-hot coding that the peer is given.
+    ours = seconds(lambda: pipeline.resample(replace(rows), context))
+    try:
+        theirs = seconds(lambda: PEERS[spec]().fit_resample(view, rows.y))
+    except (RuntimeError, ValueError):
+        return f"{ours:.3f} s; the peer fails"
+    return f"{ours:.3f} / {theirs:.3f} s, {theirs / ours:.1f}x"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="only these remedies")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
+    options = parser.parse_args()
+    prepared = {
+        name: Pipeline(Preparation()).prepare(to_matrix(imb.load(make(options.scale)))) for name, make in DATA.items()
+    }
+    headings = [f"{name}, {len(rows):,} x {rows.encoding.width}" for name, rows in prepared.items()]
+    print(f"| Ours / imbalanced-learn | {' | '.join(headings)} |\n|{' --- |' * (1 + len(headings))}")
+    with one_thread(), warnings.catch_warnings(action="ignore"):
+        for spec in PEERS:
+            if not options.names or spec.partition(":")[0] in options.names:
+                pipeline = Pipeline(Preparation(), REMEDIES.parse(spec).steps)
+                fields = [compared(spec, rows, pipeline) for rows in prepared.values()]
+                print(f"| `{spec}` | {' | '.join(fields)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
