@@ -124,7 +124,7 @@ def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int | N
     learned = trained.tolist()
     if len(trained) == 2:
         named = None if chosen["class"] is None else label_index(chosen["class"], rows.labels)
-        learned = [named if named in learned else next(label for label in learned if label != context.positive)]
+        learned = [named if named in learned else next(label for label in learned if label != context.minority)]
     order = context.rng.permutation(len(rows))
 
     def recognisers(among: Array) -> list[Recogniser]:
@@ -161,7 +161,7 @@ ONE_CLASS = Classifier(
             "label",
             None,
             "Class to learn",
-            "With two classes; unset learns the one that is not of interest. With more, each class gets a model.",
+            "With two classes; unset learns the larger one. With more, each class gets a model.",
         ),
         Option("reject", "float", 0.1, "Share rejected", "Of the learned class's own rows.", 0.001, 0.9),
         Option("k", "int", 5, "Neighbours", "A row's distance to a class is the mean over this many rows.", 1, 1000),

@@ -133,7 +133,7 @@ class Calibrated:
         else:
             factors = [f"{factor:.3g} for '{label}'" for label, factor in zip(curves, self.factors, strict=True)]
             lines.append(f"These are multiplied by {listed(factors, len(factors))}, and scaled to add up to 1.")
-        return "\n".join(lines)
+        return "\n".join([*lines, "", self.inner.describe(encoding)])
 
 
 def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:

@@ -52,7 +52,7 @@ class Thresholded:
             rule = f"always predicts '{label}', whatever its score"
         else:
             rule = f"predicts '{label}' where its score is at least {self.threshold:.6g}, and otherwise {otherwise}"
-        return f"Tuned threshold: {rule}."
+        return f"Tuned threshold: {rule}.\n\n{self.inner.describe(encoding)}"
 
 
 @stored("least-cost")
@@ -75,7 +75,7 @@ class LeastCost:
         for (actual, predicted), cost in np.ndenumerate(self.costs):
             if actual != predicted or cost:
                 lines.append(f"  Predicting '{labels[predicted]}' for a row of '{labels[actual]}' costs {cost:.6g}.")
-        return "\n".join(lines)
+        return "\n".join([*lines, "", self.inner.describe(encoding)])
 
 
 def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:

@@ -23,6 +23,7 @@ from .inner import weights_at
 from .undersampling import drawn
 
 FAMILY = "Ensembles"
+_DESCRIBED_MEMBERS = 3
 _RATIO = replace(RATIO, help="Largest class to smallest in each member's sample. If not set, they are balanced.")
 
 
@@ -47,7 +48,12 @@ class Committee:
 
     def describe(self, encoding: Encoding) -> str:
         size = counted(len(self.members), "model")
-        return f"Ensemble of {size}, each trained on its own sample: a class's score is the mean of theirs."
+        parts = [f"Ensemble of {size}, each trained on its own sample: a class's score is the mean of theirs."]
+        for number, member in enumerate(self.members[:_DESCRIBED_MEMBERS], 1):
+            parts.append(f"Member {number}:\n{member.describe(encoding)}")
+        if (others := len(self.members) - _DESCRIBED_MEMBERS) > 0:
+            parts.append(f"Not shown: {counted(others, 'more member')}.")
+        return "\n\n".join(parts)
 
 
 def member_sample(rows: Rows, values: Values, context: Context) -> Rows:

@@ -37,3 +37,8 @@ def test_a_percentage_grows_the_same_named_class_in_every_fold_and_in_the_previe
     assert "The percentage was added to class 'c2' alone." in cell.notes
     (preview,) = previews(to_matrix(dataset), "smote:percent=200", Conditions(positive="c0"))
     assert preview.after.tolist() == [90, 31, 90]
+
+
+def test_one_class_learns_the_large_class_whichever_is_of_interest(bench):
+    first, second = (bench.predict(TWO, "none", "one-class", train=90, positive=label)[1] for label in ("c0", "c1"))
+    assert np.array_equal(first.scores, second.scores)

@@ -278,6 +278,8 @@ def test_fitted_state_is_plain_checked_and_described(bench, sizes, spec, words, 
     rows, _, context = bench.rows(synthetic(sizes))
     model, _ = bench.fit(rows, context, spec, "naive-bayes")
     assert_storable(model, rows.encoding)
-    assert words in model.describe(rows.encoding)
+    rule, _, rest = model.describe(rows.encoding).partition("\n\n")
+    assert words in rule
+    assert (model.inner if hasattr(model, "inner") else model.members[1]).describe(rows.encoding) in rest
     with pytest.raises(ValueError, match=r"match|outside|no members"):
         replace(model, **damage).check(rows.encoding)
