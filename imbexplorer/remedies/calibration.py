@@ -142,7 +142,7 @@ def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> M
 
 def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
     """`model`, which `learn` fitted on `rows`, with curves fitted to held-out scores."""
-    judged = held_out(learn, rows, values["folds"], context, context.minority)
+    judged = held_out(learn, rows, values["folds"], context)
     if judged is None:
         context.note("There were too few rows for inner folds, so scores were calibrated on the training rows.")
         judged = HeldOut(np.arange(len(rows)), model.predict(rows))

@@ -84,7 +84,7 @@ def ga_smote(rows: Rows, values: Values, context: Context) -> Rows:
         return rows
     genome, dummies = Genome.of(rows, added), find_dummies(rows)
     genes = np.concatenate([evenly(genome.seeds[part], total, context) for part, total in genome.classes])
-    if splits := inner_folds(rows, _FOLDS, context, context.minority):
+    if splits := inner_folds(rows, _FOLDS, context):
         quiet = replace(context.inner(0), notes=[])
         folds = [validation_fold(rows, genome, train, held, values["k"], dummies, quiet) for train, held in splits]
         genes = _evolved(genes, genome, folds, rows, values, context)

@@ -23,11 +23,11 @@ class HeldOut:
     prediction: Prediction
 
 
-def inner_folds(rows: Rows, folds: int, context: Context, needed: int) -> list[tuple[Array, Array]]:
-    """Training and judging indices, of real rows only. Empty if the `needed` class cannot be on both sides."""
+def inner_folds(rows: Rows, folds: int, context: Context, needed: int | None = None) -> list[tuple[Array, Array]]:
+    """Training and held-out indices of real rows. Empty if the `needed` or small class cannot be on both sides."""
     real = np.flatnonzero(rows.origin == Origin.ORIGINAL.value)
     units = real if rows.groups is None else rows.groups[real]
-    hit = rows.y[real] == needed
+    hit = rows.y[real] == (context.minority if needed is None else needed)
     if min(len(np.unique(units[side])) for side in (hit, ~hit)) < 2:
         return []
     groups = None if rows.groups is None else units
@@ -39,7 +39,7 @@ def inner_folds(rows: Rows, folds: int, context: Context, needed: int) -> list[t
     return [(real[~held], real[held]) for held in usable]
 
 
-def held_out(learn: Learner, rows: Rows, folds: int, context: Context, needed: int, *, as_given: bool = False) -> HeldOut | None:
+def held_out(learn: Learner, rows: Rows, folds: int, context: Context, needed: int | None = None, *, as_given: bool = False) -> HeldOut | None:
     """Refit the preparation and `learn` in each inner fold; a sampler within a chain takes its rows `as_given`.
 
     The fits' notes are left out: they would speak of rows that the user never sees.

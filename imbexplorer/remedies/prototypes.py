@@ -53,7 +53,7 @@ def instance_hardness(rows: Rows, values: Values, context: Context) -> Rows:
         return rows
     # Every row needs a score, whatever made it.
     plain = replace(rows, origin=np.zeros_like(rows.origin))
-    judged = held_out(forest, plain, values["folds"], context, context.minority, as_given=True)
+    judged = held_out(forest, plain, values["folds"], context, as_given=True)
     if judged is None:
         context.note("There were too few rows for inner folds, so rows were removed at random.")
         return drawn(rows, sizes, context)

@@ -193,7 +193,7 @@ def test_ga_smote_judges_as_5_nn_would_on_rows_made_without_the_judges(bench, mo
 
     rows, _, context = bench.rows(DATA)
     genome = evolution.Genome.of(rows, {1: 340})
-    train, held = inner_folds(rows, 3, context, 1)[0]
+    train, held = inner_folds(rows, 3, context)[0]
     made, extended = [], evolution.extended
     monkeypatch.setattr(evolution, "extended", lambda *args: made.append(extended(*args)) or made[-1])
     fold = evolution.validation_fold(rows, genome, train, held, 5, find_dummies(rows), context)
