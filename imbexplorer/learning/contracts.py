@@ -20,7 +20,8 @@ from .rows import Rows
 class Context:
     """The fixed facts of a study, a random stream, and where to report."""
 
-    positive: int  # The class of interest.
+    positive: int  # The class of interest. It is for reports and thresholds; no sampler or classifier reads it.
+    minority: int  # The small class that remedies work for, the same in every fold.
     tiny: frozenset[int]  # Other classes too small for the folds; no class is cut down to these.
     path: tuple[int, ...]  # Seed, repeat, fold and inner turns.
     costs: Costs | None = None  # The study's, for the remedies that have none of their own.

@@ -24,7 +24,7 @@ class Conditions:
     seed: int = 1
     positive: str | None = None
     preparation: Preparation = field(default_factory=Preparation)
-    folds: int = 10  # A class with fewer rows is too small to be the class of interest, or to set an amount.
+    folds: int = 10  # A class with fewer rows is too small to be the minority class, or to set an amount.
     costs: Costs | None = None
     split_related: bool = False
 
@@ -43,12 +43,11 @@ class Conditions:
         return matrix if groups is None else replace(matrix, groups=groups)
 
     def context(self, matrix: Matrix) -> Context:
-        labels, positive = matrix.schema.labels, self.positive
-        if positive is None:
-            positive = default_positive(dict(zip(labels, matrix.counts.tolist(), strict=True)), self.folds)
-        index = label_index(positive, labels)
-        tiny = frozenset(np.flatnonzero(matrix.counts < self.folds).tolist()) - {index}
-        return Context(index, tiny, (self.seed,), self.costs)
+        labels = matrix.schema.labels
+        minority = labels.index(default_positive(dict(zip(labels, matrix.counts.tolist(), strict=True)), self.folds))
+        positive = minority if self.positive is None else label_index(self.positive, labels)
+        tiny = frozenset(np.flatnonzero(matrix.counts < self.folds).tolist()) - {minority}
+        return Context(positive, minority, tiny, (self.seed,), self.costs)
 
     def rows(self, matrix: Matrix) -> Rows:
         """To resample whole: with every attribute, as new rows need a value for each, and in float64, for saving."""

@@ -67,7 +67,9 @@ def kmeans_smote(rows: Rows, values: Values, context: Context) -> Rows:
     batches = []
     for label, total in added.items():
         members = members_of(rows, label)
-        clusters = [members[assigned[members] == safe] for safe in _safe_clusters(rows, assigned, label, values, context)]
+        clusters = [
+            members[assigned[members] == safe] for safe in _safe_clusters(rows, assigned, label, values, context)
+        ]
         if not clusters:
             batches.append(_plain(rows, members, total, values, "no cluster of its own", context))
             continue

@@ -9,7 +9,7 @@ from ..core.options import Option
 from ..core.specs import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, nearest, nearest_others, search_seconds
-from ..learning.rows import Origin, Rows
+from ..learning.rows import Rows
 from .base import Remedy, Values, named, neighbours_option
 from .synthesis import members_of
 
@@ -253,7 +253,7 @@ ALL_KNN = Remedy(
     family=FAMILY,
     use_when="You want more cleaning than ENN gives, but less than repeated ENN.",
     paper=_EDITING_PAPER,
-    method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is smaller than the small one.",
+    method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is the smallest.",
     options=(VOTERS, AGREE),
     sample=all_knn,
     seconds=lambda shape, values: values["k"] * enn_seconds(shape, values),

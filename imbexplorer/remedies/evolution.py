@@ -97,7 +97,9 @@ def ga_smote(rows: Rows, values: Values, context: Context) -> Rows:
     return extended(rows, batches, context, dummies)
 
 
-def validation_fold(rows: Rows, genome: Genome, train: Array, held: Array, k: int, dummies: Dummies, context: Context) -> ValidationFold:
+def validation_fold(
+    rows: Rows, genome: Genome, train: Array, held: Array, k: int, dummies: Dummies, context: Context
+) -> ValidationFold:
     """A sample of `held`, facing the real rows at `train` and synthetic rows made from those alone."""
     index, weights = _held_sample(rows, held, context)
     training, queries = rows.take(train), rows.take(index).view
@@ -128,7 +130,9 @@ def _held_sample(rows: Rows, held: Array, context: Context) -> tuple[Array, Arra
     return np.concatenate(samples), np.concatenate(weights)
 
 
-def _evolved(even: Array, genome: Genome, folds: list[ValidationFold], rows: Rows, values: Values, context: Context) -> Array:
+def _evolved(
+    even: Array, genome: Genome, folds: list[ValidationFold], rows: Rows, values: Values, context: Context
+) -> Array:
     rng, size = context.rng, values["population"]
     # A class too small for the folds is seldom found, and would hold G-mean at 0 whatever the genes.
     counted = np.array([label not in context.tiny for label in range(len(rows.labels))])

@@ -39,7 +39,9 @@ def inner_folds(rows: Rows, folds: int, context: Context, needed: int | None = N
     return [(real[~held], real[held]) for held in usable]
 
 
-def held_out(learn: Learner, rows: Rows, folds: int, context: Context, needed: int | None = None, *, as_given: bool = False) -> HeldOut | None:
+def held_out(
+    learn: Learner, rows: Rows, folds: int, context: Context, needed: int | None = None, *, as_given: bool = False
+) -> HeldOut | None:
     """Refit the preparation and `learn` in each inner fold; a sampler within a chain takes its rows `as_given`.
 
     The fits' notes are left out: they would speak of rows that the user never sees.

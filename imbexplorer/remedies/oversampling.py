@@ -100,7 +100,8 @@ def _most_typical(rows: Rows, voters: Array, dummies: Dummies) -> Array:
         ballots = dummies.values(rows, voters[block].ravel()).reshape(-1, voters.shape[1], len(dummies))
         agreement = (ballots * (2 * ballots.sum(axis=1, keepdims=True) - voters.shape[1])).sum(axis=2)
         chosen.append(agreement.argmax(axis=1))
-    return voters[np.arange(len(voters)), np.concatenate(chosen)]
+    typical: Array = voters[np.arange(len(voters)), np.concatenate(chosen)]
+    return typical
 
 
 def writing_seconds(shape: Shape, values: Values) -> float:

@@ -24,7 +24,9 @@ def test_no_sampler_depends_on_it(bench, dataset, spec):
 
 
 @pytest.mark.parametrize("dataset", [TWO, SEVERAL], ids=["two", "several"])
-@pytest.mark.parametrize("spec", ["calibrate:method=isotonic", "min-cost", "balanced-bagging", "balanced-forest:trees=5"])
+@pytest.mark.parametrize(
+    "spec", ["calibrate:method=isotonic", "min-cost", "balanced-bagging", "balanced-forest:trees=5"]
+)
 def test_no_model_but_a_threshold_depends_on_it(bench, dataset, spec):
     first, *others = (bench.predict(dataset, spec, train=90, positive=label)[1] for label in dataset.class_counts)
     assert all(np.array_equal(other.scores, first.scores) for other in others)

@@ -45,7 +45,10 @@ def assert_valid(dataset, sets, drop_first):
 
 
 @pytest.mark.parametrize("spec", MAKERS)
-@pytest.mark.parametrize(("dtype", "drop_first", "named"), [(bool, False, True), (bool, True, False), (int, True, True), (float, False, False)])
+@pytest.mark.parametrize(
+    ("dtype", "drop_first", "named"),
+    [(bool, False, True), (bool, True, False), (int, True, True), (float, False, False)],
+)
 def test_saved_rows_hold_valid_sets(spec, dtype, drop_first, named):
     frame, sets = coded(dtype, drop_first, named)
     assert_valid(resample(imb.load(frame), spec).dataset, sets, drop_first)

@@ -184,3 +184,16 @@ def test_the_data_set_table_says_which_remedies_bring_their_own_learner():
     table = tables.datasets_table(results, "balanced_accuracy")
     assert table.values[0][2] == Measure().pooled(results.cells[2])
     assert "Not so for balanced-forest:trees=3" in table.notes[1]
+
+
+def test_every_class_is_in_the_classifier_table_the_terminal_and_the_csv():
+    datasets = (synthetic((60, 30, 20), name="three"), synthetic((40, 20), labels=["no", "yes"], name="two"))
+    results = run_study(Study(datasets, ("none",), ("naive-bayes",)), jobs=1)
+    cell = next(cell for cell in results.cells if cell.dataset == "three")
+    recalls = metrics.recall_score(cell.holdout.actual, cell.predicted[0], average=None)
+    three, two = sorted(records(tables.summary_table(results, full=True)), key=lambda row: row["Data set"])
+    for row in (three, records(tables.classifier_table(results, "none", "three"))[0]):
+        assert [row[f"Recall (c{label})"] for label in range(3)] == pytest.approx(recalls)
+    assert np.isnan(two["Recall (c1)"])
+    printed = {row["Class"]: row["Recall"] for row in records(tables.run_tables(results)[1])}
+    assert [printed[f"c{label}"] for label in range(3)] == pytest.approx(recalls)

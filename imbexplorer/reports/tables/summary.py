@@ -10,7 +10,7 @@ from ...core.wording import count_text
 from ...evaluation.comparison import cells_of, dataset_name, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.verdict import RANKING
-from ...scoring.metrics import available_metrics, per_class_metrics
+from ...scoring.metrics import METRICS, available_metrics, per_class_metrics
 from ...study.results import Cell, Results, classifier_name
 from .cells import (
     confusion_rows_table,
@@ -54,13 +54,15 @@ _MOST_LABELS_IN_A_FIELD = 8
 
 
 def summary_table(results: Results, *, full: bool = False) -> Table:
-    """One row for each cell. `full` adds the data set, every metric and average, leaky rows, notes and errors."""
+    """One row for each cell. `full` adds the data set, every metric, class and average, leaky rows and notes."""
     minority = minority_of(results.cells)
     has_costs = any(cell.holdout.costs is not None for cell in results.cells)
     costed = [metric.name for metric in available_metrics(has_costs) if metric.needs_costs]
     measures = [Measure(metric) for metric in (*_LEADING, *costed, "accuracy")]
     further = [Measure(metric.name) for metric in available_metrics(has_costs) if Measure(metric.name) not in measures]
     further += [Measure(metric, average=average) for average in AVERAGES for metric in per_class_metrics()]
+    labels = dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels if label != minority)
+    further += [Measure(metric, label) for label in labels for metric in _BY_CLASSIFIER]
     names = ("Data set", "Remedy", "Classifier", "Minority") if full else name_columns(results)
     columns = [*names, *(measure.title(minority) for measure in measures), "Always majority"]
     columns += [*(measure.title(minority) for measure in further), "Notes"] if full else []
@@ -98,9 +100,9 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     if not cells:
         return Table(title, ("Classifier",), [], ["No cell of this remedy has finished."])
     holdout = cells[0].holdout
-    classes = [label for label in minority_first(holdout) if label in (holdout.positive, holdout.majority)]
-    classes = minority_first(holdout) if len(holdout.labels) == 2 else classes
-    measures = [Measure(metric, holdout.labels[label]) for label in classes for metric in _BY_CLASSIFIER]
+    measures = [
+        Measure(metric, holdout.labels[label]) for label in minority_first(holdout) for metric in _BY_CLASSIFIER
+    ]
     measures += [Measure(metric, average=average) for average in AVERAGES for metric in _BY_CLASSIFIER]
     measures.append(Measure("accuracy"))
     with_matrix = len(holdout.labels) <= _MOST_LABELS_IN_A_FIELD
@@ -126,9 +128,24 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells))
 
 
+def classes_table(results: Results) -> Table:
+    """One row for each class of each cell."""
+    names = (*name_columns(results), "Class")
+    rows = []
+    for cell in results.succeeded:
+        for label in (cell.holdout.labels[index] for index in minority_first(cell.holdout)):
+            numbers = _numbers(cell, [Measure(metric, label) for metric in _BY_CLASSIFIER])
+            rows.append([*name_fields(results, cell), Field.label(label), *numbers])
+    columns = (*names, *(METRICS[metric].title for metric in _BY_CLASSIFIER))
+    return Table("Every class", columns, rows, [], len(names), caution_of(results.succeeded))
+
+
 def run_tables(results: Results) -> list[Table]:
     """The few tables that sum up a run. They are cheap to compute, even on large data."""
-    return [summary_table(results), *comparing_tables(results)]
+    tables = [summary_table(results)]
+    if any(len(cell.holdout.labels) > 2 for cell in results.succeeded):
+        tables.append(classes_table(results))
+    return [*tables, *comparing_tables(results)]
 
 
 def comparing_tables(results: Results) -> Iterator[Table]:
@@ -147,7 +164,8 @@ def comparing_tables(results: Results) -> Iterator[Table]:
 def _numbers(cell: Cell, measures: Sequence[Measure]) -> list[Field]:
     if cell.error is not None:
         return [Field(math.nan, "" if j else "failed", tone="error", tip=cell.error) for j in range(len(measures))]
-    return [Field.number(measure.pooled(cell)) for measure in measures]
+    labels = (None, *cell.holdout.labels)  # A class may belong to another of the study's data sets.
+    return [Field.number(each.pooled(cell)) if each.label in labels else Field(math.nan, "") for each in measures]
 
 
 def _of_cell(row: Sequence[Field], honest: Cell, shown: Cell) -> list[Field]:
