@@ -60,6 +60,8 @@ def _entry(entry: Entry) -> Iterator[str]:
         yield f"Set at most one of {', '.join(f'`{name}`' for name in entry.exclusive)}."
     if entry.paper:
         yield f"Paper: {entry.paper}."
+    if entry.departure:
+        yield f"Departure from the paper: {entry.departure}"
 
 
 def _option_row(option: Option) -> list[str]:

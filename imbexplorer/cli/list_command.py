@@ -42,7 +42,7 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
             print_json(_as_json(entry))
             break
         print_text(f"{entry.name}: {entry.title}", "bold")
-        print_text("\n".join(filter(None, (entry.use_when, entry.paper))))
+        print_text("\n".join(filter(None, (entry.use_when, entry.paper, entry.departure))))
         rows = [
             (o.name, "unset" if o.default is None else o.format(o.default), o.accepts, o.help) for o in entry.options
         ]
@@ -52,5 +52,5 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
 
 
 def _as_json(entry: Entry) -> dict[str, Any]:
-    texts = {name: getattr(entry, name) for name in ("name", "title", "family", "use_when", "paper")}
+    texts = {name: getattr(entry, name) for name in ("name", "title", "family", "use_when", "paper", "departure")}
     return texts | {"options": [asdict(option) for option in entry.options]}

@@ -55,6 +55,7 @@ class Entry:
     family: str
     use_when: str
     paper: str = ""
+    departure: str = ""  # How it differs from the paper, for the catalogue page and the methods text.
     options: tuple[Option, ...] = ()
     exclusive: tuple[str, ...] = ()  # Options of which at most one may be set.
     seconds: Callable[[Shape, Mapping[str, Any]], float] = _negligible  # One fit on one core, roughly.

@@ -139,6 +139,8 @@ BORDERLINE_SMOTE = Remedy(
     family=FAMILY,
     use_when="Errors lie along a clear class border, and lone rows of the small class are probably noise.",
     paper="Han, Wang and Mao (2005), Borderline-SMOTE: a new over-sampling method in imbalanced data sets learning",
+    departure="Version 2 draws partners from the k nearest rows of any class, as in imbalanced-learn; the paper adds "
+    "the nearest row of the large class to those of the small one.",
     method="Only rows with at least half, but not all, of their neighbours in other classes seed new rows.",
     options=(
         *GROWTH,
@@ -166,6 +168,8 @@ SVM_SMOTE = Remedy(
     family=FAMILY,
     use_when="The small class should grow outwards where there is room, and the data is not large.",
     paper="Nguyen, Cooper and Kamei (2011), Borderline over-sampling for imbalanced data classification",
+    departure="As in imbalanced-learn, support vectors wholly surrounded by other classes seed nothing, partners are "
+    "drawn at random, and outward steps go half as far as the paper's unless step is set.",
     method="The support vectors of an RBF SVM seed new rows: inwards where other classes crowd them, else outwards.",
     options=(
         *GROWTH,
@@ -185,6 +189,9 @@ KMEANS_SMOTE = Remedy(
     family=FAMILY,
     use_when="The small class falls into separate groups, and rows between the groups would be wrong.",
     paper="Last, Douzas and Bacao (2017), Oversampling for imbalanced learning based on k-means and SMOTE",
+    departure="A cluster needs more than k rows of the class, as in imbalanced-learn. Where the class dominates no "
+    "such cluster, those where it is commoner than overall are used. The exponent of sparsity grows with "
+    "the logarithm of the number of columns; the paper's is that number itself.",
     method="Clusters all rows, and runs SMOTE inside the clusters that the class dominates; sparse ones get more rows.",
     options=(
         *GROWTH,

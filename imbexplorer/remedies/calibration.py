@@ -194,6 +194,7 @@ CALIBRATE = Remedy(
     use_when="You need true risks: after resampling or weighting, probabilities overstate the small class.",
     paper="Platt (1999), Probabilistic outputs for support vector machines and comparisons to regularized "
     "likelihood methods",
+    departure="Scores that are already probabilities enter the sigmoid as log-odds, and its slope is kept positive.",
     method="Reruns the rest of the chain in inner folds, and fits a rising curve from its scores on real held-out "
     "rows to their classes. The likeliest class is predicted, so add threshold or min-cost to keep recall.",
     options=(

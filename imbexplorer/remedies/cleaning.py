@@ -228,6 +228,8 @@ ENN = Remedy(
     family=FAMILY,
     use_when="Stray rows of the large class sit among the small class.",
     paper="Wilson (1972), Asymptotic properties of nearest neighbor rules using edited data",
+    departure="By default only the larger classes are edited and one disagreeing neighbour removes a row, as in "
+    "imbalanced-learn; the paper's rule is agree=most,clean=all.",
     method="Removes the rows whose nearest neighbours disagree with their class.",
     options=(VOTERS, AGREE, _CLEAN),
     sample=enn,
@@ -241,6 +243,8 @@ REPEATED_ENN = Remedy(
     family=FAMILY,
     use_when="One pass of ENN leaves too much overlap.",
     paper=_EDITING_PAPER,
+    departure="As in imbalanced-learn, only the larger classes are edited, one disagreeing neighbour removes a row "
+    "unless agree=most is set, and editing stops once a large class is below the small one.",
     method="Repeats ENN until it removes nothing, or has made a large class smaller than the small one.",
     options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
     sample=repeated_enn,
@@ -253,6 +257,9 @@ ALL_KNN = Remedy(
     family=FAMILY,
     use_when="You want more cleaning than ENN gives, but less than repeated ENN.",
     paper=_EDITING_PAPER,
+    departure="As in imbalanced-learn, only the larger classes are edited, one disagreeing neighbour removes a row "
+    "unless agree=most is set, and each pass sees what the last one left; the paper judges every k on all "
+    "the rows.",
     method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is the smallest.",
     options=(VOTERS, AGREE),
     sample=all_knn,
@@ -265,6 +272,8 @@ CONDENSED = Remedy(
     family=FAMILY,
     use_when="Most of the large class lies far from the border, and labels are clean.",
     paper="Hart (1968), The condensed nearest neighbor rule",
+    departure="The small class is kept whole, and each larger class is condensed in one pass against all rows of the "
+    "other classes; the paper condenses all classes together.",
     method="Keeps a small part of each larger class from which the nearest neighbour still labels all of it correctly.",
     sample=condensed,
     resized=lambda shape, values: shape._replace(rows=min(shape.rows, 4 * shape.minority_rows * shape.classes)),
@@ -277,6 +286,8 @@ ONE_SIDED = Remedy(
     family=FAMILY,
     use_when="The large class has both redundant rows and noise at the border.",
     paper="Kubat and Matwin (1997), Addressing the curse of imbalanced training sets: one-sided selection",
+    departure="The paper has two classes; with more, each larger class is set against all the others, not the small "
+    "one alone.",
     method="Drops the rows that a few random rows of their class already account for, then removes Tomek links.",
     options=(
         Option("seeds", "int", 1, "Starting rows", "The random rows that each larger class starts from.", 1, 1e6),

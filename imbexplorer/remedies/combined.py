@@ -71,6 +71,7 @@ SMOTE_ENN = Remedy(
     family=FAMILY,
     use_when="The classes overlap, so that SMOTE puts new rows among the large class.",
     paper=_PAPER,
+    departure="One disagreeing neighbour removes a row, as in imbalanced-learn; the paper's rule is agree=most.",
     method="SMOTE, then ENN on every class. The chain smote+enn cleans only the larger classes.",
     options=(*GROWTH, PARTNERS, neighbours_option(3, "The nearest rows that judge a row.", "voters", "Voters"), AGREE),
     exclusive=AMOUNTS,

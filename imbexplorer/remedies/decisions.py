@@ -155,6 +155,7 @@ THRESHOLD = Remedy(
     family=THRESHOLDS,
     use_when="The classifier ranks well but rarely predicts the small class; often as good as any resampling.",
     paper="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive",
+    departure="The default goal is G-mean; the paper's is goal=cost.",
     method="Reruns the rest of the chain in inner folds, and finds on real held-out rows the score from which the "
     "class of interest is best predicted. Scores, and so ROC AUC, do not change.",
     options=(

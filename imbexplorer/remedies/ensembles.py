@@ -136,6 +136,8 @@ EASY_ENSEMBLE = Remedy(
     family=FAMILY,
     use_when="The imbalance is extreme and simple rules separate the classes.",
     paper="Liu, Wu and Zhou (2009), Exploratory undersampling for class-imbalance learning",
+    departure="The members' scores are averaged, as in imbalanced-learn; the paper adds up the votes of all their "
+    "trees.",
     method="Averages AdaBoost models, each trained on the small class and its own sample of the larger ones.",
     options=(_members(10), _rounds(30), _RATIO),
     learn=easy_ensemble,
@@ -168,6 +170,8 @@ RUSBOOST = Remedy(
     use_when="You want boosting, but it ignores the small class.",
     paper="Seiffert, Khoshgoftaar, Van Hulse and Napolitano (2010), RUSBoost: a hybrid approach to alleviating "
     "class imbalance",
+    departure="The classes start with the weights that they have in a sample, not their real shares, and each tree's "
+    "weight is multiplied by a learning rate.",
     method="Boosts small trees by AdaBoost.M2. Each grows on a new balanced sample and is judged on all rows.",
     options=(
         _rounds(50),

@@ -181,6 +181,8 @@ GA_SMOTE = Remedy(
     use_when="Some rows of the small class make better seeds than others, and a search should find out which.",
     paper="After Jiang, Lu and Xia (2016), A novel algorithm for imbalance data classification based on genetic "
     "algorithm improved SMOTE",
+    departure="Only the idea of evolving each row's sampling rate is the paper's; the operators and the fitness, by "
+    "5-NN on held-out rows, are this program's.",
     method="An individual says how many rows each row of the class seeds. Tournament selection, uniform crossover "
     "and mutation evolve a population that starts with plain SMOTE in it. Fitness is that of 5-NN in three inner "
     "folds, on real rows that neither seed nor neighbour the synthetic rows they judge.",

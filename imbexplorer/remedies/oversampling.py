@@ -145,6 +145,8 @@ SMOTE = Remedy(
     family=FAMILY,
     use_when="The small class forms regions that new rows can fill in; the usual first try.",
     paper="Chawla, Bowyer, Hall and Kegelmeyer (2002), SMOTE: synthetic minority over-sampling technique",
+    departure="Whole-number attributes are rounded, and each label comes from one of the two parents unless "
+    "nominal=vote is set.",
     method="Each new row lies at a random point on the segment from a row to a near neighbour of its class. "
     "All rows seed equally often.",
     options=(
@@ -209,6 +211,8 @@ ROSE = Remedy(
     family=FAMILY,
     use_when="Exact copies make the classifier overfit, and the attributes are mostly numeric.",
     paper="Menardi and Torelli (2014), Training and assessing classification rules with imbalanced data",
+    departure="The real rows are kept and noisy copies are added to the smaller classes, as in imbalanced-learn; the "
+    "paper replaces the rows of every class.",
     method="Adds copies with Gaussian noise on the numeric attributes, kept within each attribute's range.",
     options=(
         *GROWTH,

@@ -125,6 +125,8 @@ INSTANCE_HARDNESS = Remedy(
     family=FAMILY,
     use_when="The classes overlap, and finding the small class matters more than false alarms.",
     paper="Smith, Martinez and Giraud-Carrier (2014), An instance level analysis of data complexity",
+    departure="Hardness comes from one random forest, and rows are removed to reach an amount, as in "
+    "imbalanced-learn; the paper averages over several kinds of classifier.",
     method="Keeps the rows of the larger classes that a cross-validated random forest is surest of.",
     options=(*SHRINKAGE, INNER_FOLDS, Option("trees", "int", 30, "Trees", "Trees in the forest.", 1, 10_000)),
     exclusive=AMOUNTS,
