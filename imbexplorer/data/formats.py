@@ -45,6 +45,13 @@ READ_OPTIONS = (
     Option("encoding", "text", None, "Encoding", "Such as utf-8, cp1252, cp1250, shift_jis or gb18030."),
     Option("missing", "text", None, "Missing markers", "More values that mean missing, with commas between: -1,n.d."),
     Option(
+        "nominal",
+        "text",
+        None,
+        "Nominal columns",
+        "Columns in which every value is a label, NA and numbers too, with commas between: region,stage",
+    ),
+    Option(
         "dates",
         "choice",
         None,
@@ -78,7 +85,7 @@ OFFERED_VALUES = {
 _NOT_FOR = {
     "delimited": {"sheet"},
     "workbook": {"separator", "encoding"},
-    "arff": {"separator", "decimal", "header", "dates", "sheet", "keep_case"},
+    "arff": {"nominal", "separator", "decimal", "header", "dates", "sheet", "keep_case"},
     "parquet": {"separator", "decimal", "header", "dates", "sheet", "keep_case", "encoding"},
 }
 
@@ -119,8 +126,9 @@ class ReadError(DataError):
 class UnreadableFile(DataError):
     """A file that is there but did not read. Other overrides may help."""
 
-    path: Path
-    overrides: Mapping[str, Any]
+    def __init__(self, message: str, path: Path, overrides: Mapping[str, Any]) -> None:
+        super().__init__(message)
+        self.path, self.overrides = path, overrides
 
 
 def check_shape(rows: int, columns: int) -> None:

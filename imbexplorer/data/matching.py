@@ -11,14 +11,17 @@ import pandas as pd
 from ..core.errors import DataError
 from ..core.specs import Step
 from ..core.wording import counted
-from .conversion import converted
+from .arrow import spread
+from .class_labels import na_record, settled_class
+from .conversion import converted, distinct_texts
 from .dataset import Dataset, kind_of, make_frame
 from .edits.attribute_edits import names_in
 from .edits.catalogue import Edit, edit_steps
-from .formats import format_of, shown, shown_list
+from .formats import UnreadableFile, format_of, shown, shown_list
 from .io.reading import read_with
 from .labels import counterparts, folded, relabelled
-from .roles import without_class, without_na_label
+from .numerals import are_limits
+from .roles import why_not_class, without_class
 
 
 def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
@@ -35,14 +38,14 @@ def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
     elif train.class_name is not None:
         like["class"] = _original(train.class_name, _steps(train))
     given = train.source.overrides if train.source else {}
-    inherited = {name: given[name] for name in ("missing", "keep_case") if name in given}
+    inherited = {name: given[name] for name in ("missing", "nominal", "keep_case") if name in given}
     if train.source and format_of(Path(path)) == format_of(train.source.path):
         unusual = "separator" in given and like.get("separator") not in ("comma", "semicolon", "tab", "pipe")
         inherited |= {"separator": given["separator"]} if unusual else {}
         inherited |= {"header": 0} if given.get("header") == 0 else {}
     if "dates" in given:
         like["dates"] = given["dates"]
-    return without_class(read_with(Path(path), inherited | overrides, like | {"keep_written": True}))
+    return read_with(Path(path), inherited | overrides, like | {"keep_written": True})
 
 
 def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
@@ -53,10 +56,9 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
     steps = _steps(train)
     wanted = [attribute for attribute in train.attributes if attribute.used or attribute.role == "class"]
     columns = _by_training_names(without_class(other).frame, [_original(a.name, steps) for a in wanted])
+    notes: list[str] = []
     if train.class_name is not None and (source_name := _original(train.class_name, steps)) in columns:
-        column = columns[source_name]
-        if kind_of(column.dtype) == "nominal" and "NA" not in train.class_counts:
-            columns[source_name] = without_na_label(column, other)
+        columns[source_name] = _settled(columns[source_name], train, other, need_class, notes)
     for step in steps:
         _apply(step, columns)
     absent = [a.name for a in wanted if a.name not in columns and a.used]
@@ -64,7 +66,8 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
         raise DataError(f"{other.name} has none of the attributes of {train.name}, such as {shown_list(absent, 3)}.")
     if need_class and (train.class_name not in columns or not columns[train.class_name].count()):
         raise DataError(f"{other.name} has no values for the class {shown(train.class_name or '')} to test against.")
-    notes = [f"Absent from {other.name}, so treated as missing: {shown_list(absent, 20)}."] if absent else []
+    if absent:
+        notes.insert(0, f"Absent from {other.name}, so treated as missing: {shown_list(absent, 20)}.")
     keep_case = bool(train.source and train.source.overrides.get("keep_case"))
     matched = {}
     for attribute in wanted:
@@ -79,8 +82,26 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
         class_name=train.class_name,
         class_conversion=None,
         roles={},
-        notes=(*other.notes, *notes),
+        notes=tuple(dict.fromkeys([*other.notes, *notes])),
     )
+
+
+def _settled(column: pd.Series, train: Dataset, other: Dataset, need_class: bool, notes: list[str]) -> pd.Series:
+    """The other file's class column, in which NA means what it does in the training data."""
+    is_numeric = kind_of(column.dtype) == "numeric"
+    if other.source is None or why_not_class(column) or (is_numeric and not need_class):
+        return column
+    labels = converted(column, "nominal")
+    same = counterparts(labels.cat.categories.tolist(), list(train.class_counts))
+    # New rows are labelled whatever their class column holds.
+    meaning = na_record(train, train.class_name or "").get("meaning", "" if need_class else "missing")
+    try:
+        settled, remarks = settled_class(labels, other, [*train.class_counts, *same], meaning)
+    except UnreadableFile as error:  # A test file has no overrides of its own.
+        raise DataError(f"{error} Set this for {train.name}; its test file is read the same way.") from None
+    if need_class:
+        notes += remarks
+    return column if is_numeric else settled
 
 
 def _steps(train: Dataset) -> list[Step[Edit]]:
@@ -128,6 +149,10 @@ def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]
     result = converted(column.rename(model.name), kind)
     if lost := int(column.count() - result.count()):
         notes.append(f"{name}: {counted(lost, 'value')} that did not fit its type ({kind}) treated as missing.")
+    if kind == "numeric" and kind_of(column.dtype) != "numeric":
+        values, codes = distinct_texts(column)
+        if limits := int((spread(are_limits(values), codes, False) & result.notna().to_numpy()).sum()):
+            notes.append(f"{name}: {counted(limits, 'limit')} such as <5 read as the nearest number that fits.")
     if kind != "nominal":
         return result
     known = model.cat.categories.tolist()

@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .arrow import Floats, matches, to_numpy
+from .arrow import Floats, Mask, matches, to_numpy
 
 # Missing among numbers and dates, but labels in a text column.
 NO_VALUE_WORDS = frozenset(["na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "<null>", "\\n"])
@@ -20,6 +21,7 @@ _AFFIX = rf"^[-+(]?(?P<before>{_CURRENCY})|(?P<after>{_UNIT})\)?$"
 _LOOKS_NUMERIC = re.compile(
     rf"[-+(−]?(?:{_CURRENCY})?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:{_UNIT})?[-)]?|[-+]?(?i:inf|infinity)"
 )
+_LIMIT = r"^(?P<sign>[<>]=?|[≤≥])\s*(?P<after>.+)$|^(?P<before>.*\d)\s*\+$"
 
 
 def number_label(number: float) -> str:
@@ -32,6 +34,10 @@ def as_number(text: str) -> float | None:
     if not re.fullmatch(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?\s*", text):
         return None
     return number if math.isfinite(number := float(text)) else None
+
+
+def are_limits(values: pa.Array) -> Mask:
+    return matches(values, _LIMIT)
 
 
 def looks_numeric(text: str) -> bool:
@@ -48,13 +54,13 @@ def plain_numbers(column: Any) -> Floats | None:
 
 
 def without_unit(values: pa.Array) -> tuple[pa.Array, str]:
-    """Values in ASCII with a leading sign, less the unit or currency if they have only one."""
+    """Values in ASCII with a leading sign, less the unit or currency that nearly all with one share."""
     if not matches(values, r"[^-+\d.,eE]|-$").any():
         return values, ""
     values = pc.replace_substring_regex(pc.utf8_normalize(values, "NFKC"), "[−–]", "-")
     found = pc.extract_regex(values, _AFFIX).drop_null()
-    units = {unit.strip() for side in found.flatten() for unit in pc.unique(side).to_pylist()} - {""}
-    unit = units.pop() if len(units) == 1 else ""
+    units = Counter(unit.strip() for side in found.flatten() for unit in side.to_pylist() if unit)
+    unit = next((unit for unit, uses in units.items() if uses >= 0.9 * units.total()), "")
     if unit == "%" and not matches(values, r"%|^[^1-9]*$").all():
         unit = ""  # Beside 5%, a bare 0.05 may be the same or a hundredth of it.
     if unit:
@@ -79,8 +85,34 @@ def parse_numbers(values: pa.Array, decimal: str) -> Floats:
     return numbers
 
 
+def _parse_limits(values: pa.Array, decimal: str) -> Floats:
+    """The numbers for values such as `<5`, `≥90` and `65+`; NaN for the others.
+
+    `<5` is 4.999, so that a cut or a filter at 5 puts it on the right side.
+    """
+    numbers = np.full(len(values), np.nan)
+    parts = pc.extract_regex(values, _LIMIT)
+    found = to_numpy(parts.is_valid())
+    signs, after, before = parts.filter(found).flatten()
+    limits = parse_numbers(pc.binary_join_element_wise(after, before, ""), decimal)
+    for place, sign, limit in zip(np.flatnonzero(found), signs.to_pylist(), limits.tolist(), strict=True):
+        if math.isfinite(limit):
+            step = 10.0 ** (math.floor(math.log10(abs(limit) or 1)) - 3)
+            numbers[place] = float(f"{limit + {'<': -step, '>': step}.get(sign, 0):.15g}")
+    return numbers
+
+
+def parse_measurements(values: pa.Array, decimal: str) -> Floats:
+    """Numbers and limits."""
+    numbers = parse_numbers(values, decimal)
+    if (failed := np.isnan(numbers)).any():
+        numbers = numbers.copy()
+        numbers[failed] = _parse_limits(values.filter(failed), decimal)
+    return numbers
+
+
 def likeliest_numbers(values: pa.Array) -> Floats:
     """Read with the decimal mark that suits more of the values."""
     values, _ = without_unit(pc.utf8_trim_whitespace(values))
-    numbers = min((parse_numbers(values, mark) for mark in ".,"), key=lambda numbers: int(np.isnan(numbers).sum()))
+    numbers = min((parse_measurements(values, mark) for mark in ".,"), key=lambda read: int(np.isnan(read).sum()))
     return np.where(np.isinf(numbers), np.nan, numbers)

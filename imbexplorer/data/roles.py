@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import DataError
+from .class_labels import settled_class
 from .conversion import converted
 from .dataset import Dataset, Role, kind_of
-from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, format_of, shown
-from .labels import relabelled
+from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, shown
 
 _CLASS_WORDS = ("class", "target", "label")
 _ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "identifier", "index", "idx", "key", "serial", "rowid", "rownames"}
@@ -45,6 +45,14 @@ def named_like_id(name: str) -> bool:
     if len(words) > 1 and words[-1] in ("index", "idx", "key"):  # A price index or a musical key is a measurement.
         return bool(re.fullmatch(_NUMBERED, words[0]))
     return bool(words and (words[-1] in _ID_WORDS or words[0] == "id" or _ID_NAME.fullmatch(" ".join(words))))
+
+
+def named_like_code(name: str) -> bool:
+    return named_like_id(name) or any(word in name.lower() for word in ("zip", "code", "postal", "phone", "plz"))
+
+
+def named_like_class(name: str) -> bool:
+    return not set(words_of(name)).isdisjoint(_CLASS_WORDS)
 
 
 def nearly_all_distinct(distinct: int, present: int) -> bool:
@@ -102,12 +110,13 @@ def with_class(dataset: Dataset, name: str) -> Dataset:
     before = dataset.frame[name]
     if reason := why_not_class(before):
         raise (NeedsCut if kind_of(before.dtype) == "numeric" and before.count() else DataError)(reason)
-    chosen = without_na_label(converted(before, "nominal"), dataset)
+    chosen, notes = settled_class(converted(before, "nominal"), dataset)
     return replace(
         dataset,
         frame=with_column(dataset.frame, name, chosen),
         class_name=name,
         roles={other: role for other, role in dataset.roles.items() if other != name},
+        notes=tuple(dict.fromkeys([*dataset.notes, *notes])),
         class_conversion=None if chosen is before else (chosen, before),
     )
 
@@ -128,13 +137,11 @@ def why_not_class(column: pd.Series) -> str:
     return f"{name} has no values, so it cannot be the class." if kind != "nominal" and not distinct else ""
 
 
-def without_na_label(column: pd.Series, dataset: Dataset) -> pd.Series:
-    """In the class column of a spreadsheet, NA is missing. A format that declares its labels means them."""
-    declares = dataset.source is None or dataset.source.understood.get(
-        "declares_labels", format_of(dataset.source.path) in ("arff", "parquet")
-    )
-    blank = [] if declares else [label for label in column.cat.categories.tolist() if label in ("NA", "N/A", "NaN")]
-    return relabelled(column, dict.fromkeys(blank)) if blank else column
+def check_default_class(as_read: Dataset, edited: Dataset) -> None:
+    """Raise the question that kept a file's default class from being chosen, unless another has taken its place."""
+    name = as_read.source.understood.get("class") if as_read.source and as_read.class_name is None else None
+    if name is not None and name in edited.frame and edited.class_name in (None, name):
+        with_class(as_read, name)
 
 
 def with_column(frame: pd.DataFrame, name: str, column: pd.Series) -> pd.DataFrame:

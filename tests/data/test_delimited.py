@@ -224,8 +224,8 @@ def test_the_default_class(opened):
 
 def test_the_default_class_is_restored_when_another_is_chosen(opened):
     assert opened("c,kids\na,0\nb,2\n", class_name="c").frame["kids"].tolist() == [0, 2]
-    dataset = opened("c,region\na,NA\nNA,EU\nb,NA\n", class_name="c")
-    assert (dataset.frame["region"].tolist(), dataset.class_counts) == (["NA", "EU", "NA"], {"a": 1, "b": 1})
+    dataset = opened("c,region\ny,NA\nNA,EU\nn,NA\n", class_name="c")
+    assert (dataset.frame["region"].tolist(), dataset.class_counts) == (["NA", "EU", "NA"], {"y": 1, "n": 1})
 
 
 def test_identifiers_are_kept_but_unused(opened):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...core.errors import DataError
 from ...core.wording import counted
+from ..class_labels import with_na_record_renamed
 from ..conversion import converted
 from ..dataset import Dataset, Role, make_frame
 from ..formats import WEIGHT_COLUMN, shown, shown_list
@@ -46,6 +47,7 @@ def rename(dataset: Dataset, values: Values) -> Dataset:
         frame=dataset.frame.rename(columns={old: new}),
         class_name=new if dataset.class_name == old else dataset.class_name,
         roles={new if name == old else name: role for name, role in dataset.roles.items()},
+        source=with_na_record_renamed(dataset, old, new),
     )
 
 

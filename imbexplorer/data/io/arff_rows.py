@@ -15,7 +15,7 @@ from ...core.options import suggestion
 from ...core.wording import counted
 from ..arrow import Codes, Floats, each, encode, nominal, spread, strings, texts, to_numpy
 from ..dates import NO_DATE, parse_with_format, strptime_format
-from ..formats import ReadError, check_shape, shown
+from ..formats import ReadError, check_shape, check_size, shown
 from ..numerals import as_number, plain_numbers
 from .arff_header import Declaration, Header
 from .arff_syntax import BARE, MISSING, QUOTED, tokens, unquoted
@@ -220,6 +220,8 @@ def _typed(attribute: Declaration, words: list[str], codes: Codes, lines: Sequen
     if attribute.kind == "string":
         places = np.where(missing, -1, np.arange(len(words)))
         first_seen = next(iter(places[~missing]), -1)
+        if first_seen >= 0:  # Every row that leaves the value out gets a copy.
+            check_size(sum(map(len, values)), len(values[first_seen]) * int((codes == _OMITTED).sum()))
         return strings(texts(values), spread(places, codes, [first_seen, -1]))
     declared = {label: n for n, label in enumerate(attribute.labels)}
     places = np.array([declared.get(value, -1) for value in values], dtype=np.int32)

@@ -13,11 +13,9 @@ MISSING = ("?", "<null>")
 _TOKEN = re.compile(rf"""{BARE}|{QUOTED}|[{{}}'"]|%.*""", re.DOTALL)
 _TOKEN_OR_COMMA = re.compile(_TOKEN.pattern + "|,", re.DOTALL)
 _NOT_PLAIN = re.compile(r"[^\t\n !#$&(-z|~]")
-_ESCAPE = re.compile(r"""\\(?:([\\'"%tnrbf]|[0-3][0-7]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})|([0-7]{1,2})|(.))""")
-_NEEDS_QUOTES = re.compile(r"""[\s\x00-\x20,{}%'"\\]|^@""")
-_ESCAPED = {code: f"\\{code:03o}" for code in range(32)} | str.maketrans(
-    {"\\": "\\\\", "'": "\\'", '"': '\\"', "%": "\\%", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
-)
+_ESCAPE = re.compile(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|u(?![dD][89a-fA-F])([0-9a-fA-F]{4})|(.))", re.DOTALL)
+_CONTROLS = {"t": "\t", "n": "\n", "r": "\r", "b": "\b", "f": "\f"}
+_MISREAD_BARE = re.compile(r"[{}\x1a\x1b]|^@|^$")
 
 
 def tokens(line: str, commas: bool = False) -> list[str]:
@@ -34,22 +32,24 @@ def tokens(line: str, commas: bool = False) -> list[str]:
 
 def unquoted(words: list[str]) -> list[str]:
     """The text that each token stands for."""
-    values = [word[1:-1] if word[0] in "'\"" else word for word in words]
-    escaped = [n for n, word in enumerate(words) if word[0] in "'\"" and "\\" in word]
-    if escaped:
-        lines = ["@relation r", "@attribute a string", "@data", *(_ESCAPE.sub(_standard, words[n]) for n in escaped)]
-        for n, (value,) in zip(escaped, arff.load(iter(lines))["data"], strict=True):
-            values[n] = value
-    return values
+    return [_unescaped(word[1:-1]) if word[0] in "'\"" else word for word in words]
 
 
 def quoted(text: str) -> str:
-    if text and text not in MISSING and not _NEEDS_QUOTES.search(text):
-        return text
-    return f"'{text.translate(_ESCAPED)}'"
+    """liac-arff quotes and escapes. It leaves bare a few texts that WEKA would take for syntax or for missing."""
+    word: str = arff.encode_string(text)
+    if word == text and (text in MISSING or _MISREAD_BARE.search(text)):
+        return f"'{text}'"
+    return word
 
 
-def _standard(escape: re.Match[str]) -> str:
-    """The escape as liac-arff takes it. Like WEKA, drop the backslash of an unknown one."""
-    known, short_octal, unknown = escape.groups()
-    return unknown or "\\" + (known.lower() if known else short_octal.zfill(3))
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(_character, text) if "\\" in text else text
+
+
+def _character(escape: re.Match[str]) -> str:
+    """Like WEKA, drop the backslash of an unknown escape, which liac-arff refuses."""
+    octal, code_point, other = escape.groups()
+    if other:
+        return _CONTROLS.get(other, other)
+    return chr(int(octal, 8) if octal else int(code_point, 16))

@@ -3,15 +3,18 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from ...core.wording import counted
 from ..arrow import texts
+from ..class_labels import na_words
 from ..formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns
 from .layout import HEAD_ROWS, Layout, find_layout, is_value
@@ -54,7 +57,29 @@ def load_delimited(text: Text, settings: Settings) -> Loaded:
         columns = _read_ragged(text.data, dialect, layout)
     check_shape(len(columns[0]), len(columns))
     infer_columns(name_columns(columns, layout, settings, loaded), settings, loaded, name, text.line_of)
+    _record_quoted_na(text.data, loaded)
     return loaded
+
+
+def _record_quoted_na(data: bytes, loaded: Loaded) -> None:
+    """R and databases quote text, and leave a missing value bare. So where only some cells are quoted, NA tells."""
+    nominal = {name: column for name, column in loaded.columns.items() if isinstance(column, pd.Categorical)}
+    words = {name: found for name, column in nominal.items() if (found := na_words(column.categories.tolist()))}
+    if not words:
+        return
+    rows = Counter[str]()
+    for name, found in words.items():
+        rows.update({word: int((nominal[name] == word).sum()) for word in found})
+        loaded.record_na(name)
+    quoted = {word: data.count(f'"{word}"'.encode()) for word in rows}
+    whole_lines = data[:_SAMPLE_BYTES].decode(errors="ignore").rpartition("\n")[0]
+    has_bare_cells = re.search(r"\w", _QUOTED_CELL.sub("", whole_lines))
+    for name, found in words.items():
+        plain = [label for label in nominal[name].categories[:5] if label.isalnum() and label not in found]
+        if has_bare_cells and all(quoted[word] == rows[word] for word in found):
+            loaded.record_na(name, meaning="label")
+        elif plain and not any(quoted[word] for word in found) and all(f'"{x}"'.encode() in data for x in plain):
+            loaded.record_na(name, meaning="missing")
 
 
 def _dialect(data: bytes, separator: str | None) -> _Dialect:

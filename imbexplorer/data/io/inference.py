@@ -10,16 +10,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.wording import counted
-from ..arrow import Codes, each, encode, matches, nominal, spread, strings, texts, to_numpy
+from ...core.wording import counted, listed
+from ..arrow import Codes, Floats, Mask, each, encode, matches, nominal, spread, strings, texts, to_numpy
 from ..dataset import Kind
 from ..dates import DATE_TYPE, NO_DATE, looks_like_date, parse_dates
-from ..formats import MAX_LABELS, ReadError, shown, shown_list
+from ..formats import MAX_LABELS, MAX_NUMERIC_CLASSES, ReadError, shown, shown_list
 from ..labels import are_short_codes, folded
-from ..numerals import NO_NUMBER_WORDS, NO_VALUE_WORDS, looks_numeric, parse_numbers, plain_numbers, without_unit
-from ..roles import named_like_id, nearly_all_distinct
+from ..numerals import (
+    NO_NUMBER_WORDS,
+    NO_VALUE_WORDS,
+    are_limits,
+    looks_numeric,
+    number_label,
+    parse_measurements,
+    plain_numbers,
+    without_unit,
+)
+from ..roles import named_like_code, nearly_all_distinct
 from .loaded import Loaded, Settings
 from .spreadsheet import unescaped
+from .strays import few_strays, holds_measurements
 
 _ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"]
 _ERRORS += ["#BEZUG!", "#ZAHL!", "#VALEUR!", "#¡VALOR!", "#¡DIV/0!", "#N/D", "#ERROR!", "Err:502"]
@@ -38,6 +48,7 @@ class _Column:
     question: str = ""
     example: str = ""
     notes: list[str] = field(default_factory=list)
+    na_words: dict[str, int] = field(default_factory=dict)  # Read as missing among few numbers, with their rows.
 
 
 def infer_columns(
@@ -52,7 +63,7 @@ def infer_columns(
     `usual` is what the format suggests where no column tells. "comma" (separated): 1.234 is a fraction and 1,234 a
     thousand. "semicolon" comes from places where either may be either. Elsewhere only 1.234 is taken as a fraction.
     """
-    kinds = settings.expected_kinds
+    kinds: dict[str, Kind] = {**settings.expected_kinds, **dict.fromkeys(settings.nominal, "nominal")}
     loosely = {folded(name): kind for name, kind in kinds.items() if name not in columns}
     rows = len(next(iter(columns.values()), ()))
     inferred = each(lambda n: _infer(n, columns[n], settings, kinds.get(n) or loosely.get(folded(n))), columns, rows)
@@ -75,6 +86,8 @@ def infer_columns(
             loaded.understood.setdefault(column.question, answer)
         loaded.columns[name] = column.readings[answer]
         loaded.notes += [f"{shown(name)}: {note}" for note in column.notes]
+        if column.na_words:
+            loaded.record_na(name, among_numbers=column.na_words)
         if settings.like.get("keep_written") and _differs_from_cells(column, answer, columns[name]):
             cells, codes = encode(columns[name])
             loaded.as_written[name] = strings(unescaped(cells) if settings.escapes else cells, codes)
@@ -82,6 +95,13 @@ def infer_columns(
         loaded.guessed.append("decimal " + ("point" if loaded.understood["decimal"] == "." else "comma"))
     if "dates" in loaded.understood:
         loaded.guessed.append(f"{loaded.understood['dates']} dates")
+
+
+def numbers_in(name: str, column: Any) -> tuple[Floats, list[str]] | None:
+    """The numbers and notes that a comma-separated file would give for these cells; None if it gives no numbers."""
+    found = _infer(name, column, Settings(escapes=False), None)
+    read = found.readings.get(".", next(iter(found.readings.values())))
+    return (read, found.notes) if read.dtype == np.float64 else None
 
 
 def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
@@ -115,6 +135,9 @@ def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) ->
         places = spread(np.where(present, np.cumsum(present) - 1, -1), codes, -1)
         for answer, read in result.readings.items():
             result.readings[answer] = spread(read, places, NO_DATE if read.dtype.kind == "M" else np.nan)
+        if present.sum() <= MAX_NUMERIC_CLASSES:
+            words = ~missing & ~present
+            result.na_words = dict(zip(values.filter(words).to_pylist(), counts[words].tolist(), strict=True))
     else:
         result = _Column({"": _text(written, values, codes, counts, missing, settings, notes)}, notes=notes)
     if errors.any():
@@ -145,36 +168,48 @@ def _are_codes(name: str, column: Any, numbers: Any) -> bool:
     padded = pc.and_(pc.starts_with(column, "0"), pc.greater(pc.binary_length(column), 1))
     if not pc.any(padded).as_py() or not _all_match(column, r"^\d+$"):
         return False
-    return named_like_id(name) or any(word in name.lower() for word in ("zip", "code", "postal", "phone", "plz"))
+    return named_like_code(name)
 
 
 def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settings, expected: Kind | None) -> _Column:
     """Without readings if the values are neither."""
-    sample = values[:: max(1, len(values) // 40)].to_pylist()
-    if expected == "date" or (expected is None and 2 * sum(map(looks_like_date, sample)) > len(sample)):
+    if expected == "date" or (expected is None and _mostly(looks_like_date, values, counts)):
         question, noun, unit = "dates", "dates", ""
         orders = [settings.dates] if settings.dates else ["day-first", "month-first"]
         readings: dict[str, Any] = {order: parse_dates(values, order) for order in orders}
-    elif expected == "numeric" or 2 * sum(map(looks_numeric, sample)) >= len(sample):
+        limits = np.zeros(len(values), dtype=bool)
+    elif expected == "numeric" or _mostly(looks_numeric, values, counts):
         question, noun = "decimal", "numbers"
         bare, unit = without_unit(values)
-        readings = {mark: parse_numbers(bare, mark) for mark in settings.decimal or ".,"}
+        readings = {mark: parse_measurements(bare, mark) for mark in settings.decimal or ".,"}
+        limits = are_limits(bare)
         if expected is None and _are_codes(name, values, next(iter(readings.values()))):
             return _Column({})
     else:
         return _Column({})
     failed = {answer: np.isnan(read) for answer, read in readings.items()}
-    fewest = min(failed.values(), key=lambda mask: int(counts[mask].sum()))
+    best = min(failed, key=lambda answer: int(counts[failed[answer]].sum()))
+    fewest, words = failed[best], np.logical_and.reduce(list(failed.values()))
+    limits = limits & ~fewest
+    mostly = few_strays(int(counts[fewest].sum()), int(counts.sum()))
+    measured = not (fewest | limits).any() or holds_measurements(name, values, counts, readings[best], fewest)
+    if fewest.any() and not words.any() and not (measured and mostly and question == "decimal"):
+        one, other = (shown(values[int(np.argmax(mask))].as_py()) for mask in failed.values())
+        return _Column({}, notes=[f"read as text, because {one} and {other} are not written the same way."])
+    if fewest.all() or (expected is None and not measured):  # A test file may have been saved after a cut.
+        cause = f"read as text, because of {_examples(values, fewest)} among its {noun}."
+        return _Column({}, notes=[cause] if mostly else [])
     notes = [f"read as numbers, without the unit {shown(unit)}."] if unit else []
+    if limits.any():
+        notes.append(_read_as("limit", values, counts, readings[best], limits))
+    if question == "decimal" and (other_mark := fewest & ~words).any():
+        readings = {best: np.where(other_mark, readings["," if best == "." else "."], readings[best])}
+        failed[best] = fewest = words
+        notes.append(_read_as("value", values, counts, readings[best], other_mark))
     if fewest.any():
-        if not np.logical_and.reduce(list(failed.values())).any() and len(sample) > 1:
-            one, other = (shown(values[int(np.argmax(mask))].as_py()) for mask in failed.values())
-            return _Column({}, notes=[f"read as text, because {one} and {other} are not written the same way."])
-        strays, words = int(counts[fewest].sum()), shown_list(values.filter(fewest)[:3].to_pylist())
-        if expected is None or fewest.all():  # A test file may have been saved after a cut.
-            mostly = few_strays(strays, int(counts.sum()))
-            return _Column({}, notes=[f"read as text, because of {words} among its {noun}."] if mostly else [])
-        notes.append(f"{counted(strays, 'value')} among its {noun} ({words}) read as missing.")
+        strays = counted(int(counts[fewest].sum()), "value")
+        advice = " If the column holds labels, use --nominal." if expected is None else ""
+        notes.append(f"{strays} among its {noun} ({_examples(values, fewest)}) read as missing.{advice}")
     fitting = {answer: read for answer, read in readings.items() if np.array_equal(failed[answer], fewest)}
     if len(fitting) == 1:
         return _Column(fitting, question, notes=notes)
@@ -185,9 +220,21 @@ def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settin
     return _Column(fitting, question, values[int(np.argmax(differ))].as_py(), notes)
 
 
-def few_strays(strays: int, present: int) -> bool:
-    """Whether so few values are words that the column is meant to hold numbers."""
-    return 0 < strays <= max(0.1 * present, 1 if present >= 4 else 0)
+def _mostly(looks_right: Callable[[str], bool], values: pa.Array, counts: Any) -> bool:
+    """Of the distinct values, or of the rows."""
+    spaced = values[:: max(1, len(values) // 40)]
+    by_rows = values.take(np.searchsorted(np.cumsum(counts), np.linspace(1, counts.sum(), min(40, counts.sum()))))
+    return any(2 * sum(map(looks_right, sample.to_pylist())) >= len(sample) for sample in (spaced, by_rows))
+
+
+def _examples(values: pa.Array, chosen: Mask) -> str:
+    return shown_list(values.filter(chosen).to_pylist(), 3)
+
+
+def _read_as(noun: str, values: pa.Array, counts: Any, numbers: Floats, chosen: Mask) -> str:
+    pairs = zip(values.filter(chosen).to_pylist(), numbers[chosen].tolist(), strict=True)
+    examples = listed([f"{shown(text)} as {number_label(number)}" for text, number in pairs])
+    return f"{counted(int(counts[chosen].sum()), noun)} among its numbers read as follows: {examples}."
 
 
 def _text(

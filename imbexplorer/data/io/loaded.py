@@ -18,6 +18,7 @@ class Settings:
     header: int | None = None
     encoding: str | None = None
     missing: tuple[str, ...] = ()
+    nominal: tuple[str, ...] = ()
     dates: str | None = None
     sheet: str | None = None
     keep_case: bool = False
@@ -43,6 +44,10 @@ class Loaded:
     guessed: list[str] = field(default_factory=list)
     understood: dict[str, Any] = field(default_factory=dict)
     as_written: dict[str, Any] = field(default_factory=dict)
+
+    def record_na(self, name: str, **facts: Any) -> None:
+        """Keep what `class_labels.na_record` gives."""
+        self.understood.setdefault("na", {}).setdefault(name, {"column": name}).update(facts)
 
     def restore(self, description: Mapping[str, Any]) -> None:
         """Take over a stored description, as far as it still fits the columns."""

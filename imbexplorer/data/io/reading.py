@@ -1,6 +1,7 @@
 """Opening a file or a DataFrame as a data set."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from ...core.errors import DataError, SpecError
 from ...core.options import suggestion
 from ...core.wording import counted
+from ..conversion import converted
 from ..dataset import Dataset, Source, make_frame
 from ..edits.catalogue import choose_class
 from ..edits.column_edits import blanked
@@ -27,7 +29,14 @@ from ..formats import (
     stem_of,
     suffix_of,
 )
-from ..roles import class_candidates, guess_identifiers, shows_resampling, why_not_class, with_class
+from ..roles import (
+    check_default_class,
+    class_candidates,
+    guess_identifiers,
+    shows_resampling,
+    why_not_class,
+    with_class,
+)
 from .arff_header import is_arff, read_header
 from .arff_rows import read_general, read_plain
 from .delimited import load_delimited
@@ -42,15 +51,23 @@ _SIGNATURES = {b"PK\x03\x04": load_workbook, b"\xd0\xcf\x11\xe0": load_workbook,
 def read(path: str | Path, *, class_name: str | None = None, **overrides: Any) -> Dataset:
     """Open ARFF, KEEL, CSV, TSV, XLSX or Parquet. `overrides` are values of `formats.READ_OPTIONS`."""
     dataset = read_with(Path(path), overrides, like={})
-    return dataset if class_name is None else choose_class(dataset, class_name)
+    if class_name is not None:
+        return choose_class(dataset, class_name)
+    check_default_class(dataset, dataset)
+    return dataset
 
 
-def from_frame(frame: pd.DataFrame, *, class_name: str | None = None, name: str = "data") -> Dataset:
-    """A data set with a copy of the frame's columns. Text and booleans become nominal; the index is left out."""
+def from_frame(
+    frame: pd.DataFrame, *, class_name: str | None = None, name: str = "data", keep_text: bool = False
+) -> Dataset:
+    """A data set with a copy of the frame's columns. The index is left out.
+
+    Text and booleans become nominal, but text that holds numbers becomes numeric unless `keep_text` is set.
+    """
     if not isinstance(frame, pd.DataFrame):
         raise DataError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
     try:
-        dataset = _assemble(load_frame(frame.copy()), name, None)
+        dataset = _assemble(load_frame(frame.copy(), keep_text=keep_text), name, None)
     except ReadError as error:
         raise DataError(f"{name}: {error}") from None
     return dataset if class_name is None else choose_class(dataset, str(class_name))
@@ -78,19 +95,20 @@ def first_lines(path: Path, encoding: str | None = None, most: int = 40) -> list
 
 
 def read_with(path: Path, overrides: Mapping[str, Any], like: Mapping[str, Any]) -> Dataset:
-    """`like` is the `Source.understood` of a file that this one must agree with."""
+    """`like` is the `Source.understood` of a file that this one must agree with.
+
+    Where NA in the default class is ambiguous, there is no class yet: see `check_default_class`.
+    """
     given = _checked(overrides)
     try:
         loaded = _load(path, _settings(given, like))
         source = Source(path.absolute(), given, ", ".join(loaded.guessed), loaded.understood, loaded.as_written)
-        return _assemble(loaded, stem_of(path), source)
+        return _assemble(loaded, stem_of(path), source, is_like_another=bool(like))
     except ReadError as error:
         message = f"{path}{f', line {error.line}' if error.line else ''}: {error}"
         if not path.is_file():
             raise DataError(message) from None
-        unreadable = UnreadableFile(message)
-        unreadable.path, unreadable.overrides = path, given
-        raise unreadable from None
+        raise UnreadableFile(message, path, given) from None
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror or error}.") from None
     except MemoryError:
@@ -121,7 +139,8 @@ def _settings(given: Mapping[str, Any], like: Mapping[str, Any]) -> Settings:
         values["decimal"] = (DECIMAL_MARKS | {"dot": "."}).get(decimal.lower(), decimal)
         if values["decimal"] not in DECIMAL_MARKS.values():
             raise SpecError(f"decimal must be point or comma, not '{decimal}'.")
-    values["missing"] = tuple(filter(None, (marker.strip() for marker in given.get("missing", "").split(","))))
+    for name in ("missing", "nominal"):
+        values[name] = tuple(filter(None, (item.strip() for item in given.get(name, "").split(","))))
     return Settings(**values, like=like)
 
 
@@ -145,6 +164,12 @@ def _load(path: Path, settings: Settings) -> Loaded:
         loaded = _load_arff(text) if arff else load_delimited(text, settings)
         loaded.guessed.append(text.described)
         loaded.understood["encoding"] = text.encoding
+    for name in settings.nominal:
+        if name in loaded.columns:
+            loaded.columns[name] = converted(pd.Series(loaded.columns[name], name=name, copy=False), "nominal")
+            loaded.record_na(name, meaning="label")
+        elif not settings.like:
+            raise ReadError(f"there is no column {shown(name)} to read as nominal. {suggestion(name, loaded.columns)}")
     if settings.missing:
         for name, values in loaded.columns.items():
             loaded.columns[name] = blanked(pd.Series(values, name=name, copy=False), settings.missing)
@@ -168,7 +193,7 @@ def _load_arff(text: Text) -> Loaded:
     return loaded
 
 
-def _assemble(loaded: Loaded, name: str, source: Source | None) -> Dataset:
+def _assemble(loaded: Loaded, name: str, source: Source | None, is_like_another: bool = False) -> Dataset:
     _take_weights(loaded)
     if not loaded.columns:
         raise ReadError("it has no columns.")
@@ -200,7 +225,10 @@ def _assemble(loaded: Loaded, name: str, source: Source | None) -> Dataset:
         candidates = [name for name in candidates if dataset.attribute(name).kind != "string"]
     class_name = next((name for name in candidates if not why_not_class(frame[name])), None)
     loaded.understood["class"] = class_name
-    return dataset if class_name is None else with_class(dataset, class_name)
+    if class_name is not None and not is_like_another:
+        with suppress(UnreadableFile):
+            return with_class(dataset, class_name)
+    return dataset
 
 
 def _take_weights(loaded: Loaded) -> None:

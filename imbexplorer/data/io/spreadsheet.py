@@ -12,9 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.errors import DataError
-from ..arrow import each, encode, matches, texts, whole
+from ..arrow import each, encode, matches, texts, to_numpy, whole
 from ..dates import DATE_TYPE, date_texts
 from ..formats import shown
+from ..numerals import NO_VALUE_WORDS
 
 _FORMULA = r"^'*(\s*[-+=@]|[\t\r])"
 _HARMLESS = r"^'*([-+]|[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$"
@@ -26,7 +27,7 @@ _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 def write_csv(
     frame: pd.DataFrame, stream: IO[bytes], header: bool = True, *, separator: str = ",", exact_text: bool = False
 ) -> None:
-    """UTF-8 with every digit. With `exact_text`, the texts `?` and empty are escaped too, to differ from missing."""
+    """UTF-8 with every digit. With `exact_text`, `?` and empty text are escaped and NA is quoted: none is missing."""
 
     def quote(values: pa.Array) -> pa.Array:
         escape = _is_escapable(values)
@@ -35,6 +36,8 @@ def write_csv(
         values = pc.if_else(escape, _joined("'", values), values)
         # Every usual separator is quoted: a spreadsheet that splits at another one must not find a formula.
         needs_quotes = matches(values, r"""[",;|\t\r\n]|^['\s#]|\s$""")
+        if exact_text:
+            needs_quotes |= to_numpy(pc.is_in(pc.utf8_lower(values), texts(list(NO_VALUE_WORDS))))
         return pc.if_else(needs_quotes, _joined('"', pc.replace_substring(values, '"', '""'), '"'), values)
 
     if header:

@@ -1,74 +1,71 @@
 """XLSX, and the other workbooks that calamine reads."""
 
-import re
 import zipfile
 import zlib
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.options import suggestion
 from ..arrow import encode, strings, texts
-from ..formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, ReadError, check_shape, check_size, shown
+from ..formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, ReadError, check_shape, shown
 from ..numerals import number_label
 from .frames import restore_labels, stored_labels
 from .inference import infer_columns
 from .layout import HEAD_ROWS, find_layout
 from .loaded import Loaded, Settings, parse_description
+from .sheet_limits import oversized_sheets
 from .trimming import name_columns
-
-_DIMENSION = re.compile(rb'<dimension ref="([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
 
 
 def load_workbook(path: Path, settings: Settings) -> Loaded:
     import python_calamine as calamine
 
     try:
-        _check_limits(path)
+        oversized = _measured(path)
         with open(path, "rb") as stream, calamine.load_workbook(stream) as book:
-            return _load(book, settings)
+            return _load(book, settings, oversized)
     except calamine.PasswordError:
         raise ReadError("the workbook is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
 
 
-def _check_limits(path: Path) -> None:
-    """Before calamine, which holds a sheet's whole rectangle in memory."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        check_size(path.stat().st_size, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            if member.filename.startswith("xl/worksheets/") and not member.flag_bits & 1:
-                with archive.open(member) as sheet:
-                    found = _DIMENSION.search(sheet.read(4096))
-                if found:
-                    check_shape(int(found[4]) - int(found[2]) + 1, _column(found[3]) - _column(found[1]) + 1)
+def _measured(path: Path) -> dict[str, tuple[int, ReadError]]:
+    try:
+        return oversized_sheets(path)
+    except (ParseError, ValueError) as error:
+        raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
 
 
-def _column(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _load(book: Any, settings: Settings) -> Loaded:
+def _load(book: Any, settings: Settings, oversized: dict[str, tuple[int, ReadError]]) -> Loaded:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
-    load_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
+    def load_sheet(name: str) -> Any:
+        if name in oversized:
+            raise oversized[name][1]
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+    passed_over = []
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
     names = [sheet.name for sheet in sheets if sheet.name != DESCRIPTION_KEY or sheet.name not in hidden]
     if settings.sheet is not None:
         sheet = load_sheet(_chosen(settings.sheet, names))
     else:
-        visible = (load_sheet(name) for name in names if name not in hidden)
+        visible = (load_sheet(name) for name in names if name not in hidden and name not in oversized)
         sheet = max(visible, key=_table_size, default=None)
+        for name, (values, error) in oversized.items():
+            if name not in hidden:
+                if sheet is None or values >= _table_size(sheet):  # It may hold the table that was meant.
+                    raise error
+                passed_over.append(f"Passed over another sheet: {error}")
     if sheet is None or not sheet.height:
         raise ReadError("the workbook is empty." if sheet is None else f"the sheet {shown(sheet.name)} is empty.")
     check_shape(sheet.height, sheet.width)
@@ -80,7 +77,9 @@ def _load(book: Any, settings: Settings) -> Loaded:
     verbatim = stored_labels(description)
     as_saved = bool(description) and settings.header is None and set(verbatim) <= set(head[0]) and all(head[0])
     layout = find_layout(head, replace(settings, header=1) if as_saved else settings)
-    loaded = Loaded({}, guessed=[f"Sheet {shown(sheet.name)}" + (f" of {len(names)}" if len(names) > 1 else "")])
+    loaded = Loaded(
+        {}, notes=passed_over, guessed=[f"Sheet {shown(sheet.name)}" + (f" of {len(names)}" if len(names) > 1 else "")]
+    )
     loaded.understood = {"format": "workbook", "sheet": sheet.name, "sheets": names, "declares_labels": as_saved}
     cells = _columns(sheet, layout.first_row, settings.decimal or ".")
     if as_saved and len(set(head[0])) == len(head[0]):
