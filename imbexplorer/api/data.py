@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,9 +15,10 @@ from ..core.errors import DataError
 from ..core.options import suggestion
 from ..core.outputs import Output
 from ..data.dataset import Dataset
-from ..data.formats import PROJECT_SUFFIX
+from ..data.formats import PROJECT_SUFFIX, UnreadableFile
 from ..data.given_frames import as_given, extended_index, frame_of, is_pair, remembering
-from ..data.io.reading import data_files, from_frame, read
+from ..data.io.reading import data_files, from_frame, read, read_with
+from ..data.roles import check_default_class
 
 Data: TypeAlias = "Dataset | ResampledData | pd.DataFrame | tuple[Any, Any] | str | os.PathLike[str]"
 Specs: TypeAlias = "str | Iterable[str]"
@@ -63,7 +63,7 @@ def load(data: Data, *, class_name: str | None = None, edits: Specs = (), **over
     edits : str or list of str
         Edit specs, applied in order; `imbx list edits` shows them.
     **overrides
-        Corrections to the reader's guesses, such as separator, decimal, header, encoding, missing, dates and sheet.
+        Corrections to the reader's guesses, such as separator, decimal, header, missing, nominal, dates and sheet.
 
     Returns
     -------
@@ -75,13 +75,21 @@ def load(data: Data, *, class_name: str | None = None, edits: Specs = (), **over
     """
     from ..data.edits.catalogue import apply_edit, choose_class
 
-    dataset = _dataset(data, overrides)
+    dataset = as_read = _dataset(data, overrides)
     if class_name is not None and (edits := listed_specs(edits)):
-        with suppress(DataError):  # Some edits depend on the class, and some are what makes it.
+        try:
             dataset = choose_class(dataset, str(class_name))
+        except UnreadableFile:
+            raise
+        except DataError:
+            pass  # Some edits depend on the class, and some are what makes it.
     for edit in listed_specs(edits):
         dataset = apply_edit(dataset, edit)
-    return dataset if class_name is None else choose_class(dataset, str(class_name))
+    if class_name is not None:
+        return choose_class(dataset, str(class_name))
+    if is_data_file(data):
+        check_default_class(as_read, dataset)
+    return dataset
 
 
 def _dataset(data: Data, overrides: dict[str, Any]) -> Dataset:
@@ -99,7 +107,7 @@ def _dataset(data: Data, overrides: dict[str, Any]) -> Dataset:
         from ..project import open_project
 
         return open_project(Path(data)).dataset
-    return read(Path(data), **overrides)
+    return read_with(Path(data), overrides, like={})
 
 
 def sample(name: str) -> Dataset:

@@ -18,7 +18,7 @@ from .dataset import Dataset, kind_of, make_frame
 from .edits.attribute_edits import names_in
 from .edits.catalogue import Edit, edit_steps
 from .formats import UnreadableFile, format_of, shown, shown_list
-from .io.reading import read_with
+from .io.reading import from_frame, read_with
 from .labels import counterparts, folded, relabelled
 from .numerals import are_limits
 from .roles import why_not_class, without_class
@@ -55,6 +55,7 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
     """
     steps = _steps(train)
     wanted = [attribute for attribute in train.attributes if attribute.used or attribute.role == "class"]
+    other = _with_text_as_given(other)
     columns = _by_training_names(without_class(other).frame, [_original(a.name, steps) for a in wanted])
     notes: list[str] = []
     if train.class_name is not None and (source_name := _original(train.class_name, steps)) in columns:
@@ -84,6 +85,17 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
         roles={},
         notes=tuple(dict.fromkeys([*other.notes, *notes])),
     )
+
+
+def _with_text_as_given(other: Dataset) -> Dataset:
+    """The training data says which of a DataFrame's text columns hold numbers, not the few rows at hand."""
+    if other.given is None or other.edits:
+        return other
+    if all(other.given.columns[a.name].dtype.kind != "O" for a in other.attributes if a.kind == "numeric"):
+        return other
+    given = {name: column.reset_index(drop=True) for name, column in other.given.columns.items()}
+    again = from_frame(make_frame(given), name=other.name, keep_text=True)
+    return replace(again, weights=other.weights, given=other.given)
 
 
 def _settled(column: pd.Series, train: Dataset, other: Dataset, need_class: bool, notes: list[str]) -> pd.Series:

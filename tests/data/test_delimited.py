@@ -245,7 +245,7 @@ def test_gzip_and_its_limits(opened, monkeypatch):
     assert opened(gzip.compress(table().encode()), "d.CSV.gz").name == "d"
     with pytest.raises(DataError, match="damaged"):
         opened(gzip.compress(table().encode())[:-9], "d.csv.gz")
-    monkeypatch.setattr(formats, "_ANY_ARCHIVE_MAY_HOLD", 2**20)
+    monkeypatch.setattr("imbexplorer.core.archives._ANY_ARCHIVE_MAY_HOLD", 2**20)
     with pytest.raises(DataError, match="expands to more than"):
         opened(gzip.compress(b"1,a\n" * 2**20), "d.csv.gz")
     with pytest.raises(DataError, match="100,000 columns"):

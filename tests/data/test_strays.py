@@ -104,7 +104,14 @@ def test_the_user_can_keep_labels(opened):
 def test_new_rows_are_read_as_the_training_rows_were(opened, file):
     train = opened(table([*MEASURED, "<5"]).to_csv(index=False))
     cells = table(["<5", "lost", "8"])
-    for new in (read_like(file(cells.to_csv(index=False), "new.csv"), train), from_frame(cells, keep_text=True)):
+    for new in (read_like(file(cells.to_csv(index=False), "new.csv"), train), imb.load(cells)):
         matched = match(train, new, need_class=False)
         np.testing.assert_array_equal(matched.frame["x"], [4.999, np.nan, 8])
         assert len(matched.notes) == 2
+
+
+def test_new_rows_keep_their_codes_and_cells():
+    train = table([*WHOLE, "V57", "E888"] * 2)
+    new = table([*WHOLE, "V57"]).set_axis(range(41, 0, -1))
+    assert match(imb.load(train), imb.load(new), need_class=True).frame["x"].tolist() == new["x"].tolist()
+    assert imb.predict(train, new, "none", "naive-bayes")["x"].equals(new["x"])
