@@ -100,6 +100,21 @@ def test_an_ambiguous_file_leads_to_the_reading_options(window, user, tmp_path):
     assert "days.csv" in titles[0]
 
 
+def test_a_class_called_na_is_kept_through_the_reading_options(window, user, tmp_path):
+    (tmp_path / "regions.csv").write_text("x,region\n" + "1,EU\n2,AS\n3,NA\n" * 4)
+
+    def keep_it(dialog):
+        user.type(dialog.form.controls["nominal"], "region")
+        user.settle()
+        user.click(dialog.ok)
+
+    user.otherwise = lambda dialog: user.click(dialog, "Change how it is read…")
+    user.will_answer(keep_it)
+    user.session.open(tmp_path / "regions.csv")
+    user.wait_until(lambda: user.session.dataset is not None, 10)
+    assert user.session.dataset.class_counts == {"EU": 4, "AS": 4, "NA": 4}
+
+
 def test_a_dropped_file_opens_and_several_become_one_study(window, user, data_file, tmp_path):
     drop(window, data_file)
     user.settle()
