@@ -195,7 +195,7 @@ def test_findings_and_their_fixes():
     )
     frame.loc[frame.index[frame["class"] == "c0"][0], "class"] = None
     dataset = from_frame(pd.concat([frame, frame[frame["class"] == "c1"][:1]]))
-    starts = ["'leak' alone", "Classes", "The class is missing", "'height' holds numbers", "Found 1 dup", "'yes' and"]
+    starts = ["'leak' alone", "Classes", "The class is missing", "Found 1 dup", "'yes' and"]
     found = findings(dataset)
     assert all(f.text.startswith(start) for f, start in zip(found, [*starts, "Empty", "Constant"], strict=True))
     fixed = edited(dataset, *(finding.fix for finding in found))

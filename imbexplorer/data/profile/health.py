@@ -4,19 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...core.cautions import Caution
 from ...core.wording import counted
-from ..arrow import spread
-from ..conversion import distinct_texts
 from ..dataset import Dataset
 from ..edits.catalogue import edit_text
 from ..edits.row_edits import duplicate_rows
-from ..formats import MAX_NUMERIC_CLASSES, shown, shown_list
-from ..io.inference import few_strays
+from ..formats import shown, shown_list
 from ..labels import are_short_codes, folded
-from ..numerals import likeliest_numbers, looks_numeric, number_label
+from ..numerals import number_label
 from ..roles import class_candidates, named_like_id
 from .cautions import data_cautions, grouping_caution
 from .codes import category_codes, placeholders
@@ -34,15 +29,13 @@ class Finding(NamedTuple):
 
 def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
     """The gravest first."""
-    strays = dict(_stray_words(dataset))
     return [
         *_as_findings(data_cautions(dataset)),
         *_class_problems(dataset, folds),
-        *strays.values(),
         *_related_rows(dataset),
         *_codes(dataset),
         *_lookalike_labels(dataset),
-        *_unused(dataset, set(strays)),
+        *_unused(dataset),
         *_uninformative(dataset),
     ]
 
@@ -90,29 +83,6 @@ def cut_candidate(dataset: Dataset) -> str | None:
     """The numeric attribute most likely to be the outcome."""
     names = [a.name for a in dataset.attributes if a.kind == "numeric" and a.role == "feature"]
     return next(iter(class_candidates(names, by_name=True)), None)
-
-
-def _stray_words(dataset: Dataset) -> Iterator[tuple[str, Finding]]:
-    facts = attribute_facts(dataset)
-    for attribute in dataset.attributes:
-        name = attribute.name
-        if attribute.kind not in ("nominal", "string") or attribute.role in ("class", "group") or named_like_id(name):
-            continue
-        if facts[name].distinct <= min(MAX_NUMERIC_CLASSES, len(dataset) // 2):
-            continue  # A scale such as 1, 2, 3, more.
-        column = dataset.frame[name]
-        sample = column.iloc[:: max(1, len(column) // 50)].dropna().tolist()
-        if 2 * sum(map(looks_numeric, sample)) <= len(sample):
-            continue
-        values, codes = distinct_texts(column)
-        is_word = np.isnan(likeliest_numbers(values))
-        strays = int(spread(is_word, codes, False).sum())
-        if few_strays(strays, len(dataset) - facts[name].missing):
-            text = (
-                f"{shown(name)} holds numbers but is read as text, because of {counted(strays, 'stray value')}: "
-                f"{shown_list(values.filter(is_word).to_pylist(), 3)}. As numeric, those become missing."
-            )
-            yield name, Finding(text, edit_text("retype", names=name, to="numeric"), "Make numeric")
 
 
 def _related_rows(dataset: Dataset) -> Iterator[Finding]:
@@ -179,8 +149,8 @@ def _lookalike_labels(dataset: Dataset) -> Iterator[Finding]:
                 yield Finding(f"{shown_list(group)} in {shown(attribute.name)} look like one label.", fix, "Merge them")
 
 
-def _unused(dataset: Dataset, explained: set[str]) -> Iterator[Finding]:
-    left_out = [a for a in dataset.attributes if not a.used and a.role in ("id", "feature") and a.name not in explained]
+def _unused(dataset: Dataset) -> Iterator[Finding]:
+    left_out = [a for a in dataset.attributes if not a.used and a.role in ("id", "feature")]
     identifiers = [a.name for a in left_out if a.role == "id"]
     if identifiers:
         yield Finding(f"ID-like or free text, so kept but not shown to models: {shown_list(identifiers)}.")
