@@ -57,6 +57,8 @@ def settled_class(
     rows = {word: int((column == word).sum()) for word in na_words(labels) if word not in known}
     others = {label.lower() for label in (*labels, *known) if label not in rows}
     meaning = record.get("meaning") or meaning
+    if "na" not in source.understood:  # From a project of format 1, whose results took these three as missing.
+        rows, meaning = {word: rows[word] for word in ("NA", "N/A", "NaN") if word in rows}, "missing"
     if rows:
         meaning = meaning or ("missing" if others in _COMPLETE else "label" if len(others) == 1 else "")
     elif "among_numbers" in record and column.hasnans and all(as_number(label) is not None for label in labels):

@@ -1,6 +1,7 @@
 """A class called NA is never lost quietly."""
 
 import csv
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -90,6 +91,14 @@ def test_a_test_file_follows_the_training_data(opened, file):
         tested(without, "EU", "NA")
     assert len(tested(without, "EU", "NA", need_class=False)) == 8
     assert tested(opened(table("EU", "AS"), missing="NA"), "EU", "NA").class_counts == {"EU": 4, "AS": 0}
+
+
+def test_a_test_file_in_a_project_of_format_1_keeps_its_reading(opened, file):
+    train = opened(table("EU", "AS"))
+    test = read_like(file(table("EU", "NA"), "test.csv"), train)
+    understood = {key: value for key, value in test.source.understood.items() if key != "na"}
+    stored = replace(test, source=replace(test.source, understood=understood))
+    assert match(train, stored, need_class=True).class_counts == {"EU": 4, "AS": 0}
 
 
 def test_a_frame_means_its_labels_and_a_note_says_what_pandas_drops(file):

@@ -216,6 +216,7 @@ def _assemble(loaded: Loaded, name: str, source: Source | None, is_like_another:
         notes=tuple(loaded.notes),
         source=source,
     )
+    loaded.understood.setdefault("na", {})
     loaded.understood["kinds"] = {attribute.name: attribute.kind for attribute in dataset.attributes}
     if loaded.class_name is not None or loaded.saved_by_us:
         candidates = [loaded.class_name] if loaded.class_name is not None else []
