@@ -47,6 +47,7 @@ def schema_of(dataset: Dataset) -> Schema:
         labels=labels,
         dates=frozenset(attribute.name for attribute in used if attribute.kind == "date"),
         declared=tuple(dataset.class_counts),
+        order=tuple(attribute.name for attribute in used),
     )
 
 

@@ -28,7 +28,7 @@ class ShownResults(Results):
         table_of = datasets_table if several else comparison_table
         page = templates().get_template("notebook.html")
         return page.render(
-            cautions=[],
+            cautions=[caution.text for caution in self.cautions],
             verdicts=verdicts(self),
             several=several,
             tables=[table_of(self, decision_measure(self))] if self.succeeded else [],

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..classifiers.catalogue import CLASSIFIERS
 from ..core.errors import StudyError
 from ..core.options import suggestion
 from ..core.settings import Setting, check_settings, settings_of
@@ -15,9 +14,9 @@ from ..core.specs import Capability
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..learning.preparation import Preparation
+from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
 from ..pipeline.pipeline import Pipeline
-from ..remedies.catalogue import REMEDIES
 from .methods import Method, methods_named
 from .protocol import Protocol
 
@@ -133,10 +132,10 @@ class Study:
         )
 
     def pipeline(self, key: CellKey) -> Pipeline:
-        remedy = self.remedy_methods[key.remedy].spec or REMEDIES.parse(key.remedy)
+        remedy = self.remedy_methods[key.remedy].resolved(REMEDIES)
         if key.classifier is None:
             return Pipeline(self.preparation, remedy.steps)
-        classifier = self.classifier_methods[key.classifier].spec or CLASSIFIERS.parse(key.classifier)
+        classifier = self.classifier_methods[key.classifier].resolved(CLASSIFIERS)
         return Pipeline(self.preparation, remedy.steps, classifier.steps[0])
 
     def capabilities(self, key: CellKey) -> frozenset[Capability]:

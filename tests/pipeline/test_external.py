@@ -8,18 +8,22 @@ from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC, RandomOverSampler
 from imblearn.pipeline import make_pipeline
 from imblearn.under_sampling import ClusterCentroids, RandomUnderSampler, TomekLinks
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, HistGradientBoostingClassifier, VotingClassifier
 from sklearn.frozen import FrozenEstimator
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.model_selection import FixedThresholdClassifier, GridSearchCV
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 
 import imbexplorer as imb
 from imbexplorer.evaluation.measure import Measure
 from imbexplorer.pipeline.class_paths import SAMPLER_PATHS
+from imbexplorer.reports.reproduce import as_command, as_python
+from imbexplorer.workspace.workspace import Workspace
 from support import synthetic
 
 NUMERIC = synthetic(labels=["no", "yes"]).frame
@@ -56,6 +60,15 @@ def test_counts_stay_counts(estimator):
     frame = NUMERIC.assign(**{name: NUMERIC[name].abs().mul(3).round() for name in NUMERIC.columns[:-1]})
     cell = only_cell(frame, "none", estimator)
     np.testing.assert_allclose(cell.scores[0], as_the_library_would(estimator, frame, cell))
+
+
+def test_a_pipeline_picks_its_columns_by_name_and_position():
+    frame = MIXED[["n0", "x0", "n1", "x1", "class"]]
+    columns = make_column_transformer((OneHotEncoder(), ["n0"]), (SimpleImputer(add_indicator=True), [1, 3]))
+    pipeline = make_pipeline(columns, GaussianNB())
+    cell = only_cell(frame, "none", pipeline)
+    np.testing.assert_allclose(cell.scores[0], as_the_library_would(pipeline, frame, cell), atol=1e-5)
+    assert "needs them all" in run(frame, "none", pipeline, select=2).cells[0].error
 
 
 def test_missing_numbers_reach_a_classifier_that_takes_them():
@@ -163,6 +176,7 @@ def test_smote_makes_the_rows_that_it_makes_alone():
     [
         (SMOTE(), {"original": 120, "synthetic": 60}),
         (SMOTENC("auto"), {"original": 120, "synthetic": 60}),
+        (SMOTENC(["x1"]), {"original": 120, "synthetic": 60}),
         (SMOTEN(), None),
         (RandomOverSampler(), {"original": 120, "copy": 60}),
         (RandomOverSampler(shrinkage=3.0), {"original": 120, "synthetic": 60}),
@@ -180,7 +194,7 @@ def test_rows_come_back_typed_and_with_their_origin(sampler, origins):
     assert rows.index[origin == "original"].is_monotonic_increasing and (made.x1.dropna() % 1 == 0).all()
     assert origins is None or origin.value_counts()[lambda counts: counts > 0].to_dict() == origins
     assert origins or len(made)
-    assert not len(made) or 0 < made[["n0", "n1"]].isna().mean().mean() < 0.3
+    assert not len(made) or 0 < made.isna().mean().mean() < 0.2
 
 
 def test_every_sampler_takes_text_labels_and_strategies_name_them():
@@ -202,3 +216,18 @@ def test_an_object_trains_and_describes_itself_but_is_not_saved(tmp_path):
     assert "ExtraTreesClassifier(n_estimators=3" in model.describe() and len(model.predict(MIXED)) == 120
     with pytest.raises(imb.ImbexplorerError):
         model.save(tmp_path / "model.imbm")
+
+
+def test_results_of_objects_reopen_but_do_not_rerun(tmp_path):
+    imb.save(NUMERIC, tmp_path / "data.csv")
+    sampler = SMOTE(k_neighbors=NearestNeighbors(n_neighbors=3))
+    results = run(tmp_path / "data.csv", ["none", sampler], ["tree", make_pipeline(StandardScaler(), GaussianNB())])
+    imb.export(results, project := tmp_path / "study.imbx")
+    reopened = imb.open_results(project)
+    pd.testing.assert_frame_equal(imb.scores(reopened), imb.scores(results))
+    assert imb.figure(reopened, "amount").axes
+    draft = Workspace.from_file(project).draft
+    assert (draft.remedies.chosen, draft.classifiers.chosen) == (("none",), ("tree",))
+    for repeat in (lambda: imb.run(project), lambda: as_command(results.study), lambda: as_python(reopened.study)):
+        with pytest.raises(imb.ImbexplorerError, match="a Python object"):
+            repeat()

@@ -1,5 +1,6 @@
 """What a notebook shows."""
 
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -20,6 +21,13 @@ def test_results_show_the_verdict_and_the_table(results):
     page = results._repr_html_()
     assert imb.verdict(results) in unescape(page).replace("</strong>", "") and "<table" in page and "smote" in page
     assert repr(results) == "<Results: 4 cells on synthetic>"
+
+
+def test_cautions_lead_and_failures_show():
+    data = replace(synthetic((40, 6)), already_resampled=True)
+    results = imb.run(data, ["none", "imblearn.over_sampling.SMOTE"], "tree", folds=2)
+    page = unescape(results._repr_html_())
+    assert page.index(results.cautions[0].text) < page.index("<table") < page.rindex(results.cells[1].error)
 
 
 def test_labels_stay_text(awkward, several):
