@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..classifiers.catalogue import CLASSIFIERS
 from ..core.errors import StudyError
 from ..core.options import Option
 from ..core.settings import settings_of
 from ..learning.preparation import Preparation
+from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
-from ..remedies.catalogue import REMEDIES
+from ..study.methods import Method
 from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, SETTINGS, Study
 from .choices import Choices
 
@@ -37,11 +37,11 @@ class Draft:
 
     @classmethod
     def of(cls, study: Study) -> Draft:
-        """The draft that would run `study` again."""
+        """The draft that would run `study` again, less the Python objects in it."""
         blank = cls()
         return blank.changed(
-            remedies=blank.remedies.only(study.remedies),
-            classifiers=blank.classifiers.only(study.classifiers),
+            remedies=blank.remedies.only(_nameable(study.remedy_methods)),
+            classifiers=blank.classifiers.only(_nameable(study.classifier_methods)),
             method=study.protocol.kind,
             test=study.protocol.test,
             more_data=study.datasets[1:],
@@ -125,3 +125,7 @@ class Draft:
             remedies=choices(self.remedies, saved["remedies"]),
             classifiers=choices(self.classifiers, saved["classifiers"]),
         )
+
+
+def _nameable(methods: Mapping[str, Method]) -> list[str]:
+    return [text for text, method in methods.items() if not method.is_object]

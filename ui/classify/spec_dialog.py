@@ -10,7 +10,7 @@ from imbexplorer.core.errors import SpecError
 from imbexplorer.core.specs import Catalogue, Entry, step_text
 
 from ..widgets.asking import FormDialog
-from ..widgets.basics import button, column, disable_because, label, named, panel, set_kind
+from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, set_kind
 from ..widgets.options_form import OptionsForm
 
 _ADVICE = "To compare several values, list them in a field: 100, 200, 400."
@@ -26,9 +26,9 @@ class SpecDialog(FormDialog):
         self._steps = QScrollArea(widgetResizable=True)
         self._steps.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._outcome = label(wrap=True)
-        line = QFormLayout()
-        line.addRow("Options &line", self.line)
-        content = column(self._steps, line, self._outcome, stretch=self._steps)
+        self._lines = QFormLayout()
+        self._lines.addRow("Options &line", self.line)
+        content = column(self._steps, self._lines, self._outcome, stretch=self._steps)
         super().__init__(parent, f"{catalogue.noun.capitalize()} options", content)
         self._add = button("Add as another", self._keep_both, "Keep the present settings in the list too")
         self.buttons.addButton(self._add, self.buttons.ButtonRole.ActionRole)
@@ -76,7 +76,30 @@ class SpecDialog(FormDialog):
             settings = len(self._catalogue.expand(self.spec))
         except SpecError as error:
             problem = str(error)
-        self._outcome.setText(problem or (f"This compares {settings} settings." if settings > 1 else _ADVICE))
+        advice = _ADVICE if any(form.controls for form in self.forms) else ""
+        self._outcome.setText(problem or (f"This compares {settings} settings." if settings > 1 else advice))
         set_kind(self._outcome, "error" if problem else "muted")
         disable_because(self.ok, problem)
         disable_because(self._add, problem)
+
+
+class LibraryClassDialog(SpecDialog):
+    """Picks a class of scikit-learn, imbalanced-learn or a boosting library."""
+
+    def __init__(self, parent: QWidget, catalogue: Catalogue[Any], labels: Sequence[str]) -> None:
+        paths = sorted(catalogue.paths, key=lambda path: path.rpartition(".")[2].lower())
+        super().__init__(parent, catalogue, paths[0], labels)
+        self.setWindowTitle(f"Add a {catalogue.noun} from a library")
+        self._add.hide()
+        self.classes = combo("Class")
+        named_paths = [(f"{path.rpartition('.')[2]} ({path.partition('.')[0]})", path) for path in paths]
+        fill_combo(self.classes, named_paths, paths[0])
+        self._lines.insertRow(0, "&Class", self.classes)
+        self.classes.currentIndexChanged.connect(self._on_picked)
+        self.setTabOrder(self.classes, self.line)
+        self.classes.setFocus()
+        self.resize(620, 340)
+
+    def _on_picked(self) -> None:
+        self.line.setText(self.classes.currentData())
+        self._on_line_edited(self.spec)

@@ -12,7 +12,7 @@ from ..session import Session
 from ..widgets.actions import action
 from ..widgets.asking import accepted
 from ..widgets.basics import Refresher, button, column, disable_because, named, row, tip
-from .spec_dialog import SpecDialog
+from .spec_dialog import LibraryClassDialog, SpecDialog
 
 _SPEC = Qt.ItemDataRole.UserRole
 
@@ -36,7 +36,9 @@ class TickList(QGroupBox):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         remove = action(self, "Remove", self._remove, "Del")
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.list.addActions([action(self, "Options…", self._edit), remove, action(self, "Untick all", self._clear)])
+        self.add_class = action(self, "Add from a library…", self._add_class)
+        edit, clear = action(self, "Options…", self._edit), action(self, "Untick all", self._clear)
+        self.list.addActions([edit, remove, clear, self.add_class])
         self.list.itemChanged.connect(self._on_ticked)
         self.list.doubleClicked.connect(self._on_double_clicked)
         self.list.currentRowChanged.connect(self._enable)
@@ -101,6 +103,11 @@ class TickList(QGroupBox):
         if accepted(dialog):
             choices = self._choices
             self._change(choices.adding(dialog.spec) if dialog.keep_both else choices.replacing(spec, dialog.spec))
+
+    def _add_class(self) -> None:
+        dialog = LibraryClassDialog(self, self._choices.catalogue, self._session.labels)
+        if accepted(dialog):
+            self._change(self._choices.adding(dialog.spec))
 
     def _remove(self) -> None:
         if self._current:

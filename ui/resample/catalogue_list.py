@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -44,9 +44,9 @@ class CatalogueList(QWidget):
         self.tree.currentItemChanged.connect(self._on_moved)
 
     def mark(self, name: str) -> None:
-        """Highlight a remedy. Emits nothing."""
-        self._marked = self.items[name]
-        self.tree.setCurrentItem(self._marked)
+        """Highlight a remedy, or none for a library's class. Emits nothing."""
+        self._marked = self.items.get(name)
+        self.tree.setCurrentIndex(self.tree.indexFromItem(self._marked) if self._marked else QModelIndex())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         arrow = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down)

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPushButton, QScrol
 
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.specs import step_text
+from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.remedies.base import Remedy
-from imbexplorer.remedies.catalogue import REMEDIES
 
 from ..widgets.basics import button, column, disable_because, label, panel, row, show_text, tip
 from ..widgets.options_form import OptionsForm

@@ -13,9 +13,9 @@ from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.specs import Shape
 from imbexplorer.learning.inputs import shape_of, to_matrix
 from imbexplorer.learning.matrix import Matrix
+from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.pipeline.conditions import Conditions
 from imbexplorer.pipeline.preview import MOST_PREVIEWS, Preview, preview_seconds, previews
-from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.tables.previews import counts_table
 from imbexplorer.study.estimates import duration_text
 

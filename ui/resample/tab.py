@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.core.errors import SpecError
+from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.pipeline.pipeline import Pipeline
-from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.chain import saved_steps
 
 from ..session import Session
