@@ -61,7 +61,7 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
     if train.class_name is not None and (source_name := _original(train.class_name, steps)) in columns:
         columns[source_name] = _settled(columns[source_name], train, other, need_class, notes)
     for step in steps:
-        _apply(step, columns)
+        step.entry.repeat_on(columns, step.values)
     absent = [a.name for a in wanted if a.name not in columns and a.used]
     if absent and len(absent) == sum(attribute.used for attribute in wanted):
         raise DataError(f"{other.name} has none of the attributes of {train.name}, such as {shown_list(absent, 3)}.")
@@ -123,8 +123,7 @@ def _steps(train: Dataset) -> list[Step[Edit]]:
 def _original(name: str, steps: list[Step[Edit]]) -> str:
     """An attribute's name in the file."""
     for step in reversed(steps):
-        if step.entry.name == "rename" and step.values["to"].strip() == name:
-            name = step.values["name"]
+        name = step.entry.original_name(name, step.values)
     return name
 
 
@@ -139,17 +138,6 @@ def _by_training_names(frame: pd.DataFrame, names: list[str]) -> dict[str, pd.Se
 
 def _loosely(name: str) -> str:
     return folded(name.replace("_", " "))
-
-
-def _apply(step: Step[Edit], columns: dict[str, pd.Series]) -> None:
-    values = step.values
-    if step.entry.name == "rename" and values["name"] in columns:
-        columns[values["to"].strip()] = columns.pop(values["name"])
-    elif step.entry.per_column is not None:
-        for name in filter(columns.__contains__, names_in(values)):
-            changed = step.entry.per_column(columns[name], values)
-            if changed.count() or step.entry.name != "cut":  # Otherwise the file was saved after the cut.
-                columns[name] = changed
 
 
 def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]) -> pd.Series:

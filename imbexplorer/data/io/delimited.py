@@ -18,7 +18,7 @@ from ..class_labels import na_words
 from ..formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns
 from .layout import HEAD_ROWS, Layout, find_layout, is_value
-from .loaded import Loaded, Settings
+from .loaded import Loaded, ReadSettings
 from .spreadsheet import unescaped
 from .text import Text
 from .trimming import name_columns
@@ -38,7 +38,7 @@ class _Dialect:
     plain: bool  # Whether Arrow reads it as Python's csv module does.
 
 
-def load_delimited(text: Text, settings: Settings) -> Loaded:
+def load_delimited(text: Text, settings: ReadSettings) -> Loaded:
     dialect = _dialect(text.data, settings.separator)
     head, ends = [], [0]
     for line, row in islice(_records(text.data, dialect), HEAD_ROWS + (settings.header or 0)):

@@ -18,7 +18,7 @@ from ..labels import relabelled
 from ..numerals import NO_VALUE_WORDS, number_label, plain_numbers
 from ..roles import nearly_all_distinct
 from .inference import numbers_in
-from .loaded import Loaded, Settings, parse_description
+from .loaded import Loaded, ReadSettings, parse_description
 from .trimming import attribute_names
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
@@ -55,7 +55,7 @@ def _numbers_in_text(name: str, column: Any) -> tuple[Floats, list[str]] | None:
     return numbers_in(name, values.take(pa.array(codes, mask=codes < 0)))
 
 
-def load_parquet(path: Path, settings: Settings) -> Loaded:
+def load_parquet(path: Path, settings: ReadSettings) -> Loaded:
     import pyarrow.parquet as parquet
 
     try:

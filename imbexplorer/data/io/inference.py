@@ -27,7 +27,7 @@ from ..numerals import (
     without_unit,
 )
 from ..roles import named_like_code, nearly_all_distinct
-from .loaded import Loaded, Settings
+from .loaded import Loaded, ReadSettings
 from .spreadsheet import unescaped
 from .strays import few_strays, holds_measurements
 
@@ -53,7 +53,7 @@ class _Column:
 
 def infer_columns(
     columns: Mapping[str, Any],
-    settings: Settings,
+    settings: ReadSettings,
     loaded: Loaded,
     usual: str,
     line_of: Callable[[str], int | None] = lambda value: None,
@@ -99,7 +99,7 @@ def infer_columns(
 
 def numbers_in(name: str, column: Any) -> tuple[Floats, list[str]] | None:
     """The numbers and notes that a comma-separated file would give for these cells; None if it gives no numbers."""
-    found = _infer(name, column, Settings(escapes=False), None)
+    found = _infer(name, column, ReadSettings(escapes=False), None)
     read = found.readings.get(".", next(iter(found.readings.values())))
     return (read, found.notes) if read.dtype == np.float64 else None
 
@@ -109,7 +109,7 @@ def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
     return bool(column.notes or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any()))
 
 
-def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column:
+def _infer(name: str, column: Any, settings: ReadSettings, expected: Kind | None) -> _Column:
     wants_text = expected in ("nominal", "string")
     if (
         expected in (None, "numeric")
@@ -146,7 +146,7 @@ def _infer(name: str, column: Any, settings: Settings, expected: Kind | None) ->
     return result
 
 
-def _plain(name: str, column: Any, settings: Settings, expected: Kind | None) -> _Column | None:
+def _plain(name: str, column: Any, settings: ReadSettings, expected: Kind | None) -> _Column | None:
     """Most columns are numbers as programs write them, and need one cast."""
     numbers = plain_numbers(column)
     if numbers is None:
@@ -171,7 +171,9 @@ def _are_codes(name: str, column: Any, numbers: Any) -> bool:
     return named_like_code(name)
 
 
-def _numbers_or_dates(name: str, values: pa.Array, counts: Any, settings: Settings, expected: Kind | None) -> _Column:
+def _numbers_or_dates(
+    name: str, values: pa.Array, counts: Any, settings: ReadSettings, expected: Kind | None
+) -> _Column:
     """Without readings if the values are neither."""
     if expected == "date" or (expected is None and _mostly(looks_like_date, values, counts)):
         question, noun, unit = "dates", "dates", ""
@@ -238,7 +240,13 @@ def _read_as(noun: str, values: pa.Array, counts: Any, numbers: Floats, chosen: 
 
 
 def _text(
-    written: pa.Array, trimmed: pa.Array, codes: Codes, counts: Any, missing: Any, settings: Settings, notes: list[str]
+    written: pa.Array,
+    trimmed: pa.Array,
+    codes: Codes,
+    counts: Any,
+    missing: Any,
+    settings: ReadSettings,
+    notes: list[str],
 ) -> Any:
     values = unescaped(trimmed) if settings.escapes else trimmed
     distinct = int((~missing).sum())

@@ -12,7 +12,7 @@ from ..dates import looks_like_date
 from ..formats import ReadError, check_shape, shown
 from ..labels import folded
 from ..numerals import NO_NUMBER_WORDS, as_number, looks_numeric
-from .loaded import Settings
+from .loaded import ReadSettings
 
 HEAD_ROWS = 200
 _JUDGED_COLUMNS = 300
@@ -44,7 +44,7 @@ class _Tally(NamedTuple):
 class _Evidence:
     """What the lower rows of the head say about each column, to judge the upper rows by."""
 
-    def __init__(self, rows: list[Row], width: int, settings: Settings) -> None:
+    def __init__(self, rows: list[Row], width: int, settings: ReadSettings) -> None:
         self._width = width
         self._blank = {"", "?", *NO_NUMBER_WORDS, *map(str.lower, settings.missing)}
         self._known = set(map(folded, settings.expected_kinds)) if settings.like.get("header", 1) else set()
@@ -113,7 +113,7 @@ class _Evidence:
         return cell.lower() in self._blank or (cell.startswith("#") and cell.isupper())
 
 
-def find_layout(head: list[Row], settings: Settings) -> Layout:
+def find_layout(head: list[Row], settings: ReadSettings) -> Layout:
     """From the first rows, as text."""
     head = [[cell.strip() for cell in row] for row in head]
     filled = [n for n, row in enumerate(head) if any(row)]

@@ -10,7 +10,7 @@ from ..dataset import Dataset, Kind, Role
 
 
 @dataclass(frozen=True)
-class Settings:
+class ReadSettings:
     """The user's overrides. `like` is how a training file was understood; it settles what this file leaves open."""
 
     separator: str | None = None

@@ -41,7 +41,7 @@ from .arff_header import is_arff, read_header
 from .arff_rows import read_general, read_plain
 from .delimited import load_delimited
 from .frames import load_frame, load_parquet
-from .loaded import Loaded, Settings, parse_description
+from .loaded import Loaded, ReadSettings, parse_description
 from .text import Text, read_text
 from .workbook import load_workbook
 
@@ -129,7 +129,7 @@ def _checked(overrides: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not False}
 
 
-def _settings(given: Mapping[str, Any], like: Mapping[str, Any]) -> Settings:
+def _settings(given: Mapping[str, Any], like: Mapping[str, Any]) -> ReadSettings:
     values = dict(given)
     if (separator := given.get("separator")) is not None:
         values["separator"] = separator = (SEPARATORS | {"\\t": "\t"}).get(separator.lower(), separator)
@@ -141,10 +141,10 @@ def _settings(given: Mapping[str, Any], like: Mapping[str, Any]) -> Settings:
             raise SpecError(f"decimal must be point or comma, not '{decimal}'.")
     for name in ("missing", "nominal"):
         values[name] = tuple(filter(None, (item.strip() for item in given.get(name, "").split(","))))
-    return Settings(**values, like=like)
+    return ReadSettings(**values, like=like)
 
 
-def _load(path: Path, settings: Settings) -> Loaded:
+def _load(path: Path, settings: ReadSettings) -> Loaded:
     if path.exists() and not path.is_file():
         raise ReadError("this is a folder, not a file." if path.is_dir() else "this is not a regular file.")
     with open(path, "rb") as stream:

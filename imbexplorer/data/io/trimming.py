@@ -13,7 +13,7 @@ from ..arrow import texts, to_numpy
 from ..formats import ReadError, shown, shown_list
 from ..numerals import NO_NUMBER_WORDS, likeliest_numbers, looks_numeric
 from .layout import Layout, filled_cells, is_value, row_text
-from .loaded import Loaded, Settings
+from .loaded import Loaded, ReadSettings
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(total[es]?|totaal|sum|summe|suma|soma|gesamt|итого|合计|合計)( rows?)?:?"
@@ -23,7 +23,7 @@ _ALSO_NAMES = {"max": 1, "min": -1, "suma": 1, "soma": 1, "sum": 1}  # Of people
 
 
 def name_columns(
-    columns: list[pa.ChunkedArray], layout: Layout, settings: Settings, loaded: Loaded
+    columns: list[pa.ChunkedArray], layout: Layout, settings: ReadSettings, loaded: Loaded
 ) -> dict[str, object]:
     """Name the text columns, less empty margins and the rows that are not data."""
     titles = list(layout.titles or [])
@@ -76,7 +76,7 @@ def attribute_names(titles: list[str], loaded: Loaded) -> list[str]:
     return list(names)
 
 
-def _names_by_place(width: int, settings: Settings) -> list[str]:
+def _names_by_place(width: int, settings: ReadSettings) -> list[str]:
     expected = [] if settings.like.get("partial") else list(settings.expected_kinds)
     for names in (expected, [name for name in expected if name != settings.like.get("class")]):
         if len(names) == width:

@@ -19,12 +19,12 @@ from ..numerals import number_label
 from .frames import restore_labels, stored_labels
 from .inference import infer_columns
 from .layout import HEAD_ROWS, find_layout
-from .loaded import Loaded, Settings, parse_description
+from .loaded import Loaded, ReadSettings, parse_description
 from .sheet_limits import oversized_sheets
 from .trimming import name_columns
 
 
-def load_workbook(path: Path, settings: Settings) -> Loaded:
+def load_workbook(path: Path, settings: ReadSettings) -> Loaded:
     import python_calamine as calamine
 
     try:
@@ -44,7 +44,7 @@ def _measured(path: Path) -> dict[str, tuple[int, ReadError]]:
         raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
 
 
-def _load(book: Any, settings: Settings, oversized: dict[str, tuple[int, ReadError]]) -> Loaded:
+def _load(book: Any, settings: ReadSettings, oversized: dict[str, tuple[int, ReadError]]) -> Loaded:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     def load_sheet(name: str) -> Any:
