@@ -11,6 +11,7 @@ imb.export(results, "report.html")
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .core.cautions import CautionWarning
 from .core.errors import ImbexplorerError
 from .core.version import __version__
 
@@ -29,6 +30,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "CautionWarning",
     "Estimator",
     "ImbexplorerError",
     "Model",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..core.cautions import CautionWarning
 from ..core.errors import StudyError
 from ..core.outputs import Output
 from ..core.specs import Spec
@@ -63,6 +65,7 @@ def run(
     Returns
     -------
     Results, for `scores`, `verdict`, `figure`, `export` and `train`. A notebook shows them as the verdict and a table.
+    What limits them is in their `cautions`, and each of those is also a `CautionWarning`.
 
     Examples
     --------
@@ -77,7 +80,11 @@ def run(
         study = saved_study(Path(str(data)))
     else:
         study = make_study(data, remedies, classifiers, class_name=class_name, test=test, group=group, **settings)
-    return ShownResults.of(run_study(study, jobs=jobs, cluster=cluster))
+    results = run_study(study, jobs=jobs, cluster=cluster)
+    for caution in results.cautions:
+        fix = f" {caution.fix_title}: imb.load(data, edits={caution.fix!r})" if caution.fix else ""
+        warnings.warn(caution.text + fix, CautionWarning, stacklevel=2)
+    return ShownResults.of(results)
 
 
 def scores(results: Results) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Files that fake skill get honest scores, or a caution that goes wherever the scores go."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ import imbexplorer as imb
 from imbexplorer.api.studies import make_study
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.folds import assign_folds
+from imbexplorer.reports.documents.as_json import results_json
 from imbexplorer.reports.documents.report import main_figure
 from imbexplorer.reports.export import clipboard, save_predictions
 from imbexplorer.reports.tables.summary import summary_table
@@ -110,7 +113,7 @@ def given_away():
 @pytest.mark.parametrize("suffix", [".html", ".md", ".tex", ".txt", ".csv", ".json", ".xlsx"])
 def test_a_caution_is_in_every_export_though_there_is_no_verdict(given_away, tmp_path, suffix):
     imb.export(given_away, path := tmp_path / f"out{suffix}")
-    sheets = pd.read_excel(path, sheet_name=None).values() if suffix == ".xlsx" else ()
+    sheets = pd.read_excel(path, sheet_name=None, engine="openpyxl").values() if suffix == ".xlsx" else ()
     text = "".join(sheet.to_csv() for sheet in sheets) or path.read_text("utf-8")
     assert imb.verdict(given_away) is None
     assert "alone predicts the class almost perfectly" in text
@@ -128,3 +131,12 @@ def test_a_model_does_not_see_the_id_either():
     model = imb.train(visits(), "none", "tree")
     assert "Attributes:  pulse\n" in model.describe()
     assert "'who' seems to name a person" in model.describe()
+
+
+def test_python_warns_at_the_callers_line_and_names_the_data_set():
+    data = [synthetic(name="plain"), replace(imb.load(visits()), name="visits")]
+    with pytest.warns(imb.CautionWarning, match="^visits: 'who' seems") as caught:
+        results = imb.run(data, "none", "zero-r", jobs=1)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert results_json(results)["cautions"] == [str(caught[0].message)]
+    assert "seems to name a person" in results._repr_html_()
