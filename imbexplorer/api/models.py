@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..core.cautions import CautionWarning
 from ..core.errors import DataError, StudyError
 from ..core.outputs import Output
 from ..data.dataset import files_of
@@ -58,7 +59,7 @@ class Model:
         rows = model.read(Path(new)) if is_data_file(new) else load(new)
         labelled = model.label(rows)
         for doubt in labelled.doubts:
-            warnings.warn(doubt, stacklevel=3)
+            warnings.warn(doubt, CautionWarning, stacklevel=3)
         frame = labelled.dataset.frame
         own = new if isinstance(new, pd.DataFrame) else frame[frame.columns[: labelled.own_columns]]
         own = as_given(rows) if rows.given is not None and own is not new else own
@@ -90,7 +91,7 @@ class Model:
             raise DataError(f"Cannot save {path}: end the name with {MODEL_SUFFIX}.")
         Output(Path(path), "model", self.files, overwrite).write(partial(storing.save_model, self.trained))
         if storing.holds_rows(self.trained):
-            warnings.warn(storing.HOLDS_ROWS, stacklevel=2)
+            warnings.warn(storing.HOLDS_ROWS, CautionWarning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Model: {self.trained.title}, trained on {self.trained.inputs.data_name}>"
@@ -162,6 +163,8 @@ def train(
     else:
         study = make_study(data, remedy, () if classifier is None else [classifier], **settings)
         trained = training.train(study, training.only_cell(study))
+    for caution in trained.cautions:
+        warnings.warn(caution, CautionWarning, stacklevel=2)
     return Model(trained, tuple(files_of(*study.datasets)))
 
 

@@ -18,7 +18,11 @@ def execute(options: Namespace) -> int:
     output = checked_output(options.output, "model", (MODEL_SUFFIX,), [options.file], options)
     model = trained_on(options.file, options).trained
     output.write(partial(save_model, model))
-    for note in (*model.notes, *([HOLDS_ROWS] if holds_rows(model) else [])):
+    for note in (
+        *(f"Caution: {text}" for text in model.cautions),
+        *model.notes,
+        *([HOLDS_ROWS] if holds_rows(model) else []),
+    ):
         say(note)
     say(f"Saved {model.title} to {options.output}.")
     return 0

@@ -28,10 +28,11 @@ class Validation:
 
     protocol: str
     scores: dict[str, float]  # By title.
+    mark: str = ""  # What limits those scores.
 
     def __str__(self) -> str:
         scores = ", ".join(f"{title} {number_text(value)}" for title, value in self.scores.items())
-        return f"{self.protocol}: {scores}"
+        return f"{self.protocol}: {scores}" + (f" ({self.mark})" if self.mark else "")
 
 
 @stored("model")
@@ -46,6 +47,7 @@ class TrainedModel:
     label_values: tuple[Any, ...]  # The class labels as Python gets them: text, numbers or booleans.
     class_counts: tuple[int, ...]  # Before the remedy.
     notes: tuple[str, ...]  # What holds for every prediction.
+    cautions: tuple[str, ...]  # What in the training data may have misled it.
     versions: dict[str, str]
     validation: Validation | None = None
 
@@ -83,7 +85,7 @@ class TrainedModel:
         columns = [pd.Categorical.from_codes(prediction.predicted, self.labels), *prediction.scores.T]
         as_written = new.source.as_written if new.source else {}
         frame = make_frame({**dict(new.frame.items()), **as_written, **dict(zip(names, columns, strict=True))})
-        notes = [*new.notes, *doubts, *self.notes]
+        notes = [*new.notes, *doubts, *(f"In the training data: {text}" for text in self.cautions), *self.notes]
         if as_written:
             notes.append("Your own columns are kept as they were written.")
         dataset = replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
@@ -106,6 +108,7 @@ class TrainedModel:
             selected = self.fitted.encoding.schema
             yield "Selected", listed([*selected.numeric, *selected.nominal], 40)
         yield "Scores", str(self.validation or "not known; save the model from a study's results to record them")
+        yield from (("Caution", caution) for caution in self.cautions)
         yield from (("Note", note) for note in self.notes)
         yield "Software", ", ".join(f"{name} {version}" for name, version in self.versions.items())
 

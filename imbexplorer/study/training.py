@@ -8,6 +8,7 @@ import numpy as np
 from ..core.errors import StudyError
 from ..data.dataset import Dataset
 from ..data.given_frames import label_values
+from ..data.profile.cautions import data_cautions
 from ..learning.costs import cost_matrix
 from ..learning.matrix import Matrix
 from ..learning.threads import compute
@@ -43,6 +44,7 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
         label_values(dataset, labels),
         tuple(matrix.counts.tolist()),
         (*fitted.notes, *_hidden_notes(study, dataset), *_score_notes(pipeline, fitted, matrix)),
+        tuple(caution.text for caution in data_cautions(dataset)),
         library_versions() | pipeline.load_libraries(),
         validation,
     )

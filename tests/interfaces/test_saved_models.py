@@ -194,3 +194,11 @@ def test_the_manifest_is_plain_json(tmp_path):
     manifest = json.loads(files.pop("model.json"), parse_constant=pytest.fail)
     assert (manifest["format"], manifest["version"]) == ("imbexplorer-model", 1)
     assert all(np.load(io.BytesIO(content), allow_pickle=False).dtype.kind in "biuf" for content in files.values())
+
+
+def test_what_limits_a_model_travels_with_it(imbx, tmp_path):
+    leaky = replace(TWO, frame=TWO.frame.assign(refund=TWO.frame["class"].cat.codes * 5.0))
+    with pytest.warns(UserWarning, match="'refund' alone predicts"):
+        imb.train(imb.run(leaky, "none", "tree", folds=2), "none", "tree").save("m.imbm")
+    assert "(optimistic if 'refund' gives the class away)" in imbx("show", "m.imbm").out
+    assert "'refund' alone predicts" in imbx("predict", "m.imbm", "data.csv", "-o", "out.csv").err
