@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -28,11 +29,10 @@ class Validation:
 
     protocol: str
     scores: dict[str, float]  # By title.
-    mark: str = ""  # What limits those scores.
 
     def __str__(self) -> str:
         scores = ", ".join(f"{title} {number_text(value)}" for title, value in self.scores.items())
-        return f"{self.protocol}: {scores}" + (f" ({self.mark})" if self.mark else "")
+        return f"{self.protocol}: {scores}"
 
 
 @stored("model")
@@ -114,5 +114,10 @@ class TrainedModel:
 
     def describe(self) -> str:
         """The facts, then what was learned."""
-        facts = "\n".join(f"{topic + ':':<13}{text}" for topic, text in self.facts())
+        facts = "\n".join(
+            textwrap.fill(
+                text, 100, initial_indent=f"{topic + ':':<13}", subsequent_indent=" " * 13, break_on_hyphens=False
+            )
+            for topic, text in self.facts()
+        )
         return f"{facts}\n\n{self.fitted.describe()}"

@@ -200,5 +200,5 @@ def test_what_limits_a_model_travels_with_it(imbx, tmp_path):
     leaky = replace(TWO, frame=TWO.frame.assign(refund=TWO.frame["class"].cat.codes * 5.0))
     with pytest.warns(UserWarning, match="'refund' alone predicts"):
         imb.train(imb.run(leaky, "none", "tree", folds=2), "none", "tree").save("m.imbm")
-    assert "(optimistic if 'refund' gives the class away)" in imbx("show", "m.imbm").out
+    assert "(optimistic if 'refund' gives the class away)" in " ".join(imbx("show", "m.imbm").out.split())
     assert "'refund' alone predicts" in imbx("predict", "m.imbm", "data.csv", "-o", "out.csv").err
