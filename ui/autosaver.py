@@ -32,22 +32,32 @@ class Autosaver(QObject):
 
     def offer_recovery(self) -> bool:
         """Whether the user chose to have earlier work back."""
+        chosen = None
         for orphan in orphans():
-            detail = f"imbexplorer did not close in order. It last saved a copy on {orphan.saved:%d %B at %H:%M}."
-            answer = ask(
-                self._window, f"Recover your work on {orphan.name}?", detail, "Recover", "Discard", cancel="Later"
-            )
+            answer = None if chosen else self._ask_about(orphan)
             if answer == "Recover":
-                run_once(self, orphan.read, partial(self._on_recovered, orphan), message="Recovering…")
-                return True
-            if answer == "Discard":
-                orphan.discard()
-        return False
+                chosen = orphan
+            elif answer == "Discard":
+                orphan.claim.discard()
+            else:
+                orphan.claim.release()
+        if chosen:
+            recovered, failed = partial(self._on_recovered, chosen), partial(self._on_not_recovered, chosen)
+            run_once(self, chosen.read, recovered, failed, "Recovering…")
+        return chosen is not None
 
     def close(self) -> None:
         self._timer.stop()
         self._autosave.close()
         self._on_saved(None)
+
+    def _ask_about(self, orphan: Orphan) -> str | None:
+        detail = f"imbexplorer did not close in order. It last saved a copy on {orphan.saved:%d %B at %H:%M}."
+        return ask(self._window, f"Recover your work on {orphan.name}?", detail, "Recover", "Discard", cancel="Later")
+
+    def _on_not_recovered(self, orphan: Orphan, error: Exception) -> None:
+        orphan.claim.release()
+        self._session.report_error(error)
 
     def _on_recovered(self, orphan: Orphan, work: Workspace) -> None:
         if self._session.may_discard():
@@ -56,6 +66,8 @@ class Autosaver(QObject):
             self._job.cancel()
             self._recovered = orphan
             self._save()
+        else:
+            orphan.claim.release()
 
     def _on_work_changed(self) -> None:
         if not self._timer.isActive():
@@ -73,7 +85,7 @@ class Autosaver(QObject):
         self._timer.setInterval(max(_LEAST_DELAY_MS, round((time.monotonic() - self._started) * 1000 * _REST_FACTOR)))
         self._warned = False
         if self._recovered is not None:  # Only now is there another copy.
-            self._recovered.discard()
+            self._recovered.claim.discard()
             self._recovered = None
 
     def _on_failed(self, error: Exception) -> None:

@@ -1,6 +1,5 @@
 """The File menu: opening, saving and closing, none of which may lose work unasked."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,9 +12,10 @@ from imbexplorer.data.samples import SAMPLES, Sample
 from imbexplorer.workspace.workspace import Workspace
 
 from .classify.runner import StudyRunner
+from .project_saver import ProjectSaver
 from .session import Session
 from .widgets.actions import action, menu
-from .widgets.asking import ask, choose_files, choose_target, save_as
+from .widgets.asking import ask, choose_files, save_as
 from .widgets.basics import disable_because, literal
 
 Key = QKeySequence.StandardKey
@@ -25,6 +25,7 @@ class FileCommands(QObject):
     def __init__(self, window: QWidget, session: Session, runner: StudyRunner) -> None:
         super().__init__(window)
         self._window, self._session, self._runner = window, session, runner
+        self._saver = ProjectSaver(window, session)
         self.open = action(self, "&Open…", self._choose_and_open, Key.Open)
         self.recent = menu(window, "Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
@@ -81,20 +82,7 @@ class FileCommands(QObject):
 
     def _save_project(self, *, rename: bool = False) -> None:
         self.finish_writing()  # Two saves of one file must end in the order in which they were asked for.
-        session = self._session
-        if (before := session.work) is None:
-            return
-        path = None if rename else before.project_path
-        path = path or choose_target(self._window, session, "Save project", before.dataset.name, [PROJECT_SUFFIX])
-        if path is not None and session.work is not None:
-            session.write(path, session.work.save, partial(self._on_project_saved, session.work, path))
-
-    def _on_project_saved(self, saved: Workspace, path: Path) -> None:
-        session = self._session
-        session.preferences.remember(path)
-        if session.work is not None and session.work.history.states[0] is saved.history.states[0]:
-            session.saved = replace(saved, project_path=path)
-            session.update(replace(session.work, project_path=path))
+        self._saver.save(rename=rename)
 
     def _save_data(self) -> None:
         from imbexplorer.data.io.writing import write

@@ -22,10 +22,11 @@ def size_problem(packed: int, unpacked: int) -> str | None:
     """Why a file of `packed` bytes may not unpack to `unpacked` bytes, if it may not."""
     if unpacked > MAX_BYTES:
         return f"it holds more than {MAX_BYTES // 2**30} GB, which is the limit."
-    return _expansion_problem(packed, unpacked)
+    return expansion_problem(packed, unpacked)
 
 
-def _expansion_problem(packed: int, unpacked: int) -> str | None:
+def expansion_problem(packed: int, unpacked: int) -> str | None:
+    """The same for a sum of parts, which may be of any size if the file is large enough."""
     if unpacked > max(_ANY_ARCHIVE_MAY_HOLD, _MAX_EXPANSION * packed):
         return f"it expands to more than {_MAX_EXPANSION} times its size, which is the limit for an archive."
     return None
@@ -36,7 +37,7 @@ class ArchiveReader:
 
     def __init__(self, stream: BinaryIO) -> None:
         self._packed = stream.seek(0, os.SEEK_END)
-        self._archive = zipfile.ZipFile(stream)
+        self.zip_file = zipfile.ZipFile(stream)
         self._reserved = 0
 
     def reserve(self, size: int) -> None:
@@ -44,17 +45,17 @@ class ArchiveReader:
         if size < 0:
             raise ValueError("it claims a negative size")
         self._reserved += size
-        if problem := size_problem(self._packed, size) or _expansion_problem(self._packed, self._reserved):
+        if problem := size_problem(self._packed, size) or expansion_problem(self._packed, self._reserved):
             raise LimitError(problem)
 
     def read(self, member: str) -> bytearray:
         """A member's bytes, checked against its checksum."""
-        info = self._archive.getinfo(member)
+        info = self.zip_file.getinfo(member)
         if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack without bound.
             raise ValueError(f"{member} is packed by an unknown method")
         self.reserve(info.file_size)
         content = bytearray()
-        with self._archive.open(info) as stream:
+        with self.zip_file.open(info) as stream:
             while piece := stream.read(_PIECE):  # In pieces, so that the window's thread keeps running.
                 content += piece
         return content

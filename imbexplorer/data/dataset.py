@@ -70,6 +70,7 @@ class Dataset:
     # The class column, and what it was before it was chosen: choosing another class puts it back.
     class_conversion: tuple[pd.Series, pd.Series] | None = field(default=None, repr=False)
     derived_from: tuple[Path, ...] = ()  # Files besides `source` that the rows came from, such as a project.
+    emptied_labels: frozenset[str] = field(default=frozenset(), repr=False)  # Edits may still name them. Never saved.
     given: GivenFrame | None = field(default=None, repr=False)
 
     def __len__(self) -> int:

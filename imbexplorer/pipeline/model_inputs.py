@@ -18,6 +18,7 @@ from ..data.dataset import Dataset, Source, make_frame
 from ..data.dates import DATE_TYPE
 from ..data.formats import shown, suffix_of
 from ..data.matching import match
+from ..data.removed import without_removed
 from ..learning.inputs import matrix_under
 from ..learning.matrix import Matrix, Schema
 from ..learning.state import stored
@@ -42,7 +43,8 @@ class ModelInputs:
         assert dataset.class_name is not None
         seen = {*matrix.schema.numeric, *matrix.schema.nominal}
         names = tuple(name for name in dataset.frame.columns if name in seen)
-        source = dataset.source
+        public = without_removed(dataset)
+        source = public.source
         return cls(
             dataset.name,
             dataset.class_name,
@@ -50,7 +52,7 @@ class ModelInputs:
             matrix.schema,
             np.fmin.reduce(matrix.numbers),
             np.fmax.reduce(matrix.numbers),
-            dataset.edits,
+            public.edits,
             suffix_of(source.path) if source else None,
             dict(source.overrides) if source else {},
             dict(source.understood) if source else {},

@@ -1,20 +1,23 @@
 """A data set in a project file."""
 
+import os
 import zipfile
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..core.archives import ArchiveReader
 from ..data.dataset import Dataset, Source, kind_of, make_frame
-from .archive import read_table, write_table
+from .archive import BYTES_PER_ENTRY, read_table, write_table
 
 _WEIGHT, _BEFORE_CLASS = "weight", "before-class"
 
 
-def store_dataset(archive: zipfile.ZipFile, name: str, dataset: Dataset) -> dict[str, Any]:
+def store_dataset(archive: zipfile.ZipFile, name: str, dataset: Dataset, folder: Path | None) -> dict[str, Any]:
+    """`folder` is the project's, from which the data's file is named. None keeps the full path."""
     columns: dict[str, pa.Array] = {}
 
     def store(key: str, column: pd.Series) -> dict[str, Any]:
@@ -41,7 +44,7 @@ def store_dataset(archive: zipfile.ZipFile, name: str, dataset: Dataset) -> dict
         "notes": dataset.notes,
         "source": source
         and {
-            "path": str(source.path),
+            "path": str(source.path) if folder is None else _public_path(source.path, folder),
             "overrides": dict(source.overrides),
             "guessed": source.guessed,
             "understood": dict(source.understood),
@@ -50,7 +53,8 @@ def store_dataset(archive: zipfile.ZipFile, name: str, dataset: Dataset) -> dict
     }
 
 
-def load_dataset(archive: zipfile.ZipFile, entry: dict[str, Any], project: Path) -> Dataset:
+def load_dataset(archive: ArchiveReader, entry: dict[str, Any], project: Path) -> Dataset:
+    archive.reserve(BYTES_PER_ENTRY * (1 + len(entry["notes"])))
     table = read_table(archive, entry["table"])
     attributes, source = entry["attributes"], entry["source"]
     frame = make_frame({each["name"]: _column(table.column(number), each) for number, each in enumerate(attributes)})
@@ -67,11 +71,26 @@ def load_dataset(archive: zipfile.ZipFile, entry: dict[str, Any], project: Path)
         relation=entry["relation"],
         already_resampled=entry["already_resampled"],
         notes=tuple(entry["notes"]),
-        source=source and Source(Path(source["path"]), source["overrides"], source["guessed"], source["understood"]),
+        source=source
+        and Source(
+            _local_path(source["path"], project.parent), source["overrides"], source["guessed"], source["understood"]
+        ),
         edits=tuple(entry["edits"]),
         class_conversion=conversion,
         derived_from=(project,),
     )
+
+
+def _public_path(path: Path, folder: Path) -> str:
+    """The way down from the project's folder, or else only the file's name."""
+    path = Path(os.path.abspath(path))
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
+
+
+def _local_path(stored: str, folder: Path) -> Path:
+    """A full path from another kind of system would be taken for one long name."""
+    is_foreign = PureWindowsPath(stored).root and not Path(stored).is_absolute()
+    return folder / (PureWindowsPath(stored).name if is_foreign else stored)
 
 
 def _column(values: pa.ChunkedArray, attribute: dict[str, Any]) -> Any:

@@ -1,19 +1,25 @@
 """A study and its results in a project file."""
 
+import math
 import zipfile
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from ..core.archives import ArchiveReader, LimitError
 from ..core.arrays import Array
 from ..core.specs import Capability
 from ..data.dataset import Dataset
+from ..data.formats import MAX_CLASSES
 from ..study.assembly import failed_cell
 from ..study.methods import Method
 from ..study.results import Cell, Holdout, Results
 from ..study.study import CellKey, Study
-from .archive import read_table, write_table
+from .archive import BYTES_PER_ENTRY, read_table, write_table
+
+_BYTES_PER_CELL_KEY = 200
+_MOST_REPEATED_DATA_SETS = 100
 
 
 def store_study(study: Study, datasets: list[Dataset]) -> dict[str, Any]:
@@ -26,7 +32,11 @@ def store_study(study: Study, datasets: list[Dataset]) -> dict[str, Any]:
     }
 
 
-def load_study(entry: dict[str, Any], datasets: list[Dataset]) -> Study:
+def load_study(archive: ArchiveReader, entry: dict[str, Any], datasets: list[Dataset]) -> Study:
+    sizes = [len(entry[key]) for key in ("datasets", "remedies", "classifiers")]
+    archive.reserve(BYTES_PER_ENTRY * sum(sizes) + _BYTES_PER_CELL_KEY * math.prod(max(1, size) for size in sizes))
+    if len(entry["datasets"]) > len(datasets) + _MOST_REPEATED_DATA_SETS:
+        raise ValueError("a study repeats its data sets")
     remedies, classifiers = (
         {each["text"]: _load_method(each) for each in entry[k]} for k in ("remedies", "classifiers")
     )
@@ -90,7 +100,7 @@ def store_results(archive: zipfile.ZipFile, folder: str, results: Results, datas
     }
 
 
-def load_results(archive: zipfile.ZipFile, entry: dict[str, Any], datasets: list[Dataset]) -> Results:
+def load_results(archive: ArchiveReader, entry: dict[str, Any], datasets: list[Dataset]) -> Results:
     holdouts = [_load_holdout(archive, holdout) for holdout in entry["holdouts"]]
 
     def load_cell(cell: dict[str, Any]) -> Cell:
@@ -105,14 +115,14 @@ def load_results(archive: zipfile.ZipFile, entry: dict[str, Any], datasets: list
             _codes(table, "predicted", classes).reshape(holdout.fold.shape),
             scores.reshape(*holdout.fold.shape, classes),
             cell["probabilities"],
-            np.reshape(cell["counts_before"], (*holdout.train_sizes.shape, classes)),
-            np.reshape(cell["counts_after"], (*holdout.train_sizes.shape, classes)),
+            np.array(cell["counts_before"], np.int64).reshape(*holdout.train_sizes.shape, classes),
+            np.array(cell["counts_after"], np.int64).reshape(*holdout.train_sizes.shape, classes),
             tuple(cell["notes"]),
             cell["seconds"],
             leaky=cell["leaky"] and load_cell(cell["leaky"]),
         )
 
-    results = Results(load_study(entry["study"], datasets), versions=entry["versions"])
+    results = Results(load_study(archive, entry["study"], datasets), versions=entry["versions"])
     results = results.adding(map(load_cell, entry["cells"]))
     if len(results.cells) != len(entry["cells"]):
         raise ValueError("its results do not belong to its study")
@@ -134,10 +144,14 @@ def _store_holdout(archive: zipfile.ZipFile, name: str, holdout: Holdout) -> dic
     }
 
 
-def _load_holdout(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Holdout:
-    table, train_sizes = read_table(archive, entry["table"]), np.array(entry["train_sizes"])
+def _load_holdout(archive: ArchiveReader, entry: dict[str, Any]) -> Holdout:
+    table, train_sizes = read_table(archive, entry["table"]), np.array(entry["train_sizes"], np.int64)
     repeats, folds = train_sizes.shape
     classes = range(len(entry["labels"]))
+    if len(classes) > 2 * MAX_CLASSES:  # A test file may bring as many again.
+        raise LimitError(f"it has {len(classes):,} classes; the limit is {MAX_CLASSES:,}.")
+    if "group" in table.column_names:  # Sums by group take a place for every number up to the largest.
+        archive.reserve(8 * int(table["group"].to_numpy().max()))
     return Holdout(
         labels=tuple(entry["labels"]),
         positive=classes.index(entry["positive"]),

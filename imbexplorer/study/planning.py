@@ -22,6 +22,7 @@ from .study import Study
 
 def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
     from ..data.matching import match
+    from ..data.removed import without_other_columns
     from .cautions import study_cautions
 
     matrix = study.conditions.matrix(dataset)
@@ -30,7 +31,11 @@ def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
         study.pipeline(key).check_labels(matrix.schema.labels)
     context = study.conditions.context(matrix)
     notes = list(_data_notes(dataset, matrix))
-    test = None if protocol.test is None else match(dataset, protocol.test, need_class=True)
+    test = (
+        None
+        if protocol.test is None
+        else match(dataset, without_other_columns(protocol.test, dataset), need_class=True)
+    )
     if test is None:
         fold = _folds(study, dataset, matrix)
     else:

@@ -12,6 +12,8 @@ from ..core.errors import ImbexplorerError
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
 
+_BYTES_PER_STATE, _BYTES_PER_COLUMN = 2**15, 200
+
 
 @dataclass(frozen=True)
 class History:
@@ -69,3 +71,30 @@ def _states_after(dataset: Dataset, edits: Iterable[str], known: Iterable[Datase
             dataset = apply_edit(dataset, edit) if stored is None else stored
             states.append(dataset)
     return states
+
+
+def replay_size(dataset: Dataset, edits: Iterable[str]) -> int:
+    """Roughly the bytes that the states after these edits would take."""
+    from ..data.edits.lineage import attributes_in, steps_of
+
+    steps = steps_of(edits)
+    if not steps:
+        return 0
+    whole = int(dataset.frame.memory_usage().sum())
+    size = len(steps) * (_BYTES_PER_STATE + _BYTES_PER_COLUMN * len(dataset.attributes))
+    for step in steps:
+        if step.entry.edits_rows and step.entry.removes != "values":
+            size += whole
+        elif step.entry.per_column or step.entry.removes == "values":
+            size += sum(_column_size(dataset, name) for name in attributes_in(step))
+    return size
+
+
+def _column_size(dataset: Dataset, name: str) -> int:
+    """At its largest: labels may be spelt out in every row."""
+    if name not in dataset.frame:
+        return 8 * len(dataset)
+    column = dataset.frame[name]
+    if dataset.attribute(name).kind != "nominal":
+        return int(column.nbytes)
+    return 8 * len(dataset) + sum(len(label) * int(rows) for label, rows in column.value_counts().items())

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..core.archives import expansion_problem
 from ..core.errors import DataError, ImbexplorerError
+from ..core.files import same_file
 from ..core.wording import listed
 from ..data.formats import PROJECT_SUFFIX
 from ..study.study import Study
 from .draft import Draft
-from .history import History
+from .history import History, replay_size
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -50,6 +53,21 @@ class Run:
         lists = {"Remedies": study.remedies, "Classifiers": study.classifiers, "Edits": study.datasets[0].edits}
         return "\n".join([self.heading, *(f"{name}: {listed(specs, 8)}" for name, specs in lists.items() if specs)])
 
+    def without_removed(self, current: Dataset) -> Run | None:
+        """Less the attributes that have been removed since. None if its results rest on anything that was."""
+        from ..data.removed import remains_of
+
+        study = self.results.study
+        then = study.datasets[0]
+        if (remains := remains_of(then, current)) is then:
+            return self
+        grouped_by_content = not then.group_name and any(c.holdout.groups is not None for c in self.results.cells)
+        if remains is None or grouped_by_content:
+            return None
+        return replace(
+            self, results=replace(self.results, study=replace(study, datasets=(remains, *study.datasets[1:])))
+        )
+
     def continues(self, earlier: Run) -> bool:
         """Whether this run holds every cell of `earlier`, on the same rows, so that it can take its place."""
         mine, theirs = self.results.study, earlier.results.study
@@ -66,6 +84,7 @@ class Workspace:
     runs: tuple[Run, ...] = ()
     shown: int = -1  # The place in `runs` of the one on view.
     project_path: Path | None = None
+    revision: str | None = None  # Of the file at `project_path`, when it was opened or last saved.
 
     @classmethod
     def from_file(cls, path: Path, **overrides: Any) -> Workspace:
@@ -103,13 +122,44 @@ class Workspace:
             runs, shown = _runs_of(project)
         except (LookupError, TypeError, ValueError, AttributeError, ImbexplorerError) as error:
             raise DataError(f"{path} is damaged: its study settings cannot be read.") from error
-        studied = [run.results.study.datasets[0] for run in runs]
-        history = History.replayed(project.original, project.dataset, studied).with_undone(undone)
-        return cls(history, draft, runs, shown, path)
+        history = _history_of(project, undone, runs, path.stat().st_size)
+        return cls(history, draft, runs, shown, path.absolute(), project.revision)
 
-    def save(self, path: Path) -> None:
-        """Write a project file."""
-        from ..project import Project, save_project
+    def save(self, path: Path, *, keep_removed: bool = False, overwrite: bool = False) -> str:
+        """Write a project file, and return its revision. Without `overwrite`, newer work in its own file is safe."""
+        from ..project import save_project
+
+        def check() -> None:
+            if not overwrite and self.is_outdated(path):
+                raise DataError(f"{path} has changed since you opened or saved it. Save your work under another name.")
+
+        work = self if keep_removed else self.without_removed()
+        return save_project(work.as_project(), path, keep_removed=keep_removed, last_check=check)
+
+    def is_outdated(self, path: Path) -> bool:
+        """Whether `path` is this work's project, and something else has been saved there since."""
+        from ..project.revisions import differs_on_disk
+
+        is_own = self.project_path is not None and same_file(path, self.project_path)
+        return is_own and differs_on_disk(path, self.revision)
+
+    def without_removed(self) -> Workspace:
+        """Without the steps of Undo and Redo, and the runs, that hold what has been removed from the data."""
+        from ..data.edits.catalogue import quoted_values
+        from ..data.edits.lineage import steps_of
+        from ..data.removed import remains_of
+
+        states, position = self.history.states, self.history.position
+        first = 0 if remains_of(states[0], self.dataset) is states[0] else position
+        redo = takewhile(lambda state: not any(map(quoted_values, steps_of(state.edits[-1:]))), states[position + 1 :])
+        history = History((*states[first : position + 1], *redo), position - first)
+        remains = {place: run.without_removed(self.dataset) for place, run in enumerate(self.runs)}
+        runs = {place: run for place, run in remains.items() if run is not None}
+        shown = list(runs).index(self.shown) if self.shown in runs else len(runs) - 1
+        return replace(self, history=history, runs=tuple(runs.values()), shown=shown)
+
+    def as_project(self) -> Project:
+        from ..project import Project
 
         try:
             study = self.draft.study(self.dataset)
@@ -124,7 +174,7 @@ class Workspace:
         }
         others = tuple(run.results for place, run in enumerate(self.runs) if place != self.shown)
         original = self.history.states[0] if self.history.can_undo else None
-        save_project(Project(self.dataset, study, self.results, extra, others, original, self.draft.test), path)
+        return Project(self.dataset, study, self.results, extra, others, original, self.draft.test)
 
     @property
     def dataset(self) -> Dataset:
@@ -177,7 +227,7 @@ class Workspace:
         """Whether any of the open data was read from `path`."""
         datasets = (self.dataset, self.draft.test, *self.draft.more_data)
         sources = [dataset.source.path for dataset in datasets if dataset is not None and dataset.source]
-        return path.exists() and any(source.exists() and os.path.samefile(source, path) for source in sources)
+        return any(same_file(source, path) for source in sources)
 
     @property
     def stale_note(self) -> str:
@@ -197,6 +247,18 @@ class Workspace:
         on_view = self.runs[self.shown]
         shown = next((place for place, run in enumerate(runs) if run is on_view), len(runs) - 1)
         return replace(self, runs=tuple(runs), shown=shown)
+
+
+def _history_of(project: Project, undone: list[str], runs: Sequence[Run], file_size: int) -> History:
+    """All the edits are one step of Undo if repeating them would take more memory than a file of this size may."""
+    original, last = project.original, project.dataset
+    with suppress(ImbexplorerError):
+        size = replay_size(last, undone)
+        size += 0 if original is None else replay_size(original, last.edits[len(original.edits) : -1])
+        if not expansion_problem(file_size, size):
+            studied = [run.results.study.datasets[0] for run in runs]
+            return History.replayed(original, last, studied).with_undone(undone)
+    return History((last,)) if original is None or original is last else History((original, last), 1)
 
 
 def _runs_of(project: Project) -> tuple[tuple[Run, ...], int]:

@@ -60,7 +60,7 @@ MID_SAVE = """
     from imbexplorer.core.folders import user_folder
     yield lambda: list(user_folder("state").glob("*/*/work.json"))
     os.fsync = lambda descriptor: (print("ready", flush=True), time.sleep(600))
-    window.files.save.trigger()
+    session.write(session.work.project_path, session.work.save)
 """
 
 
@@ -152,7 +152,7 @@ def test_a_failed_save_loses_nothing_and_keeps_the_window_open(
     edit(user)
     # File modes do not bind root, so the refusal is put where the system would raise it.
     monkeypatch.setattr("imbexplorer.core.files.open", fault, raising=False)
-    user.will_answer("Save")
+    user.will_answer("Save", "Leave it out")
     assert not window.close()
     user.wait_until(lambda: any("Autosave failed" in line for line in user.session.log_lines))
     assert [cause in str(error) for error in user.errors] == [True]
@@ -195,7 +195,7 @@ def test_a_file_deleted_while_open_is_not_missed(window, classify, user, data_fi
     edit(user)
     user.click(classify.start)
     user.settle()
-    user.will_answer(tmp_path / "kept.imbx")
+    user.will_answer(tmp_path / "kept.imbx", "Leave it out")
     window.files.save.trigger()
     user.settle()
     assert len(open_project(tmp_path / "kept.imbx").results.succeeded) == 4 and not user.errors

@@ -134,7 +134,7 @@ def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, 
     user.settle()
     table, settings = classify.overview.pane.table.texts, session.draft
     assert window.isWindowModified()
-    user.will_answer(tmp_path / "study")
+    user.will_answer(tmp_path / "study", "Leave it out")
     window.files.save.trigger()
     user.settle()
     assert not window.isWindowModified() and window.windowTitle().startswith("study.imbx")
@@ -143,7 +143,7 @@ def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, 
     user.click(window.start_page, "study.imbx")
     user.settle()
     assert (classify.overview.pane.table.texts, session.draft) == (table, settings)
-    assert classify.isVisible() and not classify.stale.isVisible() and not session.unsaved and not user.questions
+    assert classify.isVisible() and not classify.stale.isVisible() and not session.unsaved and len(user.questions) == 1
 
 
 def test_edits_asked_for_at_once_are_applied_in_order(window, classify, user):

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from dataclasses import replace
 from datetime import datetime
 
@@ -14,7 +15,7 @@ from imbexplorer.study.study import Study
 from imbexplorer.workspace.draft import Draft
 from imbexplorer.workspace.history import History
 from imbexplorer.workspace.preferences import MOST_RECENT_FILES, Preferences
-from imbexplorer.workspace.recovery import Autosave, orphans
+from imbexplorer.workspace.recovery import Autosave, Claim, orphans
 from imbexplorer.workspace.workspace import Run, Workspace
 from support import synthetic
 
@@ -114,7 +115,7 @@ def test_a_project_keeps_every_run_and_the_steps_of_undo(work, tmp_path):
         work = after_run(without(work, name), "zero-r", seed=seed)
     work = without(work, "x3")
     work = replace(work, shown=1, runs=tuple(replace(run, started=datetime(2020, 1, 2, 3)) for run in work.runs))
-    work.save(tmp_path / "p.imbx")
+    work.save(tmp_path / "p.imbx", keep_removed=True)
     opened = Workspace.from_file(tmp_path / "p.imbx")
     assert [run.results.study.seed for run in opened.runs] == [0, 1, 2] and opened.shown == 1
     assert opened.runs[0].title.startswith("02 Jan") and opened.history.position == 4
@@ -162,22 +163,49 @@ def test_damaged_preferences_fall_back_to_the_defaults(text):
     assert Preferences.load() == Preferences()
 
 
-def test_only_the_autosave_of_a_process_that_is_gone_is_offered(work):
+def test_a_copy_is_offered_to_one_window_and_only_after_its_own_has_gone(work):
     autosave = Autosave()
     autosave.keep(without(work, "x0"))
-    assert orphans() == []
-    autosave.folder.rename(autosave.folder.with_name(f"{os.getpid()}-1"))  # The same number, but an earlier process.
+    (folder,) = user_folder("state").glob("autosave/*/")
+    assert orphans() == [] and folder.exists()
+    shutil.copytree(folder, folder.with_name(f"{os.getpid()}-1"))  # As a crash leaves it, here in release 0.1.
     (orphan,) = orphans()
-    assert "x0" not in orphan.read().dataset.frame and orphan.read().project_path is None
-    orphan.discard()
     assert orphans() == []
+    orphan.claim.release()
+    (orphan,) = orphans()
+    recovered = orphan.read()
+    assert "x0" not in recovered.dataset.frame and "x0" in recovered.history.at(0).current.frame
+    orphan.claim.discard()
+    autosave.close()
+    assert not list(user_folder("state").glob("autosave/*"))
+
+
+def test_a_window_that_has_not_finished_its_first_copy_keeps_its_folder():
+    claim = Claim(user_folder("state") / "autosave" / "new")
+    claim.folder.mkdir()
+    assert orphans() == [] and claim.folder.exists()
+
+
+def test_recovered_work_does_not_replace_a_project_that_was_saved_since(work, tmp_path):
+    work.save(path := tmp_path / "p.imbx")
+    autosave = Autosave()
+    autosave.keep(without(Workspace.from_file(path), "x0"))
+    (folder,) = user_folder("state").glob("autosave/*/")
+    shutil.copytree(folder, folder.with_name("crashed"))
+    recovered = orphans()[0].read()
+    os.utime(path, (0, 0))
+    assert not recovered.is_outdated(path)
+    after_run(Workspace.from_file(path), "zero-r").save(path)
+    with pytest.raises(DataError, match="has changed"):
+        recovered.save(path)
+    assert Workspace.from_file(path).results is not None
 
 
 @pytest.mark.parametrize("position", [0, 1])
 def test_a_project_keeps_what_was_undone_and_a_test_file_that_is_not_in_use(work, tmp_path, position):
     work = without(without(work, "x0"), "x1")
     work = replace(work.with_history(work.history.at(position)), draft=Draft(test=synthetic((7, 4), seed=1)))
-    work.save(tmp_path / "p.imbx")
+    work.save(tmp_path / "p.imbx", keep_removed=True)
     back = Workspace.from_file(tmp_path / "p.imbx")
     assert back.history.position == position
     assert [list(state.frame) for state in back.history.states] == [list(state.frame) for state in work.history.states]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -14,6 +14,9 @@ from ..dataset import Attribute, Dataset, Role
 from ..roles import with_class
 from . import attribute_edits, column_edits, row_edits
 from .attribute_edits import Values, names_in
+from .emptied import with_labels_back, without_emptied_labels
+
+WITHHELD = "(withheld)"  # In a saved edit, in place of a value that the data no longer holds.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,6 +25,8 @@ class Edit(Entry):
     describe: Callable[[Values], str]
     required: tuple[str, ...] = ()
     per_column: Callable[[pd.Series, Values], pd.Series] | None = None  # What it does to each column that it names.
+    removes: Literal["attributes", "rows", "values"] | None = None  # What must then stay out of saved files.
+    quotes: Callable[[Values], tuple[str, ...]] = lambda values: ()  # The options that hold values of cells.
     renames: Callable[[Values], tuple[str, str]] | None = None  # The old name and the new.
     once_only: bool = False  # A second go blanks the column, which shows that a file was saved after the edit.
     preview: Callable[[Dataset, Dataset, Values], str] | None = None  # From the data before and after.
@@ -59,8 +64,22 @@ class Edit(Entry):
 
 def apply_edit(dataset: Dataset, spec_text: str) -> Dataset:
     for step in edit_steps(spec_text):
-        dataset = replace(step.entry.apply(dataset, step.values), edits=(*dataset.edits, step.canonical))
+        dataset = replace(_applied(step, dataset), edits=(*dataset.edits, step.canonical))
     return dataset
+
+
+def _applied(step: Step[Edit], dataset: Dataset) -> Dataset:
+    quoted = quoted_values(step)
+    if WITHHELD in quoted:
+        raise SpecError(f"Put the real value in place of {WITHHELD} in the edit {step.canonical}.")
+    if quoted:
+        dataset = with_labels_back(dataset, names_in(step.values), quoted)
+    edited = step.entry.apply(dataset, step.values)
+    if step.entry.removes == "rows":
+        return without_emptied_labels(
+            dataset, edited, [each.name for each in edited.attributes if each.kind == "nominal"]
+        )
+    return without_emptied_labels(dataset, edited, names_in(step.values)) if step.entry.removes == "values" else edited
 
 
 def edit_text(name: str, /, **values: Any) -> str:
@@ -95,6 +114,12 @@ def edit_steps(spec_text: str) -> tuple[Step[Edit], ...]:
             if step.values[name] in (None, ()):
                 raise SpecError(f"{step.entry.name} needs {name}=…: {step.entry.option(name).help}")
     return steps
+
+
+def quoted_values(step: Step[Edit]) -> list[str]:
+    """The values of cells that an edit spells out."""
+    given = (step.values[option] for option in step.entry.quotes(step.values))
+    return [text for value in given if value for text in ([value] if isinstance(value, str) else value)]
 
 
 def _names(values: Values) -> str:
@@ -143,6 +168,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAMES,),
             required=("names",),
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=False),
+            removes="attributes",
             in_menu=False,
             describe=lambda values: f"Remove {_names(values)}",
         ),
@@ -154,6 +180,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(_NAMES,),
             required=("names",),
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=True),
+            removes="attributes",
             in_menu=False,
             describe=lambda values: f"Keep only {_names(values)}",
         ),
@@ -239,6 +266,8 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "labels"),
             apply=attribute_edits.relabel(column_edits.merge),
             per_column=column_edits.merge,
+            removes="values",
+            quotes=lambda values: ("labels", "to"),
             obstacle=_needs_labels,
             placeholders={"to": "a+b"},
             ticked_labels="labels",
@@ -260,6 +289,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "label"),
             apply=attribute_edits.relabel(column_edits.one_against_rest),
             per_column=column_edits.one_against_rest,
+            quotes=lambda values: ("label",),
             obstacle=_needs_labels,
             describe=lambda values: f"Set {values['label']} against the rest in {values['name']}",
         ),
@@ -272,6 +302,8 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("names", "values"),
             apply=attribute_edits.treat_as_missing,
             per_column=column_edits.treat_as_missing,
+            removes="values",
+            quotes=lambda values: ("values",),
             preview=_preview_missing,
             placeholders={"values": "such as -1, 999"},
             describe=lambda values: f"Treat {', '.join(values['values'])} as missing in {_names(values)}",
@@ -291,6 +323,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             family="Rows",
             use_when="They should not be saved either. Studies leave them out anyway.",
             apply=row_edits.drop_missing_class,
+            removes="rows",
             obstacle=_needs_class,
             describe=lambda values: "Remove rows with no class",
         ),
@@ -307,6 +340,8 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("name",),
             apply=row_edits.filter_rows,
+            removes="rows",
+            quotes=lambda values: () if values["test"] in ("below", "at-most", "above", "at-least") else ("value",),
             also_required=lambda values: () if values["test"] in _WITHOUT_VALUE else ("value",),
             describe=_describe_filter,
         ),
@@ -326,6 +361,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="A quick trial on large data is wanted. Every class keeps its share.",
             options=(Option("percent", "float", 10, "Percent to keep", "Of each class.", 0.001, 100), _SEED),
             apply=row_edits.subsample,
+            removes="rows",
             describe=lambda values: f"Keep {values['percent']:g}% of each class, seed {values['seed']}",
         ),
         Edit(
@@ -340,6 +376,8 @@ EDITS: Catalogue[Edit] = Catalogue(
             ),
             required=("row", "name"),
             apply=row_edits.set_cell,
+            removes="values",
+            quotes=lambda values: ("value",),
             in_menu=False,
             describe=lambda values: f"Set {values['name']} in row {values['row']:,} to {values['value'] or 'missing'}",
         ),

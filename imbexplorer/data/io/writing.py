@@ -16,6 +16,7 @@ from ..arrow import texts
 from ..dataset import Dataset, make_frame
 from ..dates import date_texts
 from ..formats import DESCRIPTION_KEY, EMPTY_CELL_TEXT, WEIGHT_COLUMN, WRITABLE, suffix_of
+from ..removed import without_removed
 from ..roles import shows_resampling
 from .arff_header import DESCRIPTION_MARK
 from .arff_syntax import quoted
@@ -30,6 +31,7 @@ def write(dataset: Dataset, path: str | Path, *, comment: str = "") -> None:
     suffix = suffix_of(Path(path))
     if suffix not in WRITABLE:
         raise DataError(f"Cannot write {path}: its name must end in one of {', '.join(WRITABLE)}.")
+    dataset = without_removed(dataset)
     with atomic_write(path) as file, ExitStack() as stack:
         stream: Any = file
         if suffix.endswith(".gz"):

@@ -22,7 +22,8 @@ _SCALES = {"standard": "standard deviation", "range": "range", "robust": "interq
 
 
 def data_table(results: Results) -> Table:
-    from ...data.edits.catalogue import describe_edit
+    from ...data.edits.catalogue import WITHHELD, describe_edit
+    from ...data.removed import shareable_edits
 
     minorities = {cell.dataset: cell.holdout.minority for cell in results.succeeded}
     grouped = {cell.dataset for cell in results.cells if cell.holdout.groups is not None}
@@ -43,8 +44,10 @@ def data_table(results: Results) -> Table:
                 Field.number(data.imbalance_ratio or math.nan, 2),
             ]
         )
-        if data.edits:
-            notes.append(f"Edits to {name}: {'; '.join(describe_edit(e).rstrip('.') for e in data.edits)}.")
+        if edits := shareable_edits(data):
+            notes.append(f"Edits to {name}: {'; '.join(describe_edit(e).rstrip('.') for e in edits)}.")
+    if any(WITHHELD in note for note in notes):
+        notes.append(f"{WITHHELD} stands for a value that was removed from the data. To repeat the study, put it back.")
     columns = ("Data set", "Rows", "Attributes used", "Missing values", "Class", "Rows per class", "Class of interest")
     return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
 
@@ -118,6 +121,6 @@ def versions_text(results: Results) -> str:
 def reproduction(study: Study) -> list[str]:
     """The command that repeats the study, if its data came from files."""
     try:
-        return [as_command(study)]
+        return [as_command(study, shareable=True)]
     except StudyError:
         return []
