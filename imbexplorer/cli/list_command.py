@@ -28,6 +28,10 @@ def execute(options: Namespace) -> int:
         rows = [(entry.name, entry.family, entry.use_when) for entry in entries]
         print_prose_rows(kind.capitalize(), ("Name", "Family", "Use it when"), rows)
     print_text("\nimbx list NAME shows one's options.", "dim")
+    if "edits" not in lists:
+        print_text(
+            "A spec may also name a library's class: sklearn.svm.SVC:C=10, imblearn.over_sampling.SMOTEN.", "dim"
+        )
     return 0
 
 

@@ -43,6 +43,7 @@ def resample(
     preparation: Preparation = Preparation(),  # noqa: B008
     folds: int = 10,
     costs: Costs | None = None,
+    split_related: bool = False,
     shuffle: bool = False,
     provenance: bool = False,
 ) -> Resampled:
@@ -58,7 +59,7 @@ def resample(
     matrix = to_matrix(dataset)
     pipeline = Pipeline(preparation, spec.steps)
     pipeline.check_labels(matrix.schema.labels)
-    conditions = Conditions(seed, positive, preparation, folds, costs)
+    conditions = Conditions(seed, positive, preparation, folds, costs, split_related)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = pipeline.resample(before, context)
     result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from dataclasses import fields
 
 from ..core.wording import counted, listed
 from ..evaluation.comparison import decision_measure
 from ..evaluation.verdict import verdicts
-from ..study.results import Results, cell_name
+from ..study.results import Results
+from .tables.comparisons import cell_notes
 from .tables.markup import templates
 from .tables.summary import comparison_table, datasets_table
 
@@ -32,15 +32,5 @@ class ShownResults(Results):
             verdicts=verdicts(self),
             several=several,
             tables=[table_of(self, decision_measure(self))] if self.succeeded else [],
-            notes=self._remarks(),
+            notes=cell_notes(self.cells) if several or not self.succeeded else [],  # Else the table has them.
         )
-
-    def _remarks(self) -> list[str]:
-        """Each failure and note once, after the cells that it is about."""
-        cells: dict[str, dict[str, None]] = defaultdict(dict)
-        for cell in self.cells:
-            for text in [f"Failed. {cell.error}"] if cell.error else cell.notes:
-                if text not in cell.holdout.notes:
-                    cells[text][cell_name(cell)] = None
-        shared = dict.fromkeys(note for cell in self.cells for note in cell.holdout.notes)
-        return [*shared, *(f"{listed(list(names))}: {text}" for text, names in cells.items())]
