@@ -26,6 +26,11 @@ def folded(label: str, keep_case: bool = False) -> str:
     return label if keep_case else label.casefold()
 
 
+def loose_name(name: str) -> str:
+    """An attribute's name, less what another file may spell differently."""
+    return folded(name.replace("_", " "))
+
+
 def counterparts(labels: Iterable[str], known: Sequence[str], keep_case: bool = False) -> dict[str, str]:
     """For each label the known one that it stands for, where there is exactly one: 1.0 for 1, `Yes.` for yes."""
     keep_case = keep_case or are_short_codes(known)

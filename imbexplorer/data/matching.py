@@ -9,17 +9,16 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import DataError
-from ..core.specs import Step
 from ..core.wording import counted
 from .arrow import spread
 from .class_labels import na_record, settled_class
 from .conversion import converted, distinct_texts
 from .dataset import Dataset, kind_of, make_frame
 from .edits.attribute_edits import names_in
-from .edits.catalogue import Edit, edit_steps
+from .edits.lineage import name_before, steps_of
 from .formats import UnreadableFile, format_of, shown, shown_list
 from .io.reading import from_frame, read_with
-from .labels import counterparts, folded, relabelled
+from .labels import counterparts, loose_name, relabelled
 from .numerals import are_limits
 from .roles import why_not_class, without_class
 
@@ -28,15 +27,15 @@ def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
     """Read a file with the training file's types, and its decimal mark and date order where this one does not tell."""
     like: dict[str, Any] = dict(train.source.understood) if train.source else {}
     if "kinds" not in like:
-        steps = _steps(train)
+        steps = steps_of(train.edits)
         retyped = {
-            _original(n, steps[:k]) for k, s in enumerate(steps) if s.entry.per_column for n in names_in(s.values)
+            name_before(n, steps[:k]) for k, s in enumerate(steps) if s.entry.per_column for n in names_in(s.values)
         }
-        kinds = {_original(a.name, steps): a.kind for a in train.attributes if a.role != "class"}
+        kinds = {name_before(a.name, steps): a.kind for a in train.attributes if a.role != "class"}
         like["kinds"] = {name: kind for name, kind in kinds.items() if name not in retyped}
         like["partial"] = True
     elif train.class_name is not None:
-        like["class"] = _original(train.class_name, _steps(train))
+        like["class"] = name_before(train.class_name, steps_of(train.edits))
     given = train.source.overrides if train.source else {}
     inherited = {name: given[name] for name in ("missing", "nominal", "keep_case") if name in given}
     if train.source and format_of(Path(path)) == format_of(train.source.path):
@@ -53,12 +52,12 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
 
     It gets the training data's column edits, never its row edits. Labels that training lacks come last.
     """
-    steps = _steps(train)
+    steps = steps_of(train.edits)
     wanted = [attribute for attribute in train.attributes if attribute.used or attribute.role == "class"]
     other = _with_text_as_given(other)
-    columns = _by_training_names(without_class(other).frame, [_original(a.name, steps) for a in wanted])
+    columns = _by_training_names(without_class(other).frame, [name_before(a.name, steps) for a in wanted])
     notes: list[str] = []
-    if train.class_name is not None and (source_name := _original(train.class_name, steps)) in columns:
+    if train.class_name is not None and (source_name := name_before(train.class_name, steps)) in columns:
         columns[source_name] = _settled(columns[source_name], train, other, need_class, notes)
     for step in steps:
         step.entry.repeat_on(columns, step.values)
@@ -116,28 +115,13 @@ def _settled(column: pd.Series, train: Dataset, other: Dataset, need_class: bool
     return column if is_numeric else settled
 
 
-def _steps(train: Dataset) -> list[Step[Edit]]:
-    return [step for text in train.edits for step in edit_steps(text)]
-
-
-def _original(name: str, steps: list[Step[Edit]]) -> str:
-    """An attribute's name in the file."""
-    for step in reversed(steps):
-        name = step.entry.original_name(name, step.values)
-    return name
-
-
 def _by_training_names(frame: pd.DataFrame, names: list[str]) -> dict[str, pd.Series]:
     columns: Mapping[str, pd.Series] = dict(frame.items())
     exact = set(names)
-    loose = {_loosely(name): column for name, column in columns.items() if name not in exact}
-    found = {name: columns.get(name, loose.get(_loosely(name))) for name in names}
+    loose = {loose_name(name): column for name, column in columns.items() if name not in exact}
+    found = {name: columns.get(name, loose.get(loose_name(name))) for name in names}
     # A file saved after a rename has the new name already.
     return {**columns, **{name: column for name, column in found.items() if column is not None}}
-
-
-def _loosely(name: str) -> str:
-    return folded(name.replace("_", " "))
 
 
 def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]) -> pd.Series:

@@ -13,7 +13,7 @@ from .edits.catalogue import WITHHELD, Edit, apply_edit, edit_text, quoted_value
 from .edits.column_edits import cell_value
 from .edits.lineage import attributes_in, name_after, name_before, steps_of
 from .formats import shown
-from .labels import folded
+from .labels import loose_name
 from .roles import without_class
 
 _QUOTATIONS = re.compile(r"(?<!\w)'.*'")  # From the first quotation mark to the last: values may hold apostrophes.
@@ -116,13 +116,8 @@ def without_other_columns(other: Dataset, train: Dataset) -> Dataset:
     )
 
 
-def loose_name(name: str) -> str:
-    """An attribute's name, less what another file may spell differently."""
-    return folded(name.replace("_", " "))
-
-
 def _is_needed(dataset: Dataset, then: str, now: str, steps: Sequence[Step[Edit]]) -> bool:
-    """Whether new rows need the first of `steps`, which names an attribute `then` that is `now` called so."""
+    """Whether new rows need the first of `steps`, for the attribute that was called `then` and is called `now`."""
     attribute = dataset.attribute(now)
     if steps[0].entry.per_column is None or not (attribute.used or attribute.role == "class"):
         return False
