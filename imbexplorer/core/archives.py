@@ -3,7 +3,9 @@
 import json
 import os
 import zipfile
-from typing import Any, BinaryIO
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from .errors import DataError
 
@@ -12,6 +14,8 @@ _ANY_ARCHIVE_MAY_HOLD = 128 * 2**20
 _MAX_EXPANSION = 200
 _BYTES_PER_JSON_VALUE = 80  # What Python needs for a parsed value, however short its text.
 _PIECE = 1 << 22
+
+Content = TypeVar("Content")
 
 
 class LimitError(DataError):
@@ -64,3 +68,36 @@ class ArchiveReader:
         content = self.read(member)
         self.reserve(4 * len(content) + _BYTES_PER_JSON_VALUE * sum(map(content.count, b",:[{")))
         return json.loads(content)
+
+
+class ArchiveFormat(NamedTuple):
+    noun: str
+    name: str  # As its manifest gives it.
+    version: int  # The newest that can be read.
+    manifest: str
+    signs_of_damage: tuple[type[Exception], ...]
+
+    def read(self, path: str | Path, load: Callable[[ArchiveReader, dict[str, Any]], Content]) -> Content:
+        """What `load` makes of the archive and its manifest, or a DataError that says why the file cannot be used."""
+        try:
+            stream = open(path, "rb")  # noqa: SIM115  An error here is about the path; a later one, about the content.
+        except OSError as error:
+            raise DataError(f"Cannot open {path}: {error.strerror}.") from error
+        try:
+            with stream:
+                archive = ArchiveReader(stream)
+                manifest = archive.read_json(self.manifest)
+                if manifest["format"] != self.name:
+                    raise ValueError("it is another kind of archive")
+                if manifest["version"] <= self.version:
+                    return load(archive, manifest)
+        except LimitError as error:
+            raise DataError(f"Cannot open {path}: {error}") from None
+        except MemoryError:
+            raise DataError(f"Cannot open {path}: there is not enough memory.") from None
+        except self.signs_of_damage as error:
+            raise DataError(f"{path} is damaged, or is not an imbexplorer {self.noun} ({error!s:.200}).") from error
+        raise DataError(
+            f"{path} was saved by a newer imbexplorer ({self.noun} format {manifest['version']}; this one reads up to "
+            f"{self.version}). Upgrade to open it."
+        )

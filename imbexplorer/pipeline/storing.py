@@ -8,11 +8,12 @@ import math
 import zipfile
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..classifiers import catalogue as _classifiers  # noqa: F401  Importing these lists their stored classes.
-from ..core.archives import ArchiveReader, LimitError
+from ..core.archives import ArchiveFormat, ArchiveReader
 from ..core.arrays import Array
 from ..core.errors import DataError
 from ..core.files import atomic_write
@@ -54,26 +55,11 @@ def save_model(model: TrainedModel, path: Path) -> None:
 
 
 def load_model(path: Path) -> TrainedModel:
-    try:
-        stream = open(path, "rb")  # noqa: SIM115  An error here is about the path; a later one, about the content.
-    except OSError as error:
-        raise DataError(f"Cannot open {path}: {error.strerror}.") from error
-    try:
-        with stream:
-            archive = ArchiveReader(stream)
-            manifest = archive.read_json(_MANIFEST)
-            if manifest["format"] != FORMAT:
-                raise ValueError("it is another kind of archive")
-            if manifest["version"] <= VERSION:
-                return _checked(from_json(manifest["model"], cache(lambda name: _array(archive.read(name)))))
-    except LimitError as error:
-        raise DataError(f"Cannot open {path}: {error}") from error
-    except Exception as error:  # Damaged state can fail in any way at all.
-        raise DataError(f"{path} is damaged, or is not an imbexplorer model ({error}).") from error
-    raise DataError(
-        f"{path} was saved by a newer imbexplorer (model format {manifest['version']}; this one reads up to "
-        f"{VERSION}). Upgrade to open it."
-    )
+    def load(archive: ArchiveReader, manifest: dict[str, Any]) -> TrainedModel:
+        return _checked(from_json(manifest["model"], cache(lambda name: _array(archive.read(name)))))
+
+    # Damaged state can fail in any way at all.
+    return ArchiveFormat("model", FORMAT, VERSION, _MANIFEST, (Exception,)).read(path, load)
 
 
 def _array(content: bytearray) -> Array:

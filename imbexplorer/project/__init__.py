@@ -14,8 +14,8 @@ from typing import Any
 
 import pyarrow
 
-from ..core.archives import ArchiveReader, LimitError
-from ..core.errors import DataError, ImbexplorerError
+from ..core.archives import ArchiveFormat, ArchiveReader
+from ..core.errors import ImbexplorerError
 from ..core.files import atomic_write
 from ..core.specs import MAX_EXPANSION
 from ..core.version import __version__
@@ -91,37 +91,19 @@ def save_project(
 
 
 def open_project(path: str | Path) -> Project:
-    try:
-        stream = open(path, "rb")  # noqa: SIM115  An error here is about the path; a later one, about the content.
-    except OSError as error:
-        raise DataError(f"Cannot open {path}: {error.strerror}.") from error
-    try:
-        with stream:
-            archive = ArchiveReader(stream)
-            manifest = archive.read_json(_MANIFEST)
-            if manifest["format"] != FORMAT:
-                raise ValueError("it is another kind of archive")
-            if manifest["version"] <= VERSION:
-                _reserve_for_specs(archive, manifest)
-                migrate(manifest)
-                datasets = [load_dataset(archive, entry, Path(path).absolute()) for entry in manifest["datasets"]]
-                study = manifest["study"] and load_study(archive, manifest["study"], datasets)
-                results = manifest["results"] and load_results(archive, manifest["results"], datasets)
-                others = tuple(load_results(archive, entry, datasets) for entry in manifest["other_results"])
-                numbers = manifest["original"], manifest.get("test_file")
-                original, test_file = (None if number is None else datasets[number] for number in numbers)
-                extra, revision = dict(manifest["extra"]), revision_of(archive.zip_file)
-                return Project(datasets[0], study, results, extra, others, original, test_file, revision)
-    except LimitError as error:
-        raise DataError(f"Cannot open {path}: {error}") from None
-    except MemoryError:
-        raise DataError(f"Cannot open {path}: there is not enough memory.") from None
-    except _SIGNS_OF_DAMAGE as error:
-        raise DataError(f"{path} is damaged, or is not an imbexplorer project ({error!s:.200}).") from error
-    raise DataError(
-        f"{path} was saved by a newer imbexplorer (project format {manifest['version']}; this one reads up to "
-        f"{VERSION}). Upgrade to open it."
-    )
+    def load(archive: ArchiveReader, manifest: dict[str, Any]) -> Project:
+        _reserve_for_specs(archive, manifest)
+        migrate(manifest)
+        datasets = [load_dataset(archive, entry, Path(path).absolute()) for entry in manifest["datasets"]]
+        study = manifest["study"] and load_study(archive, manifest["study"], datasets)
+        results = manifest["results"] and load_results(archive, manifest["results"], datasets)
+        others = tuple(load_results(archive, entry, datasets) for entry in manifest["other_results"])
+        numbers = manifest["original"], manifest.get("test_file")
+        original, test_file = (None if number is None else datasets[number] for number in numbers)
+        extra, revision = dict(manifest["extra"]), revision_of(archive.zip_file)
+        return Project(datasets[0], study, results, extra, others, original, test_file, revision)
+
+    return ArchiveFormat("project", FORMAT, VERSION, _MANIFEST, _SIGNS_OF_DAMAGE).read(path, load)
 
 
 def _reserve_for_specs(archive: ArchiveReader, manifest: dict[str, Any]) -> None:
