@@ -57,6 +57,7 @@ def store_method(method: Method) -> dict[str, Any]:
         "title": method.title,
         "capabilities": sorted(method.capabilities),
         "costs": method.costs,
+        "departures": method.departures,
         "without_amount": method.without_amount,
         "amount": method.amount,
     }
@@ -68,6 +69,7 @@ def _load_method(entry: dict[str, Any]) -> Method:
         entry["title"],
         frozenset(map(Capability, entry["capabilities"])),
         tuple(entry["costs"]),
+        tuple(entry["departures"]),
         without_amount=entry["without_amount"],
         amount=entry["amount"],
     )

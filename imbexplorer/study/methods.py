@@ -22,6 +22,7 @@ class Method:
     title: str
     capabilities: frozenset[Capability]
     costs: tuple[Costs, ...] = ()  # Those that its steps were given.
+    departures: tuple[str, ...] = ()  # A sentence for each step that differs from its paper.
     spec: Spec[Any] | None = field(default=None, compare=False, repr=False)
     without_amount: str = ""  # Its text without the options that say how much to resample.
     amount: str = ""  # Those options.
@@ -30,7 +31,11 @@ class Method:
     def of(cls, spec: Spec[Any]) -> Method:
         title = ", then ".join(step.entry.title for step in spec.steps)
         given = (step.values[o.name] for step in spec.steps for o in step.entry.options if o.kind == "costs")
-        return cls(spec.text, title, spec.capabilities, tuple(filter(None, given)), spec, *_split_amount(spec))
+        entries = (step.entry for step in spec.steps if step.entry.departure)
+        departures = tuple(f"{entry.title} departs from its paper. {entry.departure}" for entry in entries)
+        return cls(
+            spec.text, title, spec.capabilities, tuple(filter(None, given)), departures, spec, *_split_amount(spec)
+        )
 
     @property
     def is_object(self) -> bool:

@@ -62,6 +62,8 @@ def _design(study: Study) -> Iterator[str]:
     yield f"The remedies were {_described(study.remedy_methods)}."
     if study.classifiers:
         yield f"The classifiers were {_described(study.classifier_methods)}."
+    methods = (*study.remedy_methods.values(), *study.classifier_methods.values())
+    yield from dict.fromkeys(departure for method in methods for departure in method.departures)
     how = {"cv": f"stratified {protocol}", "test": f"the {protocol}"}.get(protocol.kind)
     how = how or f"a {'' if protocol.keep_order else 'stratified '}{protocol}"
     yield f"Each combination was evaluated on the same rows, by {how}, with seed {study.seed}."
