@@ -23,6 +23,11 @@ _DESCRIPTIONS = {
     "unscaled": "numbers in their own units, not scaled, and one-hot coded labels",
     "table": "the attributes as they are: not scaled, filled in or one-hot coded",
 }
+# Parameters that point at columns by name or position, which one-hot coding would shift.
+_ABOUT_COLUMNS = (
+    *("categorical_features", "monotonic_cst", "interaction_cst", "monotone_constraints", "interaction_constraints"),
+    *("cat_features", "categorical_feature", "enable_categorical", "ignored_features", "feature_weights"),
+)
 _FLOAT32_ERROR = 2e-7
 
 
@@ -39,7 +44,8 @@ class Inputs:
         from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, TargetEncoder
 
         every = parts(estimator)
-        if any(isinstance(part, ColumnTransformer | OneHotEncoder | OrdinalEncoder | TargetEncoder) for part in every):
+        encoders = ColumnTransformer | OneHotEncoder | OrdinalEncoder | TargetEncoder
+        if any(isinstance(part, encoders) or _names_columns(part) for part in every):
             return cls("table", keeps_missing=True)
         steps = [step for part in every if isinstance(part, Pipeline) for _, step in part.steps[:-1]]
         transforms = any(hasattr(step, "transform") for step in steps)
@@ -63,6 +69,12 @@ class Inputs:
             view[:, :numeric] = _own_units(rows.encoding, view[:, :numeric])
             view[:, numeric:] = view[:, numeric:] > 0
         return view
+
+
+def _names_columns(part: Any) -> bool:
+    given = part.get_params(deep=False)
+    values = (given.get(name) for name in _ABOUT_COLUMNS)
+    return any(value is not None and value is not False and str(value) != "from_dtype" for value in values)
 
 
 def _accepts(part: Any, input_tag: str) -> bool:
@@ -93,5 +105,5 @@ def _table(rows: Rows) -> pd.DataFrame:
     for name, levels, codes in zip(schema.nominal, schema.levels, rows.codes.T, strict=True):
         columns[name] = pd.Categorical.from_codes(codes, levels)
     if len(columns) < len(schema.order):
-        raise StudyError("A pipeline that picks its own columns needs them all. Select attributes inside it instead.")
+        raise StudyError("A classifier that picks its own columns needs them all, so it cannot go with select.")
     return pd.DataFrame({name: columns[name] for name in schema.order or columns})

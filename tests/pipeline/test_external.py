@@ -71,6 +71,13 @@ def test_a_pipeline_picks_its_columns_by_name_and_position():
     assert "needs them all" in run(frame, "none", pipeline, select=2).cells[0].error
 
 
+def test_a_constraint_stays_on_its_column():
+    frame = NUMERIC.assign(flag=pd.Categorical(np.where(NUMERIC.x3 > 0, "y", "n")))[["flag", "x0", "class"]]
+    booster = HistGradientBoostingClassifier(max_iter=5, monotonic_cst=[0, -1])
+    cell = only_cell(frame, "none", booster)
+    np.testing.assert_allclose(cell.scores[0], as_the_library_would(booster, frame, cell), atol=1e-5)
+
+
 def test_missing_numbers_reach_a_classifier_that_takes_them():
     frame = synthetic(shift=0).frame
     frame["x0"] = frame.x0.round().mask(frame["class"] == "c1")

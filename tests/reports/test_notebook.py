@@ -25,7 +25,8 @@ def test_results_show_the_verdict_and_the_table(results):
 
 def test_cautions_lead_and_failures_show():
     data = replace(synthetic((40, 6)), already_resampled=True)
-    results = imb.run(data, ["none", "imblearn.over_sampling.SMOTE"], "tree", folds=2)
+    with pytest.warns(UserWarning, match="saved after resampling"):
+        results = imb.run(data, ["none", "imblearn.over_sampling.SMOTE"], "tree", folds=2)
     page = unescape(results._repr_html_())
     assert page.index(results.cautions[0].text) < page.index("<table") < page.rindex(results.cells[1].error)
 
