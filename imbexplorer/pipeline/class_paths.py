@@ -115,8 +115,9 @@ def instance(path: str, arguments: Mapping[str, str]) -> Any:
     if unknown := [key for key in arguments if key not in known]:
         raise SpecError(f"{path} has no argument '{unknown[0]}'. {suggestion(unknown[0], known)}")
     values = {key: ast.literal_eval(text) for key, text in arguments.items()}
-    # In a spec, [1,2] is two settings; (1,2) stands for the list.
-    return cls(**_REQUIRED.get(path, {}) | {k: list(v) if isinstance(v, tuple) else v for k, v in values.items()})
+    # In a spec, [1,2] is two settings, so a tuple stands in where a list is needed.
+    lists = {key: list(value) for key, value in values.items() if key in _NAMING_THE_DATA and isinstance(value, tuple)}
+    return cls(**_REQUIRED.get(path, {}) | values | lists)
 
 
 def as_path(estimator: Any) -> tuple[str, dict[str, str]] | None:
@@ -130,9 +131,12 @@ def as_path(estimator: Any) -> tuple[str, dict[str, str]] | None:
             try:
                 changed = {k: literal_text(v) for k, v in given if k not in defaults or repr(v) != repr(defaults[k])}
                 check_arguments(path, changed)
-                return (path, changed) if type(instance(path, changed)) is cls else None
+                remade = instance(path, changed)
             except (ValueError, SpecError):
                 return None
+            values = remade.get_params(deep=False)
+            if type(remade) is cls and all(type(values.get(key)) is type(value) for key, value in given):
+                return path, changed
     return None
 
 

@@ -15,7 +15,7 @@ from sklearn.utils import all_estimators
 import imbexplorer as imb
 from imbexplorer.cli import main
 from imbexplorer.core.errors import SpecError
-from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
+from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES, classifier_spec
 from imbexplorer.pipeline.class_paths import CLASSIFIER_PATHS, SAMPLER_PATHS, instance
 from imbexplorer.reports.reproduce import as_command
 from imbexplorer.workspace.workspace import Workspace
@@ -72,10 +72,17 @@ def test_literals_and_lists():
     specs = CLASSIFIERS.expand(text)
     assert [CLASSIFIERS.parse(spec.text).canonical for spec in specs] == [spec.text for spec in specs]
     made = [instance(spec.steps[0].entry.name, spec.steps[0].values) for spec in specs]
-    assert [each.hidden_layer_sizes for each in made] == [[4, 2], 3]
+    assert [each.hidden_layer_sizes for each in made] == [(4, 2), 3]
     assert (made[0].solver, made[0].alpha, made[0].shuffle, made[0].tol) == ("sgd", 1000, False, "5")
     assert CLASSIFIERS.parse("sklearn.svm.SVC:kernel='rbf', C=2").canonical == "sklearn.svm.SVC:C=2,kernel=rbf"
     assert len(REMEDIES.expand('imblearn.over_sampling.SMOTE:sampling_strategy=[{"a+b":9},0.5]+tomek')) == 2
+
+
+def test_an_object_goes_by_its_path_only_if_that_makes_the_same_object():
+    assert (
+        classifier_spec(MLPClassifier((3, 2))).text == "sklearn.neural_network.MLPClassifier:hidden_layer_sizes=(3,2)"
+    )
+    assert classifier_spec(MLPClassifier([3, 2])).text == "MLPClassifier(hidden_layer_sizes=[3, 2])"
 
 
 def test_an_unknown_argument_stops_the_study_before_it_starts():
