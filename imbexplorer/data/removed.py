@@ -11,7 +11,7 @@ from ..core.specs import Step
 from .dataset import Dataset, Source, make_frame
 from .edits.catalogue import WITHHELD, Edit, apply_edit, edit_text, quoted_values
 from .edits.column_edits import cell_value
-from .edits.lineage import attributes_in, name_after, name_before, steps_of
+from .edits.lineage import attributes_in, name_after, name_before, steps_leading_to, steps_of
 from .formats import shown
 from .labels import loose_name
 from .roles import without_class
@@ -35,6 +35,15 @@ def without_removed(dataset: Dataset) -> Dataset:
         notes=notes,
         source=dataset.source and _shareable_source(dataset.source, names | named),
     )
+
+
+def for_new_rows(dataset: Dataset) -> Dataset:
+    """With only the edits that a model's inputs and class need, and not even the names of removed attributes."""
+    inputs = [attribute.name for attribute in dataset.attributes if attribute.used or attribute.role == "class"]
+    steps = steps_of(shareable_edits(dataset))
+    names = {spelling for name in dataset.frame.columns for spelling in (name, name_before(name, steps))}
+    edits = tuple(step.canonical for step in steps_leading_to(inputs, steps))
+    return replace(dataset, edits=edits, source=dataset.source and _shareable_source(dataset.source, names))
 
 
 def shareable_edits(dataset: Dataset) -> tuple[str, ...]:

@@ -18,7 +18,7 @@ from ..data.dataset import Dataset, Source, make_frame
 from ..data.dates import DATE_TYPE
 from ..data.formats import shown, suffix_of
 from ..data.matching import match
-from ..data.removed import without_removed
+from ..data.removed import for_new_rows
 from ..learning.inputs import matrix_under
 from ..learning.matrix import Matrix, Schema
 from ..learning.state import stored
@@ -43,7 +43,7 @@ class ModelInputs:
         assert dataset.class_name is not None
         seen = {*matrix.schema.numeric, *matrix.schema.nominal}
         names = tuple(name for name in dataset.frame.columns if name in seen)
-        public = without_removed(dataset)
+        public = for_new_rows(dataset)
         source = public.source
         return cls(
             dataset.name,

@@ -30,3 +30,17 @@ def name_after(name: str, steps: Sequence[Step[Edit]]) -> str | None:
         elif name == new:
             return None
     return name
+
+
+def steps_leading_to(names: Iterable[str], steps: Sequence[Step[Edit]]) -> list[Step[Edit]]:
+    """The steps that rename or recode these attributes, each naming no others."""
+    wanted, found = set(names), []
+    for step in reversed(steps):
+        if step.entry.renames:
+            old, new = step.entry.renames(step.values)
+            if new in wanted:
+                wanted = wanted - {new} | {old}
+                found.append(step)
+        elif step.entry.per_column and (named := tuple(name for name in attributes_in(step) if name in wanted)):
+            found.append(Step(step.entry, {**step.values, "names": named}) if "names" in step.values else step)
+    return found[::-1]
