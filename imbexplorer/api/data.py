@@ -142,9 +142,9 @@ def info(data: Data, *, class_name: str | None = None) -> dict[str, Any]:
     --------
     >>> imb.info("students.csv")["findings"]
     """
-    from ..data.profile.summary import describe
+    from ..data.profile.health import describe_with_findings
 
-    return describe(load(data, class_name=class_name))
+    return describe_with_findings(load(data, class_name=class_name))
 
 
 def save(data: Data, path: str | Path, *, overwrite: bool = False) -> None:

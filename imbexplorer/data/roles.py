@@ -20,10 +20,10 @@ _ID_NAME = re.compile(
     rf"({_NUMBERED} ?)?(no|nr|num|number)|row|#|unnamed \d+|(\w+ )?code number|"
     r"(user|customer|cust|client|patient|student|employee|member|passenger|record|sample|order|transaction|case)id"
 )
+# The trail that WEKA's filters leave in an ARFF relation, and the ending that we give it.
 _RESAMPLED = re.compile(
-    r"filters\.supervised\.instance\.(Resample|SpreadSubsample)|filters\.unsupervised\.instance\.Resample(?!\S*-no-rep)"
-    r"|(?<![a-z])(?<!no[-_ ])(?<!not[-_ ])(?<!before[-_ ])(smote|adasyn|nearmiss|(re|over|under)[-_ ]?sampled)",
-    re.IGNORECASE,
+    r"filters\.supervised\.instance\.(Resample|SpreadSubsample|SMOTE)"
+    r"|filters\.unsupervised\.instance\.Resample(?!\S*-no-rep)|-resampled($|-weka\.)"
 )
 
 

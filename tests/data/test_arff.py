@@ -73,7 +73,8 @@ def test_declarations_are_taken_at_their_word(arff):
     [
         ("credit-weka.filters.supervised.instance.SMOTE-C0-K5-P200.0-S1", True),
         ("credit-weka.filters.supervised.instance.SpreadSubsample-M1.0", True),
-        ("credit_oversampled", True),
+        ("credit-resampled-weka.filters.unsupervised.instance.Randomize-S42", True),
+        ("smote_study_raw", False),
         ("credit-weka.filters.unsupervised.instance.Randomize-S42", False),
         ("credit_no_smote", False),
     ],

@@ -140,3 +140,15 @@ def test_new_rows_at_the_end_are_found_in_few_columns_and_real_ones_are_not(colu
     x, y = weka_smote(frame.drop(columns="class"), frame["class"], 2)
     assert interpolated_class(imb.load(x.assign(**{"class": y}))) == "c1"
     assert interpolated_class(imb.load(pd.concat([frame, noise((0, 100), numeric=columns, seed=1)]))) is None
+
+
+def test_a_files_name_does_not_mark_it_and_info_has_the_findings(tmp_path):
+    noise().assign(same=1).to_csv(tmp_path / "smote_study_oversampled.csv", index=False)
+    (finding,) = imb.info(tmp_path / "smote_study_oversampled.csv")["findings"]
+    assert finding["fix"] == 'drop:names=["same"]'
+
+
+@pytest.mark.parametrize("edit", ["randomize", "subsample:percent=50", "class:name=TechSupport"])
+def test_real_rows_that_lie_on_a_line_are_not_synthetic(edit):
+    """In a customer's first month, the total charge equals the monthly one."""
+    assert interpolated_class(imb.load(real_file("Telco-Customer-Churn.csv"), edits=edit)) is None

@@ -204,15 +204,13 @@ def _assemble(loaded: Loaded, name: str, source: Source | None, is_like_another:
     frame = make_frame(loaded.columns)
     if not len(frame):
         raise ReadError("it is empty below the header: there are no rows.")
-    # CSV can record nothing, so its name stands in for the relation, as in WEKA.
-    file_name = name if source and not loaded.saved_by_us else ""
     dataset = Dataset(
         name,
         frame,
         roles=({} if loaded.saved_by_us else guess_identifiers(frame, loaded.unnamed)) | loaded.roles,
         weights=loaded.weights,
         relation=loaded.relation,
-        already_resampled=loaded.already_resampled or shows_resampling(loaded.relation or file_name),
+        already_resampled=loaded.already_resampled or (shows_resampling(loaded.relation) and not loaded.saved_by_us),
         notes=tuple(loaded.notes),
         source=source,
     )

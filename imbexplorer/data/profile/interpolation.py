@@ -20,8 +20,11 @@ _MOST_CLASSES = 10
 _MOST_DECIMALS = 6
 _PROBES = 200
 _NEIGHBOURS = np.array([3, 6, 12, 32])
-_LEAST_EXCESS = np.array([0.12, 0.25, 0.25])[:, None]  # On a line; in a box; in a box with its ends' labels.
-_LEAST_Z = 4.0
+# By kind of between: on a line, and in a box; then the same with every label taken from one of the two ends.
+_LEAST_SHARE = np.array([0.12, 0.18, 0.12, 0.18])[:, None]
+_TIMES_CHANCE = np.array([3.5, 2.5, 3.5, 2.5])[:, None]
+_TELLING_COLUMNS, _ANY_COLUMNS = np.array([3, 5, 5]), np.zeros(3)  # For a line, a box, and with labels.
+_LEAST_Z, _CERTAIN_Z = 4, 11
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +113,7 @@ def _lies_between(suspect: _Points, controls: list[_Points], rng: np.random.Gene
     steps = 10.0 ** -_decimals(suspect.numbers[:5000]).max(axis=0)
     probes = min(len(suspect), _PROBES)
     for scaled in (True, False):  # imbalanced-learn finds neighbours in the columns' own units.
-        shares = _shares_between(suspect, steps, scaled)
+        shares = _shares_between(suspect, steps, scaled, _TELLING_COLUMNS)
         if not _exceeds(shares, np.zeros_like(shares), probes).any():
             continue
         chance = np.min([_shares_between(control, steps, scaled) for control in controls], axis=0)
@@ -123,14 +126,14 @@ def _lies_between(suspect: _Points, controls: list[_Points], rng: np.random.Gene
 
 def _exceeds(shares: Array, chance: Array, probes: int) -> Array:
     z = 2 * (np.arcsin(np.sqrt(shares)) - np.arcsin(np.sqrt(chance))) * np.sqrt(probes / 2)
-    exceeds: Array = (shares - chance >= _LEAST_EXCESS) & (z >= _LEAST_Z)
+    exceeds: Array = z >= np.where(shares >= _LEAST_SHARE + _TIMES_CHANCE * chance, _LEAST_Z, _CERTAIN_Z)
     return exceeds
 
 
-def _shares_between(points: _Points, steps: Array, scaled: bool) -> Array:
+def _shares_between(points: _Points, steps: Array, scaled: bool, least: Array = _ANY_COLUMNS) -> Array:
     """(kinds of between, numbers of neighbours): the share of the first rows that lie between two neighbours.
 
-    `steps` is what each column was rounded to.
+    `steps` is what each column was rounded to. `least` is how many columns the two must differ in.
     """
     near = _neighbours(points, scaled)
     later, earlier = np.tril_indices(near.shape[1], -1)
@@ -138,22 +141,29 @@ def _shares_between(points: _Points, steps: Array, scaled: bool) -> Array:
     offsets = np.nan_to_num(points.numbers[near] - probes)
     noise = 2e-6 * np.abs(np.nan_to_num(probes))  # Of arithmetic in single precision.
 
-    def never_both(flags: Array) -> Array:
+    def in_both(flags: Array) -> Array:
+        """For each row and pair of its neighbours, the columns that are flagged in the two."""
         counts = flags.astype(np.float32)
-        return np.asarray((counts @ counts.transpose(0, 2, 1))[:, later, earlier] == 0)
+        return np.asarray((counts @ counts.transpose(0, 2, 1))[:, later, earlier])
 
     # A gap in one of the two rows rules out this neighbour as the row's source for that column.
     gaps = np.isnan(points.numbers[near]) != np.isnan(probes)
-    in_box = never_both(np.concatenate([(offsets > noise) | gaps, (offsets < -noise) | gaps], axis=2))
-    with_labels = in_box & never_both(points.codes[near] != points.codes[: len(near), None])
-    probe, pair = np.nonzero(in_box)
+    in_box = in_both(np.concatenate([(offsets > noise) | gaps, (offsets < -noise) | gaps], axis=2)) == 0
+    same_labels = points.codes[near] == points.codes[: len(near), None]
+    # A column in which all three rows agree is no evidence, and real rows often differ in only one or two.
+    numeric, columns = offsets.shape[2], offsets.shape[2] + same_labels.shape[2]
+    differing = numeric - in_both(np.abs(offsets) <= noise)
+    with_labels = in_box & (in_both(~same_labels) == 0)
+    with_labels &= differing + same_labels.shape[2] - in_both(same_labels) >= min(columns, least[2])
+    probe, pair = np.nonzero(in_box & (differing >= min(max(numeric, 2), least[0])))
+    in_box &= differing >= least[1]
     start, end, slack = offsets[probe, earlier[pair]], offsets[probe, later[pair]], steps + noise[probe, 0]
     # Each column allows a stretch of the way from one neighbour to the other. On a line, they all overlap.
     way = np.maximum(np.abs(end - start), 1e-30)
     first, last = (np.abs(start) - slack) / way, (np.abs(start) + slack) / way
     on_line = np.zeros_like(in_box)
     on_line[probe, pair] = first.max(axis=1, initial=0) <= last.min(axis=1, initial=1)
-    needed = np.where([on_line, in_box, with_labels], later, np.inf).min(axis=2)
+    needed = np.where([on_line, in_box, on_line & with_labels, with_labels], later, np.inf).min(axis=2)
     shares: Array = (needed[..., None] < _NEIGHBOURS).mean(axis=1)
     return shares
 
