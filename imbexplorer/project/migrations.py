@@ -1,8 +1,10 @@
 """Bringing the manifest of an older project up to today's format, one version at a time."""
 
+from dataclasses import asdict
 from typing import Any
 
 from ..classifiers.catalogue import CLASSIFIERS
+from ..core.cautions import LEAK_CHECK, RESAMPLED
 from ..remedies.catalogue import REMEDIES
 from ..study.methods import Method
 from .studies import store_method
@@ -22,6 +24,10 @@ def _from_version_1(manifest: dict[str, Any]) -> None:
         study["remedies"] = [store_method(Method.of(REMEDIES.parse(text))) for text in study["remedies"]]
         study["classifiers"] = [store_method(Method.of(CLASSIFIERS.parse(text))) for text in study["classifiers"]]
     for run in runs:
+        leaky = {cell["leaky"]["holdout"] for cell in run["cells"] if cell.get("leaky")}
+        for number, holdout in enumerate(run["holdouts"]):
+            caution = LEAK_CHECK if number in leaky else RESAMPLED
+            holdout["cautions"] = [asdict(caution)] if holdout.pop("optimistic") else []
         for cell in (*run["cells"], *(cell["leaky"] for cell in run["cells"] if cell.get("leaky"))):
             if cell["classifier"] == "(own learner)":
                 cell["classifier"] = None

@@ -2,6 +2,7 @@
 
 import math
 import zipfile
+from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ import pyarrow as pa
 
 from ..core.archives import ArchiveReader, LimitError
 from ..core.arrays import Array
+from ..core.cautions import Caution
 from ..core.specs import Capability
 from ..data.dataset import Dataset
 from ..data.formats import MAX_CLASSES
 from ..study.assembly import failed_cell
 from ..study.methods import Method
 from ..study.results import Cell, Holdout, Results
-from ..study.study import CellKey, Study
+from ..study.study import SETTINGS, CellKey, Study
 from .archive import BYTES_PER_ENTRY, read_table, write_table
 
 _BYTES_PER_CELL_KEY = 200
@@ -142,7 +144,7 @@ def _store_holdout(archive: zipfile.ZipFile, name: str, holdout: Holdout) -> dic
         "train_sizes": holdout.train_sizes.tolist(),
         "costs": None if holdout.costs is None else holdout.costs.tolist(),
         "notes": holdout.notes,
-        "optimistic": holdout.optimistic,
+        "cautions": list(map(asdict, holdout.cautions)),
     }
 
 
@@ -166,8 +168,16 @@ def _load_holdout(archive: ArchiveReader, entry: dict[str, Any]) -> Holdout:
         groups=table["group"].to_numpy() if "group" in table.column_names else None,
         costs=None if entry["costs"] is None else np.array(entry["costs"], float),
         notes=tuple(entry["notes"]),
-        optimistic=entry["optimistic"],
+        cautions=tuple(map(_load_caution, entry["cautions"])),
     )
+
+
+def _load_caution(entry: dict[str, Any]) -> Caution:
+    if not all(isinstance(entry[field.name], field.type) for field in fields(Caution)):  # type: ignore[arg-type]
+        raise ValueError("a caution is malformed")
+    if entry["without"] not in (None, "test", *SETTINGS):
+        raise ValueError("a caution names an unknown option")
+    return Caution(**{field.name: entry[field.name] for field in fields(Caution)})
 
 
 def _codes(table: pa.Table, column: str, limit: int) -> Array:

@@ -30,12 +30,15 @@ class Holdout:
     groups: Array | None = None
     costs: Array | None = None  # (actual, predicted), where the user gave costs.
     notes: tuple[str, ...] = ()
-    optimistic: bool = False
     cautions: tuple[Caution, ...] = ()  # The gravest first.
 
     @property
     def minority(self) -> str:
         return self.labels[self.positive]
+
+    @property
+    def optimistic(self) -> bool:
+        return any(caution.optimistic for caution in self.cautions)
 
     @property
     def marks(self) -> str:

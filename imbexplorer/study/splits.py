@@ -62,7 +62,6 @@ class Splits:
             groups=None if matrix.groups is None else matrix.groups[tested],
             costs=costs,
             notes=notes,
-            optimistic=any(caution.optimistic for caution in cautions),
             cautions=cautions,
         )
 

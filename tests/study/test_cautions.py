@@ -140,3 +140,8 @@ def test_python_warns_at_the_callers_line_and_names_the_data_set():
     assert [warning.filename for warning in caught] == [__file__]
     assert results_json(results)["cautions"] == [str(caught[0].message)]
     assert "seems to name a person" in results._repr_html_()
+
+
+def test_a_project_keeps_the_cautions_with_their_fixes(given_away, tmp_path):
+    imb.export(given_away, tmp_path / "p.imbx")
+    assert imb.open_results(tmp_path / "p.imbx").cautions == given_away.cautions != []
