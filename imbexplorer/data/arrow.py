@@ -26,6 +26,19 @@ def each(function: Callable[[T], R], items: Iterable[T], rows: int) -> list[R]:
         return list(pool.map(function, items))
 
 
+def as_buffer(data: bytes) -> pa.Buffer:
+    """For Arrow's readers. A small file is copied.
+
+    A reader's thread lets go of its input a moment after the read. If that is Python's memory and the program is ending
+    by then, as after a quick refusal, the process aborts.
+    """
+    if len(data) > 2**24:
+        return pa.py_buffer(data)
+    copy = pa.BufferOutputStream()
+    copy.write(data)
+    return copy.getvalue()
+
+
 def whole(column: Any) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 

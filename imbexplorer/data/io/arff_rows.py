@@ -13,7 +13,7 @@ import pyarrow.csv as arrow_csv
 
 from ...core.options import suggestion
 from ...core.wording import counted
-from ..arrow import Codes, Floats, each, encode, nominal, spread, strings, texts, to_numpy
+from ..arrow import Codes, Floats, as_buffer, each, encode, nominal, spread, strings, texts, to_numpy
 from ..dates import NO_DATE, parse_with_format, strptime_format
 from ..formats import ReadError, check_shape, check_size, shown
 from ..numerals import as_number, plain_numbers
@@ -45,7 +45,7 @@ def read_plain(data: bytes, header: Header) -> Body | None:
         end = last
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(data)[start:end],
+            as_buffer(data)[start:end],
             arrow_csv.ReadOptions(column_names=list(types), block_size=max(2**21, 2000 * len(types))),
             arrow_csv.ParseOptions(quote_char=False),
             arrow_csv.ConvertOptions(column_types=types, null_values=[*MISSING, " ?", " <null>"], check_utf8=False),

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from ...core.wording import counted
-from ..arrow import texts
+from ..arrow import as_buffer, texts
 from ..class_labels import na_words
 from ..formats import SEPARATORS, ReadError, check_shape
 from .inference import infer_columns
@@ -154,7 +154,7 @@ def _read_plain(data: bytes, dialect: _Dialect, layout: Layout, skipped_lines: i
     quoted = data.find(b'"', start) >= 0
     try:
         table = arrow_csv.read_csv(
-            pa.py_buffer(data)[start:],
+            as_buffer(data)[start:],
             arrow_csv.ReadOptions(column_names=names, block_size=max(2**21, 2000 * len(names))),
             arrow_csv.ParseOptions(delimiter=dialect.separator, newlines_in_values=quoted),
             arrow_csv.ConvertOptions(
