@@ -18,6 +18,7 @@ from ..data.dataset import Dataset
 from ..data.formats import PROJECT_SUFFIX, UnreadableFile
 from ..data.given_frames import as_given, extended_index, frame_of, is_pair, remembering
 from ..data.io.reading import data_files, from_frame, read, read_with
+from ..data.numerals import label_text
 from ..data.roles import check_default_class
 
 Data: TypeAlias = "Dataset | ResampledData | pd.DataFrame | tuple[Any, Any] | str | os.PathLike[str]"
@@ -188,7 +189,7 @@ def resample(
     remedy : str or sampler
         A spec, such as "smote:percent=200", or an imbalanced-learn sampler.
     positive : label, optional
-        The class of interest.
+        The class of interest. It does not change the rows: to grow a class of your choice, write "smote:class=LABEL".
     seed : int
         The same seed gives the same rows.
     shuffle : bool
@@ -245,6 +246,4 @@ def listed_specs(specs: Specs) -> tuple[str, ...]:
 
 def label_of(value: object) -> str | None:
     """A class given as a number or boolean, as its label."""
-    from ..data.io.frames import _label
-
-    return None if value is None else _label(value)
+    return None if value is None else label_text(value)

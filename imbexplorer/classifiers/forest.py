@@ -15,8 +15,6 @@ from .binned_tree import BinnedTree, Trees, level_seconds
 from .binning import Binning
 from .tree import DEPTH, leaf_option
 
-ROWS_PER_CLASS = 10**9  # Read only by instance-hardness's estimate of its time.
-
 
 def fit_forest(
     rows: Rows,

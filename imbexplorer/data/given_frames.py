@@ -14,8 +14,7 @@ from ..core.errors import DataError
 from ..core.wording import distinct_names
 from .dataset import Dataset, GivenFrame, kind_of
 from .formats import WEIGHT_COLUMN
-from .io.frames import _label as label_text
-from .numerals import as_number
+from .numerals import as_number, label_text
 
 
 def is_pair(data: object) -> TypeGuard[tuple[Any, Any]]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -116,3 +117,12 @@ def likeliest_numbers(values: pa.Array) -> Floats:
     values, _ = without_unit(pc.utf8_trim_whitespace(values))
     numbers = min((parse_measurements(values, mark) for mark in ".,"), key=lambda read: int(np.isnan(read).sum()))
     return np.where(np.isinf(numbers), np.nan, numbers)
+
+
+def label_text(value: Any) -> str:
+    """The label that a Python value stands for."""
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return number_label(float(value))
+    return str(value)

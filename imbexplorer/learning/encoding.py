@@ -64,6 +64,8 @@ class Encoding:
             raise ValueError("the scaling does not fit the attributes")
         for codes, mode, levels in zip(self.hot_codes, self.modes, self.schema.levels, strict=True):
             check_indices(np.append(codes, mode), max(1, len(levels)))
+            if len(codes) > 1 and (mode not in codes or (np.diff(codes) <= 0).any()):
+                raise ValueError("the one-hot columns do not fit the labels")
 
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""

@@ -26,8 +26,8 @@ from ..core.specs import Capability, Catalogue
 from ..core.wording import distinct_names
 from ..data.dataset import Dataset, make_frame
 from ..data.given_frames import as_given, extended_index, features_frame, remembering
-from ..data.io.frames import _label as label_text
 from ..data.io.frames import load_frame
+from ..data.numerals import label_text
 from ..learning.contracts import Prediction
 from ..learning.inputs import to_matrix
 from ..learning.preparation import Preparation

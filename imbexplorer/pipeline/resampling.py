@@ -11,11 +11,9 @@ from ..core.errors import SpecError
 from ..core.wording import counted, distinct_names, listed
 from ..data.dataset import Dataset, Role, make_frame
 from ..data.formats import PROVENANCE_COLUMNS
-from ..learning.costs import Costs
 from ..learning.inputs import class_codes, to_matrix
 from ..learning.java_random import shuffled
 from ..learning.matrix import Matrix
-from ..learning.preparation import Preparation
 from ..learning.rows import Origin, Rows
 from ..remedies.chain import saved_steps
 from .catalogues import remedy_spec
@@ -35,31 +33,22 @@ class Resampled:
 
 
 def resample(
-    dataset: Dataset,
-    remedy: Any,
-    *,
-    seed: int = 1,
-    positive: str | None = None,
-    preparation: Preparation = Preparation(),  # noqa: B008
-    folds: int = 10,
-    costs: Costs | None = None,
-    split_related: bool = False,
-    shuffle: bool = False,
-    provenance: bool = False,
+    dataset: Dataset, remedy: Any, *, shuffle: bool = False, provenance: bool = False, **settings: Any
 ) -> Resampled:
     """Apply a remedy to all of `dataset`. Real rows come through unchanged and in order, unless `shuffle` is set.
 
-    `remedy` is spec text or a sampler.
+    `remedy` is spec text or a sampler, and `settings` are fields of `Conditions`.
     `provenance` adds columns that say whether a row is original, a copy or synthetic, and its parents' row numbers.
     """
     spec = remedy_spec(remedy)
     steps = saved_steps(spec)
+    conditions = Conditions(**settings)
+    seed = conditions.seed
     if not 0 <= seed < 2**31:
         raise SpecError(f"The seed must be from 0 to {2**31 - 1}, not {seed}.")
     matrix = to_matrix(dataset)
-    pipeline = Pipeline(preparation, spec.steps)
+    pipeline = Pipeline(conditions.preparation, spec.steps)
     pipeline.check_labels(matrix.schema.labels)
-    conditions = Conditions(seed, positive, preparation, folds, costs, split_related)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = pipeline.resample(before, context)
     result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)

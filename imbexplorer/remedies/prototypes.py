@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..classifiers.forest import ROWS_PER_CLASS, fit_forest, forest_seconds
+from ..classifiers.forest import fit_forest, forest_seconds
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
@@ -91,7 +91,7 @@ def _modes(part: Rows, assigned: Array) -> Array:
 
 
 def _hardness_seconds(shape: Shape, values: Values) -> float:
-    growing = forest_seconds(values["trees"], min(shape.rows, ROWS_PER_CLASS * shape.classes), shape.columns)
+    growing = forest_seconds(values["trees"], shape.rows, shape.columns)
     return float(values["folds"] * growing + 2e-7 * values["trees"] * shape.rows)
 
 

@@ -1,6 +1,5 @@
 """Tables that come with types: a DataFrame or a Parquet file."""
 
-import numbers
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from ..conversion import converted, distinct_texts
 from ..dates import DATE_TYPE
 from ..formats import DESCRIPTION_KEY, MAX_LABELS, MAX_NUMERIC_CLASSES, ReadError, check_shape, check_size, shown
 from ..labels import relabelled
-from ..numerals import NO_VALUE_WORDS, number_label, plain_numbers
+from ..numerals import NO_VALUE_WORDS, label_text, plain_numbers
 from ..roles import nearly_all_distinct
 from .inference import numbers_in
 from .loaded import Loaded, ReadSettings, parse_description
@@ -115,7 +114,7 @@ def _check_text_size(column: pa.ChunkedArray, path: Path) -> None:
 
 def _typed(column: pd.Series, name: str, keep_strings: bool) -> Any:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        labels, places = encode(texts([_label(value) for value in column.cat.categories.tolist()]))
+        labels, places = encode(texts([label_text(value) for value in column.cat.categories.tolist()]))
         return nominal(spread(places, column.array.codes, -1), labels.to_pylist())
     inferred = pd.api.types.infer_dtype(column, skipna=True) if column.dtype == object else ""
     if column.dtype.kind == "M" or inferred in ("datetime", "date", "datetime64"):
@@ -132,16 +131,8 @@ def _typed(column: pd.Series, name: str, keep_strings: bool) -> Any:
             codes, found = pd.factorize(column, sort=column.dtype.kind == "b")
         except TypeError:
             raise ReadError(f"{shown(name)} holds lists or records. Flatten it to one value per cell.") from None
-        values, places = encode(texts([_label(value) for value in found.tolist()]))
+        values, places = encode(texts([label_text(value) for value in found.tolist()]))
         codes = spread(places, codes, -1)
     if keep_strings or len(values) > MAX_LABELS or nearly_all_distinct(len(values), int((codes >= 0).sum())):
         return strings(values, codes)
     return nominal(codes, values.to_pylist())
-
-
-def _label(value: Any) -> str:
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral):
-        return number_label(float(value))
-    return str(value)
