@@ -1,5 +1,6 @@
 """Computing in the caller's process as a worker does: with the same numbers, and open to Ctrl+C."""
 
+import atexit
 import ctypes
 import sys
 import threading
@@ -34,8 +35,15 @@ def compute(work: Callable[[], T]) -> T:
             pass
     except KeyboardInterrupt:  # End the work too, as soon as its present call returns.
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit))
+        atexit.register(_wait_at_exit, thread)
         raise
     return answer.result()
+
+
+def _wait_at_exit(thread: threading.Thread) -> None:
+    """An orderly exit frees memory that the fit still uses. After an uncaught Ctrl+C, Python exits without that."""
+    if not isinstance(getattr(sys, "last_value", None), KeyboardInterrupt):
+        thread.join()
 
 
 def is_computing() -> bool:

@@ -25,8 +25,8 @@ SLOW = "svm:kernel=rbf,c=1000000"
         (f"from imbexplorer.cli import main; sys.exit(main('run d.csv -c {SLOW} --jobs 1'.split()))", 130),
         (f"from imbexplorer.cli import main; sys.exit(main('train d.csv -c {SLOW} -o m.imbm'.split()))", 130),
         (
-            f"from imbexplorer import run\ntry: run('d.csv', 'none', '{SLOW}', jobs=1)\nexcept BaseException: exit(7)",
-            7,
+            f"import imbexplorer as imb; imb.run('d.csv', 'none', '{SLOW}', jobs=1)",
+            -signal.SIGINT,
         ),
     ],
     ids=["run", "train", "python"],

@@ -160,10 +160,7 @@ def test_figures_draw_and_name_what_they_show(dataset):
     assert figures[2].axes[0].lines[0].get_ydata().tolist() == [best for best, _ in preview.fitness]
 
 
-@pytest.mark.parametrize(
-    ("name", "marked"),
-    [("fees-resampled-tomek.csv", True), ("fees_SMOTE.tsv", True), ("before_smote.csv", False), ("smote.xlsx", False)],
-)
-def test_a_files_name_shows_resampling_unless_the_file_says_otherwise(tmp_path, name, marked):
+@pytest.mark.parametrize("name", ["fees-resampled-tomek.csv", "fees_SMOTE.tsv", "smote.xlsx"])
+def test_a_files_name_alone_does_not_mark_it(tmp_path, name):
     write(synthetic(), tmp_path / name)
-    assert read(tmp_path / name).already_resampled == marked
+    assert not read(tmp_path / name).already_resampled
