@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from ..core.cautions import sentence
 from ..core.wording import count_text, counted, listed, number_text, p_text
@@ -17,17 +18,31 @@ RANKING = Measure("average_precision")
 NO_VERDICT = "No verdict."
 
 
+Outcome = Literal["helped", "no-gain", "unclear", "withheld"]
+
+
 @dataclass(frozen=True)
 class Verdict:
     dataset: str
-    headline: str
-    sentences: tuple[str, ...]  # What follows the headline.
-    gains: tuple[Comparison, ...]  # Those beyond noise, in decisions or in ranking.
-    best: Cell  # By the decision measure.
+    outcome: Outcome
+    headline: str  # What to use.
+    lines: tuple[str, ...]  # At most three short ones: what that buys in rows, and how sure it is.
+    why: tuple[str, ...]  # Paragraphs.
+    recommended: Cell  # If the verdict is withheld, merely the one to show first.
+    gains: tuple[Comparison, ...] = ()  # Those beyond noise.
+
+    @property
+    def best(self) -> Cell:
+        return self.recommended
 
     @property
     def gain(self) -> bool:
-        return bool(self.gains)
+        return self.outcome == "helped"
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        """All that follows the headline."""
+        return (*self.lines, *self.why)
 
     @property
     def text(self) -> str:
@@ -48,7 +63,7 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
         return None
     grave = [caution for caution in best.holdout.cautions if caution.meaningless]
     if unanswered := [caution for caution in grave if not caution.optimistic]:
-        return Verdict(best.dataset, f"There is {unanswered[0].mark}.", (), (), best)
+        return Verdict(best.dataset, "withheld", f"There is {unanswered[0].mark}.", (), (), best)
     if not decisions:
         return None
     gains = [comparison for comparison in family if comparison.better]
@@ -69,7 +84,9 @@ def verdict(results: Results, dataset: str | None = None) -> Verdict | None:
     headline = _headline(lead, rivalry is not None and not _passes_alone(rivalry), family)
     if grave:
         headline = f"{sentence(grave[0].mark)} {headline}"
-    return Verdict(best.dataset, headline, tuple(filter(None, sentences)), tuple(gains), best)
+    outcome: Outcome = "withheld" if grave else "helped" if gains else "unclear"
+    said = tuple(filter(None, sentences))
+    return Verdict(best.dataset, outcome, headline, said[:3], said[3:], best, tuple(gains))
 
 
 def verdicts(results: Results) -> list[Verdict]:
