@@ -7,6 +7,7 @@ from pathlib import Path
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.core.options import Option
 from imbexplorer.core.specs import Entry
+from imbexplorer.core.weka_lines import join_line
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.remedies.weka import FILTERS, translate
@@ -38,16 +39,20 @@ def _section(title: str, entries: Iterable[Entry]) -> Iterator[str]:
     families = list(dict.fromkeys(entry.family for entry in entries))
     ordered = sorted(entries, key=lambda entry: families.index(entry.family))
     yield _table(
-        ["Name", "Family", "Use it when"], ([f"[`{e.name}`](#{e.name})", e.family, e.use_when] for e in ordered)
+        ["Name", "Family", "Use it when"], ([f"[`{e.name}`](#{_anchor(e)})", e.family, e.use_when] for e in ordered)
     )
     for family, members in groupby(ordered, lambda entry: entry.family):
-        yield f"### {title}: {family[0].lower()}{family[1:]}"
+        yield f"### {title}: {family if family.isupper() else family[0].lower() + family[1:]}"
         for entry in members:
             yield from _entry(entry)
 
 
+def _anchor(entry: Entry) -> str:
+    return f"wekas-{entry.name.lower()}" if entry.weka else entry.name
+
+
 def _entry(entry: Entry) -> Iterator[str]:
-    yield f"#### {entry.name}"
+    yield f"#### WEKA's {entry.name}" if entry.weka else f"#### {entry.name}"
     sentences = [f"**{entry.title}.**", entry.method if isinstance(entry, Remedy) else entry.use_when]
     if isinstance(entry, Remedy) and entry.own_learner:
         sentences.append("It brings its own learner, so it runs once, whatever classifiers are chosen.")
@@ -57,7 +62,10 @@ def _entry(entry: Entry) -> Iterator[str]:
     if entry.options:
         yield _table(["Option", "Default", "Accepts", "Meaning"], map(_option_row, entry.options))
     if entry.exclusive:
-        yield f"Set at most one of {', '.join(f'`{name}`' for name in entry.exclusive)}."
+        yield f"Set at most one of {', '.join(f'`{entry.option(name).spelling}`' for name in entry.exclusive)}."
+    if entry.weka and entry.weka.fixed:
+        fixed = ", ".join(f"`{join_line(pair)}`" for pair in entry.weka.fixed.items())
+        yield f"Accepted with WEKA's default value only: {fixed}."
     if entry.paper:
         yield f"Paper: {entry.paper}."
     if entry.departure:
@@ -66,7 +74,9 @@ def _entry(entry: Entry) -> Iterator[str]:
 
 def _option_row(option: Option) -> list[str]:
     default = "not set" if option.default is None else f"`{option.format(option.default)}`"
-    return [f"`{option.name}`", default, option.accepts, f"{option.title}. {option.help}"]
+    if option.flag and option.kind == "bool":
+        return [f"`{option.flag}`", "absent", "no value", f"{option.title}. {option.help}"]
+    return [f"`{option.spelling}`", default, option.accepts, f"{option.title}. {option.help}"]
 
 
 def _weka_rows() -> Iterator[list[str]]:

@@ -114,7 +114,7 @@ def _steps(numbers: Array) -> Array:
     return steps
 
 
-def _fit_zero_r(rows: Rows, context: Context) -> Model:
+def fit_zero_r(rows: Rows, context: Context) -> Model:
     smoothed = class_totals(rows) + 1
     return Constant(smoothed / smoothed.sum())
 
@@ -135,5 +135,5 @@ ZERO_R = Classifier(
     title="ZeroR (always the majority)",
     family="Counting",
     use_when="You want to see what ignoring every attribute scores.",
-    fit=_fit_zero_r,
+    fit=fit_zero_r,
 )

@@ -11,6 +11,7 @@ from .linear import LOGISTIC, SVM
 from .mlp import MLP
 from .one_class import ONE_CLASS
 from .tree import TREE
+from .weka import zero_r
 
 
 def _check(spec: Spec[Classifier]) -> None:
@@ -20,6 +21,19 @@ def _check(spec: Spec[Classifier]) -> None:
 
 CLASSIFIERS = Catalogue(
     "classifier",
-    (KNN, MLP, NAIVE_BAYES, SVM, TREE, LOGISTIC, FOREST, BOOSTED_TREES, ADABOOST, ONE_CLASS, ZERO_R),
+    (
+        KNN,
+        MLP,
+        NAIVE_BAYES,
+        SVM,
+        TREE,
+        LOGISTIC,
+        FOREST,
+        BOOSTED_TREES,
+        ADABOOST,
+        ONE_CLASS,
+        ZERO_R,
+        zero_r.ZERO_R,
+    ),
     check=_check,
 )

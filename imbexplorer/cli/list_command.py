@@ -36,7 +36,9 @@ def execute(options: Namespace) -> int:
 
 
 def _describe(options: Namespace, entries: list[Entry]) -> int:
-    named = [entry for entry in entries if entry.name == options.name.lower()]
+    named = [entry for entry in entries if entry.name == options.name] or [
+        entry for entry in entries if entry.name.lower() == options.name.lower()
+    ]
     if not named:
         raise SpecError(
             f"There is nothing called '{options.name}'. {suggestion(options.name, (e.name for e in entries))}"
@@ -48,7 +50,8 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
         print_text(f"{entry.name}: {entry.title}", "bold")
         print_text("\n".join(filter(None, (entry.use_when, entry.paper, entry.departure))))
         rows = [
-            (o.name, "unset" if o.default is None else o.format(o.default), o.accepts, o.help) for o in entry.options
+            (o.spelling, "unset" if o.default is None else o.format(o.default), o.accepts, o.help)
+            for o in entry.options
         ]
         if rows:
             print_prose_rows("Options", ("Name", "Default", "Takes", "Meaning"), rows)
@@ -57,4 +60,7 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
 
 def _as_json(entry: Entry) -> dict[str, Any]:
     texts = {name: getattr(entry, name) for name in ("name", "title", "family", "use_when", "paper", "departure")}
-    return texts | {"options": [asdict(option) for option in entry.options]}
+    return texts | {
+        "weka_class": entry.weka and entry.weka.path,
+        "options": [asdict(option) for option in entry.options],
+    }

@@ -36,6 +36,12 @@ class Option:
     maximum: float | None = None
     choices: tuple[str, ...] = ()
     open_bounds: bool = False  # The minimum and maximum themselves are not allowed.
+    flag: str = ""  # In WEKA's option line; see `weka_lines`.
+
+    @property
+    def spelling(self) -> str:
+        """What users type."""
+        return self.flag or self.name
 
     @property
     def accepts(self) -> str:
@@ -71,7 +77,7 @@ class Option:
             SyntaxError,
             MemoryError,
         ):
-            raise SpecError(f"{self.name} must be {self.accepts}, not '{text}'.") from None
+            raise SpecError(f"{self.spelling} must be {self.accepts}, not '{text}'.") from None
 
     def checked(self, value: Any) -> Any:
         """A Python value in its usual type, checked against the bounds. None is the default."""

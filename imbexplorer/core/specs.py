@@ -12,6 +12,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from .errors import SpecError
 from .options import Option, suggestion
+from .weka_lines import WekaClass, read_flags, split_line, write_line
 
 MAX_EXPANSION = 500
 
@@ -63,6 +64,8 @@ class Entry:
     # Imports the other libraries that it needs and gives their versions, or raises a SpecError.
     load: Callable[[Mapping[str, Any]], Mapping[str, str]] = lambda values: {}
     python_object: bool = False  # A user's own, which no spec text can make again.
+    conflict: Callable[[Mapping[str, Any]], str] = lambda values: ""  # Why these values do not go together, if so.
+    weka: WekaClass | None = None  # With it, the entry is written as WEKA's option line.
 
     @property
     def capabilities(self) -> frozenset[Capability]:
@@ -141,27 +144,49 @@ class Catalogue(Generic[E]):
         return iter(self._entries.values())
 
     def __getitem__(self, name: str) -> E:
-        if name.lower() not in self._entries:
-            raise SpecError(f"There is no {self.noun} '{name}'. {suggestion(name.lower(), self._entries)}")
-        return self._entries[name.lower()]
+        """Capitals matter only where they tell WEKA's entry from ours: `Logistic` and `logistic`."""
+        entry = self._entries.get(name) or self._entries.get(name.lower()) or self._wekas(name)
+        if entry is None:
+            raise SpecError(f"There is no {self.noun} '{name}'. {suggestion(name, self._entries)}")
+        return entry
+
+    def _wekas(self, name: str) -> E | None:
+        return next((entry for entry in self if entry.weka and entry.weka.is_named(name)), None)
 
     def fields(self, text: str) -> list[tuple[E, dict[str, str]]]:
         """Each step's entry and the unchecked text of each option given; `step_text` is the way back."""
-        steps = []
-        for part in _split(text, "+"):
-            name, _, settings = self._translate(part).partition(":")
-            name, is_path = name.strip(), "." in name
-            entry = self._entry_at(name, ()) if is_path else self[name]
-            given: dict[str, str] = {}
-            for setting in filter(None, _split(settings, ",")):
-                key, equals, value = (piece.strip() for piece in setting.partition("="))
-                if not equals:
-                    raise SpecError(f"{entry.name}: write '{setting}' as name=value, or a list as name=[1,2].")
-                if (key := key if is_path else entry.option(key.lower()).name) in given:
-                    raise SpecError(f"{entry.name}: {key} is given twice.")
-                given[key] = value
-            steps.append((self._entry_at(name, tuple(given)) if is_path else entry, given))
-        return steps
+        return [self._weka_fields(part) or self._spec_fields(self._translate(part)) for part in _split(text, "+")]
+
+    def _weka_fields(self, step: str) -> tuple[E, dict[str, str]] | None:
+        """Of a step that is a name followed by flags, if the name is WEKA's."""
+        if not re.match(r"[\w.]+\s+[^\s:]", step):
+            return None
+        name, *words = split_line(step)
+        entry = self._wekas(name)
+        if entry is None or entry.weka is None:
+            return None
+        given = read_flags(entry.weka, entry.options, words)
+        return entry, {key: _as_field(entry.option(key), text) for key, text in given.items()}
+
+    def _spec_fields(self, step: str) -> tuple[E, dict[str, str]]:
+        name, colon, settings = (piece.strip() for piece in step.partition(":"))
+        is_path = "." in name and not name.startswith("weka.")
+        if is_path:
+            entry = self._entry_at(name, ())
+        elif name.startswith("weka.") and not self._wekas(name):
+            supported = ", ".join(entry.name for entry in self if entry.weka)
+            raise SpecError(f"WEKA's {name.split()[0]} is not supported as a {self.noun}. These are: {supported}.")
+        else:  # A colon is our notation, so where both have the name, it means ours.
+            entry = self[name.lower() if colon and name.lower() in self._entries else name]
+        given: dict[str, str] = {}
+        for setting in filter(None, _split(settings, ",")):
+            key, equals, value = (piece.strip() for piece in setting.partition("="))
+            if not equals:
+                raise SpecError(f"{entry.name}: write '{setting}' as name=value, or a list as name=[1,2].")
+            if (key := key if is_path else entry.option(key.lower()).name) in given:
+                raise SpecError(f"{entry.name}: {key} is given twice.")
+            given[key] = value
+        return self._entry_at(name, tuple(given)) if is_path else entry, given
 
     def expand(self, text: str) -> list[Spec[E]]:
         """One spec for each combination of listed values."""
@@ -197,7 +222,11 @@ class Catalogue(Generic[E]):
 def step_text(entry: Entry, fields: Mapping[str, str]) -> str:
     """The spec of one step, from the text of the options that are set."""
     settings = ",".join(f"{name}={text}" for name, text in fields.items())
-    return f"{entry.name}:{settings}" if settings else entry.name
+    if entry.weka is None:
+        return f"{entry.name}:{settings}" if settings else entry.name
+    if any(_is_list(text) and entry.option(name).kind in ("bool", "choice") for name, text in fields.items()):
+        return f"{entry.weka.path}:{settings}"  # A line cannot list switches or parts.
+    return write_line(entry.weka, entry.options, {name: unquote(text) for name, text in fields.items()})
 
 
 def value_text(option: Option, value: Any) -> str:
@@ -216,15 +245,22 @@ def unquote(text: str) -> str:
         return text[1:-1]
 
 
+def _as_field(option: Option, word: str) -> str:
+    """A word of WEKA's line as it stands in a spec."""
+    return value_text(option, word) if option.kind in ("label", "text") and not _is_list(word) else word
+
+
 def _step(entry: E, given: Mapping[str, str]) -> Step[E]:
     values = {option.name: option.default for option in entry.options}
     try:
         values |= {name: _value(entry.option(name), text) for name, text in given.items()}
     except SpecError as error:
         raise SpecError(f"{entry.name}: {error}") from None
-    clashing = [name for name in entry.exclusive if values[name] != entry.option(name).default]
+    clashing = [o.spelling for o in map(entry.option, entry.exclusive) if values[o.name] != o.default]
     if len(clashing) > 1:
         raise SpecError(f"{entry.name}: give only one of {' and '.join(clashing)}.")
+    if conflict := entry.conflict(values):
+        raise SpecError(f"{entry.name}: {conflict}")
     return Step(entry, values)
 
 

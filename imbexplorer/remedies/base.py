@@ -33,7 +33,6 @@ class Remedy(Entry):
     member_sample: RowChange | None = None  # Of an ensemble: rows such as one member sees, for previews.
     layer: Layer = Layer.TRAINING
     method: str = ""  # How it works, for the manual.
-    conflict: Callable[[Values], str] = lambda values: ""  # Why these values do not go together, if they do not.
     resized: Callable[[Shape, Values], Shape] = lambda shape, values: shape  # What the next step gets, roughly.
     fits: Callable[[Values], float] = lambda values: 1  # How often it runs what it wraps.
 

@@ -38,9 +38,6 @@ def _check(spec: Spec[Remedy]) -> None:
     for entry, following in pairwise(training):
         if entry.own_learner:
             raise SpecError(f"{entry.name} trains its own model, so {following.name} cannot come after it.")
-    for step in spec.steps:
-        if conflict := step.entry.conflict(step.values):
-            raise SpecError(f"{step.entry.name}: {conflict}")
 
 
 REMEDIES = Catalogue(

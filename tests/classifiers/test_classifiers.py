@@ -28,7 +28,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceW
 WEKA = json.loads((ROOT / "tests/fixtures/weka-answers.json").read_text())
 WEKA_EXAMPLES = Path(os.environ.get("WEKA_EXAMPLES", "/usr/share/doc/weka/examples"))
 EVERY = [entry.name for entry in CLASSIFIERS] + ["svm:kernel=rbf", "svm:kernel=poly", "tree:laplace=true"]
-LEARNING = [spec for spec in EVERY if spec != "zero-r"]
+LEARNING = [spec for spec in EVERY if spec not in ("zero-r", "ZeroR")]
 
 
 def halves(dataset):

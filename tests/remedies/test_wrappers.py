@@ -85,7 +85,7 @@ def test_minimum_expected_cost_calibrates_bare_scores(bench):
     assert "calibrated" in context.notes[0]
 
 
-@pytest.mark.parametrize("classifier", [entry.name for entry in CLASSIFIERS if entry.name != "zero-r"])
+@pytest.mark.parametrize("classifier", [entry.name for entry in CLASSIFIERS if entry.name not in ("zero-r", "ZeroR")])
 def test_algorithm_level_remedies_work_with_every_classifier(bench, classifier):
     spec = {
         "forest": "forest:trees=10,leaf=5",

@@ -245,7 +245,9 @@ def test_every_option_survives_its_form(session, catalogue):
             others = [choice for choice in option.choices if choice != option.default]
             text = examples.get(option.kind) or (others[0] if others else "false" if option.kind == "bool" else "[2,3]")
             form.set_fields({option.name: text})
-            assert step_text(entry, form.fields()) == f"{entry.name}:{option.name}={text}"
+            written = step_text(entry, form.fields())
+            assert form.fields() == {option.name: text}
+            assert option.flag.split()[-1] in written if entry.weka else written == f"{entry.name}:{option.name}={text}"
         assert not any(map(shiboken6.ownedByPython, form.findChildren(QWidget)))
         form.deleteLater()
 

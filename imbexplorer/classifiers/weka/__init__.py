@@ -1,0 +1,1 @@
+"""WEKA's classifiers, written from their papers and documented behaviour to give WEKA's results."""
