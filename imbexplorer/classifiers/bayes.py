@@ -133,6 +133,7 @@ NAIVE_BAYES = Classifier(
 ZERO_R = Classifier(
     name="zero-r",
     title="ZeroR (always the majority)",
+    short_title="ZeroR",
     family="Counting",
     use_when="You want to see what ignoring every attribute scores.",
     fit=fit_zero_r,

@@ -81,11 +81,12 @@ def _fit(rows: Rows, context: Context, *, k: int, vote: str) -> Model:
 KNN = Classifier(
     name="knn",
     title="k nearest neighbours",
+    short_title="k-NN",
     family="Neighbours",
     use_when="Similar rows share a class, and the data is not very large.",
     paper="Cover and Hart (1967), Nearest neighbor pattern classification",
     options=(
-        Option("k", "int", 5, "Neighbours", "How many of the nearest training rows vote.", 1, 10000),
+        Option("k", "int", 5, "Neighbours", "How many of the nearest training rows vote.", 1, 10000, reads="k = {}"),
         Option(
             "vote", "choice", "equal", "Vote", "distance gives nearer rows more weight.", choices=("equal", "distance")
         ),

@@ -156,6 +156,7 @@ LOGISTIC = Classifier(
 SVM = Classifier(
     name="svm",
     title="Support vector machine",
+    short_title="SVM",
     family="Linear and kernel",
     use_when="You want a wide margin between classes; kernels bend it but are slow on large data.",
     paper="Cortes and Vapnik (1995), Support-vector networks",

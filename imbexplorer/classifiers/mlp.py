@@ -83,6 +83,7 @@ def _fit(
 MLP = Classifier(
     name="mlp",
     title="Multilayer perceptron",
+    short_title="MLP",
     family="Neural",
     use_when="Attributes act together in smooth, non-linear ways.",
     paper="Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors",

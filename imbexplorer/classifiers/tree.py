@@ -177,6 +177,7 @@ def _seconds(rows: int, columns: float) -> float:
 TREE = Classifier(
     name="tree",
     title="Decision tree (CART)",
+    short_title="Decision tree",
     family="Trees",
     use_when="You want rules that a person can read.",
     paper="Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees",

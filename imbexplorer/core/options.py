@@ -36,6 +36,11 @@ class Option:
     maximum: float | None = None
     choices: tuple[str, ...] = ()
     open_bounds: bool = False  # The minimum and maximum themselves are not allowed.
+    # How a value reads in a method's name, with {} for it. Without either, as "title: value" in brackets.
+    suffix: str = ""  # Straight after the name: "{}%".
+    reads: str = ""  # In the brackets: "k = {}".
+    automatic: str = ""  # What leaving it unset gives, for its form field.
+    in_form: bool = True  # False for one that only pasted text needs; a form then shows it only while it is set.
     flag: str = ""  # In WEKA's option line; see `weka_lines`.
 
     @property

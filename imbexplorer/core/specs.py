@@ -55,6 +55,8 @@ class Entry:
     title: str
     family: str
     use_when: str
+    short_title: str = ""  # For tables and sentences, where `title` is too long.
+    proper_name: bool = False  # It keeps its capital in the middle of a sentence, as Tomek does.
     paper: str = ""
     departure: str = ""  # How it differs from the paper, for the catalogue page and the methods text.
     options: tuple[Option, ...] = ()

@@ -115,6 +115,8 @@ def _path_fields(path: str, arguments: tuple[str, ...]) -> dict[str, Any]:
     return {
         "name": path,
         "title": f"{name} of {library}",
+        "short_title": name,
+        "proper_name": True,
         "family": library,
         "use_when": f"You want {library}'s own {name}. Its arguments follow a colon, as name=value,name=value.",
         "options": tuple(Option(each, "literal", None, each, f"An argument of {name}.") for each in sorted(arguments)),

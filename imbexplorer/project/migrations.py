@@ -6,7 +6,7 @@ from typing import Any
 from ..classifiers.catalogue import CLASSIFIERS
 from ..core.cautions import LEAK_CHECK, RESAMPLED
 from ..remedies.catalogue import REMEDIES
-from ..study.methods import Method
+from ..study.methods import methods_named
 from .studies import store_method
 
 
@@ -21,8 +21,9 @@ def _from_version_1(manifest: dict[str, Any]) -> None:
         study["settings"] = {
             name: study.pop(name) for name in list(study) if name not in ("datasets", "test", "remedies", "classifiers")
         }
-        study["remedies"] = [store_method(Method.of(REMEDIES.parse(text))) for text in study["remedies"]]
-        study["classifiers"] = [store_method(Method.of(CLASSIFIERS.parse(text))) for text in study["classifiers"]]
+        study["remedies"] = list(map(store_method, methods_named(study["remedies"], REMEDIES, {}).values()))
+        study["classifiers"] = list(map(store_method, methods_named(study["classifiers"], CLASSIFIERS, {}).values()))
+        study["names"] = {}
     for run in runs:
         leaky = {cell["leaky"]["holdout"] for cell in run["cells"] if cell.get("leaky")}
         for number, holdout in enumerate(run["holdouts"]):

@@ -11,6 +11,7 @@ import pyarrow as pa
 from ..core.archives import ArchiveReader, LimitError
 from ..core.arrays import Array
 from ..core.cautions import Caution
+from ..core.naming import Name
 from ..core.specs import Capability
 from ..data.dataset import Dataset
 from ..data.formats import MAX_CLASSES
@@ -31,6 +32,7 @@ def store_study(study: Study, datasets: list[Dataset]) -> dict[str, Any]:
         "remedies": list(map(store_method, study.remedy_methods.values())),
         "classifiers": list(map(store_method, study.classifier_methods.values())),
         "settings": study.settings,
+        "names": study.names,
     }
 
 
@@ -50,6 +52,7 @@ def load_study(archive: ArchiveReader, entry: dict[str, Any], datasets: list[Dat
         classifiers=tuple(classifiers),
         remedy_methods=remedies,
         classifier_methods=classifiers,
+        names={text: str(name) for text, name in dict(entry["names"]).items()},
     )
 
 
@@ -57,6 +60,7 @@ def store_method(method: Method) -> dict[str, Any]:
     return {
         "text": method.text,
         "title": method.title,
+        "name": method.name,
         "capabilities": sorted(method.capabilities),
         "costs": method.costs,
         "departures": method.departures,
@@ -69,6 +73,7 @@ def _load_method(entry: dict[str, Any]) -> Method:
     return Method(
         entry["text"],
         entry["title"],
+        Name(*map(str, entry["name"])),
         frozenset(map(Capability, entry["capabilities"])),
         tuple(entry["costs"]),
         tuple(entry["departures"]),

@@ -25,6 +25,7 @@ RATIO = Option(
     "Largest class to smallest, afterwards; 2 means 2:1. With no amount set, the classes are balanced.",
     minimum=1,
     maximum=1e9,
+    suffix="{}:1",
 )
 COUNTS = Option("counts", "counts", None, "Rows per class", "The rows that each named class has afterwards.")
 GROWTH = (
@@ -36,13 +37,23 @@ GROWTH = (
         "Rows added to the small class, as a percentage of its rows; 200 triples it.",
         minimum=0,
         maximum=1e7,
+        suffix="{}%",
     ),
     RATIO,
     COUNTS,
-    Option("class", "label", None, "Only this class", "Add rows to this class and no other."),
+    Option("class", "label", None, "Only this class", "Add rows to this class and no other.", reads="class {} only"),
 )
 SHRINKAGE = (
-    Option("percent", "float", None, "Percent removed", "Rows removed from the largest class.", minimum=0, maximum=100),
+    Option(
+        "percent",
+        "float",
+        None,
+        "Percent removed",
+        "Rows removed from the largest class.",
+        minimum=0,
+        maximum=100,
+        suffix="by {}%",
+    ),
     RATIO,
     COUNTS,
 )

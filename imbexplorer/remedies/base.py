@@ -57,7 +57,7 @@ class Remedy(Entry):
 
 
 def neighbours_option(default: int, help: str, name: str = "k", title: str = "Neighbours") -> Option:
-    return Option(name, "int", default, title, help, minimum=1, maximum=1000)
+    return Option(name, "int", default, title, help, minimum=1, maximum=1000, reads=f"{name} = {{}}")
 
 
 def named(rows: Rows, label: int) -> str:

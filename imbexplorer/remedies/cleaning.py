@@ -213,6 +213,7 @@ def enn_seconds(shape: Shape, values: Values) -> float:
 TOMEK = Remedy(
     name="tomek",
     title="Tomek links",
+    proper_name=True,
     family=FAMILY,
     use_when="The border needs only a light tidying; it removes few rows.",
     paper="Tomek (1976), Two modifications of CNN",

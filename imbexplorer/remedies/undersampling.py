@@ -147,6 +147,7 @@ SPREAD = Remedy(
             "WEKA's -M: a cap as a multiple of the very smallest class, however small it is; 0 is no cap.",
             minimum=0,
             maximum=1e9,
+            in_form=False,
         ),
     ),
     exclusive=("ratio", "multiple"),

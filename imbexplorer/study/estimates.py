@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..core.specs import Shape
+from ..core.naming import name_of
+from ..core.specs import Catalogue, Shape
 from ..learning.inputs import shape_of
+from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.pipeline import Pipeline
 from ..remedies.chain import estimate
 from ..remedies.presets import preset_for
@@ -73,15 +75,16 @@ def slow_parts(study: Study) -> list[Slow]:
         faster = next((step.entry.faster for step in study.pipeline(keys[0]).remedy if step.entry.faster), "")
         if (memory := max(cost.memory for cost in own)) > free_memory():
             sizes = f"about {memory / 1e9:.0f} GB of memory, but {free_memory() / 1e9:.0f} GB is free"
-            found.append(Slow(f"{text} may need {sizes}. random-under needs far less.", "remedy", text, "random-under"))
+            warning = f"{study.name_of(text).title} may need {sizes}. Random undersampling needs far less."
+            found.append(Slow(warning, "remedy", text, "random-under"))
         elif seconds > SLOW_SECONDS:
-            found.append(_slow("remedy", text, seconds, faster))
+            found.append(_slow(study, "remedy", text, seconds, faster))
     for text in study.classifiers:
         keys = [key for key in costs if key.classifier == text]
         seconds = sum(costs[key].fit_seconds for key in keys) * to_wall_time
         if seconds > SLOW_SECONDS and (step := study.pipeline(keys[0]).classifier):
             faster = step.entry.faster
-            found.append(_slow("classifier", text, seconds, "" if faster == step.canonical else faster))
+            found.append(_slow(study, "classifier", text, seconds, "" if faster == step.canonical else faster))
     return found
 
 
@@ -92,9 +95,11 @@ def duration_text(seconds: float) -> str:
     return f"{max(2, seconds):.0f} seconds"
 
 
-def _slow(kind: Literal["remedy", "classifier"], spec: str, seconds: float, faster: str) -> Slow:
-    advice = f" {faster} is much faster." if faster else ""
-    return Slow(f"{spec} may take about {duration_text(seconds)} on this data.{advice}", kind, spec, faster)
+def _slow(study: Study, kind: Literal["remedy", "classifier"], spec: str, seconds: float, faster: str) -> Slow:
+    catalogue: Catalogue[Any] = REMEDIES if kind == "remedy" else CLASSIFIERS
+    advice = f" {name_of(catalogue.parse(faster)).title} is much faster." if faster else ""
+    name = study.name_of(spec).title
+    return Slow(f"{name} may take about {duration_text(seconds)} on this data.{advice}", kind, spec, faster)
 
 
 def _turns(study: Study) -> int:

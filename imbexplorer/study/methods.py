@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.errors import StudyError
+from ..core.naming import Name, name_of, names_of
 from ..core.specs import Capability, Catalogue, Spec, step_text, value_text
+from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS
 
@@ -19,7 +22,8 @@ class Method:
     """All but `spec` is stored with results, so they open without the library or object that made them."""
 
     text: str
-    title: str
+    title: str  # In full, without options.
+    name: Name
     capabilities: frozenset[Capability]
     costs: tuple[Costs, ...] = ()  # Those that its steps were given.
     departures: tuple[str, ...] = ()  # A sentence for each step that differs from its paper.
@@ -34,7 +38,14 @@ class Method:
         entries = (step.entry for step in spec.steps if step.entry.departure)
         departures = tuple(f"{entry.title} departs from its paper. {entry.departure}" for entry in entries)
         return cls(
-            spec.text, title, spec.capabilities, tuple(filter(None, given)), departures, spec, *_split_amount(spec)
+            spec.text,
+            title,
+            name_of(spec),
+            spec.capabilities,
+            tuple(filter(None, given)),
+            departures,
+            spec,
+            *_split_amount(spec),
         )
 
     @property
@@ -63,12 +74,28 @@ def _split_amount(spec: Spec[Any]) -> tuple[str, str]:
 
 def methods_named(texts: Iterable[str], catalogue: Catalogue[Any], known: Mapping[str, Method]) -> dict[str, Method]:
     """By text. Those that are not `known` are parsed, and their lists expanded."""
-    methods = (
-        method
+    methods = {
+        method.text: method
         for text in texts
         for method in ([known[text]] if text in known else map(Method.of, catalogue.expand(text)))
-    )
-    return {method.text: method for method in methods}
+    }
+    specs = {text: method.spec for text, method in methods.items() if method.spec}
+    names = zip(specs, names_of(list(specs.values())), strict=True)
+    return methods | {text: replace(methods[text], name=name) for text, name in names}
+
+
+def distinctly_named(methods: Mapping[str, Method], given: Mapping[str, str]) -> dict[str, Name]:
+    """By text: the name that the user has `given`, else the method's own, numbered where two would be alike."""
+    chosen = {text: " ".join(name.split()) for text, name in given.items() if text in methods and name.strip()}
+    if repeated := [name for name, uses in Counter(chosen.values()).items() if uses > 1]:
+        raise StudyError(f"Two methods cannot both be called '{repeated[0]}'.")
+    names = {text: Name(name, name) for text, name in chosen.items()}
+    names |= {text: method.name for text, method in methods.items() if text not in chosen}
+    titles = distinct_names([name.title for name in names.values()])
+    return {
+        text: Name(title, name.phrase + title.removeprefix(name.title))
+        for (text, name), title in zip(names.items(), titles, strict=True)
+    }
 
 
 def with_objects(given: Any, spec_of: Callable[[Any], Spec[Any]]) -> tuple[tuple[str, ...], dict[str, Method]]:

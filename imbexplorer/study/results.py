@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,9 +10,11 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.cautions import Caution
-from .study import BASELINE, CellKey, Study
+from ..core.naming import Name
+from .study import CellKey, Study
 
 LEAKY = "leaky: resampled before the split"
+_UNNAMED = Name("", "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,9 @@ class Cell:
     seconds: float = 0.0
     error: str | None = None
     leaky: Cell | None = None  # With a leak check, for a remedy that resamples; it has a holdout of its own.
+    # As a person reads them. `Results` fills these in from its study.
+    remedy_name: Name = _UNNAMED
+    classifier_name: Name = _UNNAMED
 
     @property
     def key(self) -> CellKey:
@@ -76,7 +81,14 @@ class Cell:
     @property
     def names(self) -> dict[str, str]:
         """The key as JSON and CSV give it."""
-        return self.key._asdict() | {"classifier": classifier_name(self.classifier)}
+        return self.key._asdict() | {"classifier": classifier_key(self.classifier)}
+
+    def named_as_in(self, study: Study) -> Cell:
+        remedy, classifier = study.name_of(self.remedy), study.name_of(self.classifier)
+        leaky = self.leaky and self.leaky.named_as_in(study)
+        if (remedy, classifier, leaky) == (self.remedy_name, self.classifier_name, self.leaky):
+            return self
+        return replace(self, remedy_name=remedy, classifier_name=classifier, leaky=leaky)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +98,12 @@ class Results:
     study: Study
     cells: tuple[Cell, ...] = ()
     versions: dict[str, str] = field(default_factory=dict)  # Of the libraries that computed them.
+
+    def __post_init__(self) -> None:
+        vars(self).update(cells=tuple(cell.named_as_in(self.study) for cell in self.cells))
+
+    def renamed(self, names: Mapping[str, str]) -> Results:
+        return replace(self, study=self.study.renamed(names))
 
     def adding(self, cells: Iterable[Cell]) -> Results:
         known = {cell.key: cell for cell in (*self.cells, *cells)}
@@ -115,11 +133,22 @@ class Results:
 
 
 def cell_name(cell: Cell) -> str:
+    """On its own, or at the start of a sentence: "Naive Bayes with SMOTE 200%", "Naive Bayes with no remedy"."""
     if cell.classifier is None:
-        return cell.remedy
-    return f"plain {cell.classifier}" if cell.remedy == BASELINE else f"{cell.classifier} with {cell.remedy}"
+        return cell.remedy_name.title
+    return f"{cell.classifier_name.title} with {cell.remedy_name.phrase}"
 
 
-def classifier_name(classifier: str | None) -> str:
-    """What stands in a column of classifiers."""
+def cell_phrase(cell: Cell) -> str:
+    """In the middle of a sentence: "naive Bayes with SMOTE 200%"."""
+    if cell.classifier is None:
+        return cell.remedy_name.phrase
+    return f"{cell.classifier_name.phrase} with {cell.remedy_name.phrase}"
+
+
+def classifier_key(classifier: str | None) -> str:
+    """What stands in a key column of JSON or CSV."""
     return "(own learner)" if classifier is None else classifier
+
+
+classifier_name = classifier_key

@@ -15,7 +15,7 @@ from .estimates import estimate_seconds
 from .executors.choice import open_executor
 from .executors.machine import library_versions
 from .executors.tasks import Executor
-from .results import Cell, Results, classifier_name
+from .results import Cell, Results
 from .schedule import Batch, Schedule
 from .study import SETTINGS, Study
 
@@ -69,8 +69,8 @@ def stream_study(
             done = finished_work / (finished_work + sum(batch.seconds for batch in pending))
             seconds_left = (time.monotonic() - started) * (1 - done) / done if done else None
             first = pending[0].keys
-            names = [classifier_name(key.classifier) for key in first]
-            yield Progress(results, done, seconds_left, f"{first[0].remedy}: {', '.join(names)}")
+            names = [study.name_of(key.classifier).phrase for key in first]
+            yield Progress(results, done, seconds_left, f"{study.name_of(first[0].remedy).title}: {', '.join(names)}")
             while schedule.queue and len(running) < executor.capacity():
                 if running and schedule.queue[0].memory + sum(batch.memory for batch in running.values()) > memory:
                     break

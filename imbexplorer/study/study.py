@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.errors import StudyError
+from ..core.naming import Name
 from ..core.options import suggestion
 from ..core.settings import Setting, check_settings, settings_of
 from ..core.specs import Capability
@@ -17,7 +18,7 @@ from ..learning.preparation import Preparation
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
 from ..pipeline.pipeline import Pipeline
-from .methods import Method, methods_named
+from .methods import Method, distinctly_named, methods_named
 from .protocol import Protocol
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 BASELINE = "none"
 DEFAULT_CLASSIFIERS = ("knn", "mlp", "naive-bayes", "svm", "tree")
+OWN_LEARNER = Name("Own learner", "its own learner")
 
 
 class CellKey(NamedTuple):
@@ -92,6 +94,8 @@ class Study:
     # By text. Given for what no text can name, such as a user's own estimator; the rest are filled in.
     remedy_methods: Mapping[str, Method] = field(default_factory=dict, compare=False, repr=False)
     classifier_methods: Mapping[str, Method] = field(default_factory=dict, compare=False, repr=False)
+    names: Mapping[str, str] = field(default_factory=dict, compare=False)  # The user's own for methods, by text.
+    _names: Mapping[str, Name] = field(init=False, compare=False, repr=False)
 
     @classmethod
     def create(cls, settings: Mapping[str, Any], test: Dataset | None = None, **fields: Any) -> Study:
@@ -111,6 +115,9 @@ class Study:
         classifiers = methods_named(self.classifiers, CLASSIFIERS, self.classifier_methods)
         vars(self).update(remedies=tuple(remedies), remedy_methods=remedies)
         vars(self).update(classifiers=tuple(classifiers), classifier_methods=classifiers)
+        methods = remedies | classifiers
+        vars(self).update(names={text: name for text, name in self.names.items() if text in methods})
+        vars(self).update(_names=distinctly_named(methods, self.names))
         if not self.datasets:
             raise StudyError("Open a data set first.")
         if not self.remedies:
@@ -130,6 +137,17 @@ class Study:
         return Conditions(
             self.seed, self.positive, self.preparation, self.protocol.folds, self.costs, self.split_related
         )
+
+    def name_of(self, method: str | None) -> Name:
+        """Of a remedy or classifier, by its text. None stands for a remedy's own learner."""
+        return OWN_LEARNER if method is None else self._names[method]
+
+    def renamed(self, names: Mapping[str, str]) -> Study:
+        """With the user's names for methods, by text. An empty name gives a method its own back."""
+        known = (*self.remedies, *self.classifiers)
+        if unknown := [text for text in names if text not in known]:
+            raise StudyError(f"The study has no '{unknown[0]}' to rename. {suggestion(unknown[0], known)}")
+        return replace(self, names={text: name for text, name in {**self.names, **names}.items() if name.strip()})
 
     def pipeline(self, key: CellKey) -> Pipeline:
         remedy = self.remedy_methods[key.remedy].resolved(REMEDIES)

@@ -57,11 +57,11 @@ def label_file(model: TrainedModel | Callable[[], TrainedModel], path: Path) -> 
 
 
 def _title(study: Study, key: CellKey) -> str:
-    remedy = study.remedy_methods[key.remedy].title
+    remedy = study.name_of(key.remedy)
     if key.classifier is None:
-        return remedy
-    classifier = study.classifier_methods[key.classifier].title
-    return classifier if key.remedy == study.baseline else f"{classifier} with {remedy}"
+        return remedy.title
+    classifier = study.name_of(key.classifier).title
+    return classifier if key.remedy == study.baseline else f"{classifier} with {remedy.phrase}"
 
 
 def _hidden_notes(study: Study, dataset: Dataset) -> Iterator[str]:

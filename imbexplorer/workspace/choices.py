@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..core.naming import merged_title
 from ..core.specs import Catalogue
 
 
@@ -58,11 +59,8 @@ class Choices:
         return all(entry.name != spec for entry in self.catalogue)
 
     def title(self, spec: str) -> str:
-        """Such as "SMOTE (percent=200) + Tomek links"."""
-        return " + ".join(
-            entry.title + (f" ({', '.join(f'{name}={text}' for name, text in given.items())})" if given else "")
-            for entry, given in self.catalogue.fields(spec)
-        )
+        """Such as "SMOTE 200% + Tomek links". A plain entry has its full title."""
+        return merged_title(self.catalogue.expand(spec)) if self.is_custom(spec) else self.catalogue[spec].title
 
     def _as_listed(self, spec: str) -> str:
         """The same settings are listed once, however they are spelt."""

@@ -66,7 +66,7 @@ def test_a_better_ranking_is_a_gain_even_with_the_same_decisions(made_up):
 
 
 @pytest.mark.parametrize(
-    ("separation", "words"), [(2, "only catches up with plain svm"), (3, "still trails plain svm")]
+    ("separation", "words"), [(2, "only catches up with SVM with no remedy"), (3, "still trails plain svm")]
 )
 def test_catching_up_with_another_plain_classifier_is_said(made_up, separation, words):
     cells = {("none", "knn"): scores(2, -2), ("none", "svm"): scores(separation, 0), ("smote", "knn"): scores(2.01, 0)}
@@ -83,7 +83,7 @@ def test_an_own_learner_must_beat_the_best_plain_classifier(made_up):
 def test_the_users_costs_replace_balanced_accuracy(made_up):
     cells = {("none", "knn"): scores(2, -2), ("smote", "knn"): scores(2, 0)}
     found = verdict(made_up(ACTUAL, cells, costs=np.array([[0, 5], [1, 0]])))
-    assert not found.gain and "is worse than plain knn" in found.text and "cost per row" in found.text
+    assert not found.gain and "is worse than k-NN with no remedy" in found.text and "cost per row" in found.text
 
 
 def test_both_metrics_and_all_cells_are_one_family(made_up):

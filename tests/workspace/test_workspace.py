@@ -49,7 +49,7 @@ def test_the_same_settings_are_listed_once_however_they_are_spelt():
     remedies = Draft().remedies.adding("smote:percent=200").adding("SMOTE -P 200 -K 5").adding("smote:k=5")
     assert remedies.adding("smote: percent=200.0").chosen[:2] == ("none", "smote:percent=200")
     assert remedies.chosen[-1] == "smote"
-    assert remedies.title("smote:percent=200") == "SMOTE (percent=200)"
+    assert remedies.title("smote:percent=200") == "SMOTE 200%"
     with pytest.raises(SpecError):
         remedies.adding("smote:k=0")
 
