@@ -76,7 +76,6 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def compared(spec: str, rows: Rows, pipeline: Pipeline) -> str:
-    assert rows.source is not None
     context = Conditions().context(rows.source)
     rows = rows.take(slice(_MOST_ROWS.get(spec)))
     view = rows.view

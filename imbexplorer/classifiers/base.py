@@ -27,7 +27,9 @@ NEVER = -1e9  # The ranking score of a class that had no training rows.
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Classifier(Entry):
-    fit: Callable[..., Model]  # (rows, context, **options); the rows hold two classes or more.
+    # (rows, context, **options); the rows hold two classes or more. With `raw_values` they come as a Matrix, in WEKA's
+    # order, and the model reads `rows.raw` when it predicts.
+    fit: Callable[..., Model]
     probabilities: bool = True  # False where the scores only rank.
     single_tree: bool = False
 
@@ -44,7 +46,8 @@ def learner(step: Step[Classifier]) -> Learner:
             context.note("The training rows held only one class, which is therefore always predicted.")
             scores = np.eye(len(rows.labels))[rows.counts.argmax()]
             return Constant(scores if step.entry.probabilities else 2 * scores - 1, step.entry.probabilities)
-        return step.entry.fit(rows, context.for_step(step.canonical), **step.values)
+        given = rows.raw_in_order if step.entry.raw_values else rows
+        return step.entry.fit(given, context.for_step(step.canonical), **step.values)
 
     return learn
 

@@ -41,6 +41,7 @@ class Capability(StrEnum):
     PROBABILITIES = "probabilities"
     SINGLE_TREE = "single-tree"
     PYTHON_OBJECT = "python-object"
+    RAW_VALUES = "raw-values"
 
 
 def _negligible(shape: Shape, values: Mapping[str, Any]) -> float:
@@ -66,6 +67,7 @@ class Entry:
     # Imports the other libraries that it needs and gives their versions, or raises a SpecError.
     load: Callable[[Mapping[str, Any]], Mapping[str, str]] = lambda values: {}
     python_object: bool = False  # A user's own, which no spec text can make again.
+    raw_values: bool = False  # It learns from `Rows.raw_in_order`, so scaling and imputing do not reach it.
     conflict: Callable[[Mapping[str, Any]], str] = lambda values: ""  # Why these values do not go together, if so.
     weka: WekaClass | None = None  # With it, the entry is written as WEKA's option line.
 
@@ -111,7 +113,9 @@ class Spec(Generic[E]):
     def capabilities(self) -> frozenset[Capability]:
         declared = frozenset[Capability]().union(*(step.entry.capabilities for step in self.steps))
         if any(step.entry.python_object for step in self.steps):
-            return declared | {Capability.PYTHON_OBJECT}
+            declared |= {Capability.PYTHON_OBJECT}
+        if any(step.entry.raw_values for step in self.steps):
+            declared |= {Capability.RAW_VALUES}
         return declared
 
 

@@ -54,6 +54,7 @@ def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, f
             train, test, context = splits.prepared(pipeline, *turn)
             model = pipeline.fit_prefix(train, context).fit(pipeline.classifier)
             test = weighted_subsample(test, _IMPORTANCE_ROWS, context.rng)
+            test = test.encoding.rows(test.raw, np.arange(len(test)))  # Made as the shuffled rows are.
             if np.isnan(intact := _roc_auc(model, test, context.positive)):
                 continue
             judged = _most_telling(splits.matrix, splits.fold[0] != turn[1])
@@ -76,9 +77,9 @@ def _each_shuffled(rows: Rows, names: set[str], rng: np.random.Generator) -> Ite
     for field, attributes in (("numbers", schema.numeric), ("codes", schema.nominal)):
         for column, name in enumerate(attributes):
             if name in names:
-                values = getattr(rows, field).copy()
+                values = getattr(rows.raw, field).copy()
                 values[:, column] = rng.permutation(values[:, column])
-                yield name, replace(rows, **{field: values})
+                yield name, rows.encoding.rows(replace(rows.raw, **{field: values}), np.arange(len(rows)))
 
 
 def _roc_auc(model: FittedPipeline, rows: Rows, positive: int) -> float:

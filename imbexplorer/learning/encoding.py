@@ -70,12 +70,8 @@ class Encoding:
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""
         numbers = np.empty((len(index), len(self.centre)), dtype)
-        inverse = 1 / self.scale
         for block in blocks(*numbers.shape):
-            values = _gather(matrix.numbers, index[block], self.numeric_columns)
-            values -= self.centre
-            values *= inverse
-            np.clip(values, -_LARGEST_SCALED, _LARGEST_SCALED, out=numbers[block])
+            self._scale(_gather(matrix.numbers, index[block], self.numeric_columns), out=numbers[block])
         parents = np.full((len(index), 2), -1, np.int32)
         parents[:, 0] = matrix.positions[index]
         return Rows(
@@ -90,6 +86,22 @@ class Encoding:
             matrix,
             index,
         )
+
+    def _scale(self, values: Array, out: Array) -> Array:
+        """`values` is overwritten."""
+        values -= self.centre
+        values *= 1 / self.scale
+        return np.clip(values, -_LARGEST_SCALED, _LARGEST_SCALED, out=out)
+
+    def exact(self, numbers: Array, matrix: Matrix, index: Array) -> Array:
+        """Scaled numbers in the data's own units. Those that still are what `matrix` has at `index` come from there."""
+        values = _gather(matrix.numbers, index, self.numeric_columns)
+        for block in blocks(*numbers.shape):
+            scaled = numbers[block]
+            changed = self._scale(values[block].copy(), out=np.empty_like(scaled)) != scaled
+            if changed.any():
+                np.copyto(values[block], self.unscale(scaled), where=changed)
+        return values
 
     def unscale(self, numbers: Array) -> Array:
         """Scaled numbers in the data's own units, as float64."""

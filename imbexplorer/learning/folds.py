@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array
-from .java_random import shuffled
+from .java_random import JavaRandom, shuffled
 
 
 def assign_folds(y: Array, folds: int, seed: int, groups: Array | None = None) -> Array:
@@ -13,6 +13,30 @@ def assign_folds(y: Array, folds: int, seed: int, groups: Array | None = None) -
     fold = np.empty(len(y), np.int32)
     fold[_gathered_by_class(shuffled(len(y), seed), y)] = np.arange(len(y)) % folds
     return fold
+
+
+class WekaOrder:
+    """The order in which WEKA's cross-validation hands out the rows of each fold."""
+
+    def __init__(self, y: Array, folds: int, seed: int) -> None:
+        self._random = JavaRandom(seed)
+        dealt = _gathered_by_class(self._random.shuffled(len(y)), y)
+        self._tested = [dealt[fold::folds] for fold in range(folds)]
+        self._states = [self._random.state.copy()]  # One generator shuffles all the training sets in turn.
+
+    def ranks(self, fold: int) -> Array:
+        """For each row, its place among the fold's training rows, or among its test rows."""
+        rows = sum(map(len, self._tested))
+        while len(self._states) <= fold:
+            self._random.state[:] = self._states[-1]
+            self._random.ints(np.arange(rows - len(self._tested[len(self._states) - 1]), 1, -1))
+            self._states.append(self._random.state.copy())
+        self._random.state[:] = self._states[fold]
+        train = np.concatenate(self._tested[:fold] + self._tested[fold + 1 :])
+        ranks = np.empty(rows, np.intp)
+        for index in (train[self._random.shuffled(len(train))], self._tested[fold]):
+            ranks[index] = np.arange(len(index))
+        return ranks
 
 
 def training_share(y: Array, percent: float, seed: int, groups: Array | None = None) -> Array:

@@ -1,5 +1,7 @@
 """A data set as the plain arrays that workers receive."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +24,23 @@ class Schema:
     declared: tuple[str, ...] = ()  # All class labels, with or without rows, as WEKA numbers them.
     order: tuple[str, ...] = ()  # All the attributes, selected or not, in the data's order.
 
+    @property
+    def columns_in_order(self) -> Array:
+        """The attributes in the data's order, as indices into the numeric ones followed by the nominal ones."""
+        columns = {name: column for column, name in enumerate((*self.numeric, *self.nominal))}
+        return np.array([columns[name] for name in self.order or columns if name in columns], np.intp)
+
+    @property
+    def all_labels(self) -> tuple[str, ...]:
+        """The classes that WEKA counts: the declared ones, then any that only a test file has."""
+        return tuple(dict.fromkeys((*self.declared, *self.labels)))
+
+    @property
+    def label_places(self) -> Array:
+        """Where each of `labels` stands in `all_labels`."""
+        places = {label: place for place, label in enumerate(self.all_labels)}
+        return np.array([places[label] for label in self.labels], np.int32)
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -41,3 +60,14 @@ class Matrix:
     @cached_property
     def counts(self) -> Array:
         return np.bincount(self.y[self.y >= 0], minlength=len(self.schema.labels))
+
+    @property
+    def row_weights(self) -> Array:
+        """A float64 weight for every row, also where there are none."""
+        return np.ones(len(self)) if self.weights is None else self.weights.astype(np.float64)
+
+    def take(self, index: Array) -> Matrix:
+        arrays = self.numbers, self.codes, self.y, self.positions
+        weights, groups = (None if values is None else values[index] for values in (self.weights, self.groups))
+        numbers, codes, y, positions = (values.take(index, axis=0) for values in arrays)
+        return Matrix(self.schema, numbers, codes, y, positions, weights, groups)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -10,10 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.arrays import Array
+from .matrix import Matrix
 
 if TYPE_CHECKING:
     from .encoding import Encoding
-    from .matrix import Matrix
 
 
 class Origin(IntEnum):
@@ -34,8 +35,9 @@ class Rows:
     groups: Array | None
     origin: Array  # (n,) int8 Origin.
     parents: Array  # (n, 2) int32 positions in the data set, -1 for none. An original row's first is itself.
-    source: Matrix | None = None  # What the rows were encoded from, until a sampler makes new ones.
-    places: Array | None = None  # (n,) rows of the source.
+    source: Matrix  # What the rows were encoded from.
+    places: Array  # (n,) rows of the source. A new row has that of the row that it was made from.
+    ranks: Callable[[], Array] | None = None  # Each source row's turn in WEKA's cross-validation, worked out on demand.
 
     def __len__(self) -> int:
         return len(self.y)
@@ -54,6 +56,23 @@ class Rows:
         """The imputed, scaled, one-hot rows, for distances and for most classifiers."""
         return self.encoding.view(self.numbers, self.codes)
 
+    @cached_property
+    def raw(self) -> Matrix:
+        """The same rows in their own units: unscaled float64, exactly as in the data set, with nothing imputed."""
+        numbers = self.encoding.exact(self.numbers, self.source, self.places)
+        return Matrix(self.encoding.schema, numbers, self.codes, self.y, self.parents[:, 0], self.weights, self.groups)
+
+    @cached_property
+    def order(self) -> Array:
+        """Indices that put the rows as WEKA would meet them. Rows that our own samplers added come last."""
+        if self.ranks is None:
+            return np.arange(len(self))
+        return np.lexsort((self.ranks()[self.places], self.origin != Origin.ORIGINAL.value))
+
+    @cached_property
+    def raw_in_order(self) -> Matrix:
+        return self.raw if self.ranks is None else self.raw.take(self.order)
+
     def take(self, index: Array | slice) -> Rows:
         def pick(values: Array) -> Array:
             return values[index] if isinstance(index, slice) or index.dtype == bool else values.take(index, axis=0)
@@ -68,7 +87,8 @@ class Rows:
             pick(self.origin),
             pick(self.parents),
             self.source,
-            None if self.places is None else pick(self.places),
+            pick(self.places),
+            self.ranks,
         )
 
     def without_weightless(self) -> Rows:
@@ -83,6 +103,7 @@ class Rows:
 
     def prepared_anew(self, train: Array, held: Array) -> tuple[Rows, Rows]:
         """The rows at `train` and at `held`, under a preparation that has seen only the former."""
-        assert self.source is not None and self.places is not None, "Only untouched rows can be prepared again."
+        assert not self.origin.any(), "Only untouched rows can be prepared again."
         encoding = self.encoding.fit(self.source, self.places[train], self.encoding.preparation)
-        return encoding.rows(self.source, self.places[train]), encoding.rows(self.source, self.places[held])
+        training, judged = (encoding.rows(self.source, self.places[index]) for index in (train, held))
+        return replace(training, ranks=self.ranks), replace(judged, ranks=self.ranks)

@@ -1,7 +1,6 @@
 """Running an imbalanced-learn sampler on typed rows, and telling real rows from new ones in what it gives back."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -60,7 +59,7 @@ def sample_external(original: Any, rows: Rows, context: Context) -> Rows:
     result.numbers[new] = np.where(np.isnan(result.numbers[new]), np.nan, numbers)
     result.codes[new] = np.where(result.codes[new] < 0, -1, codes)
     result.y[new], result.origin[new], result.parents[new] = made_y, Origin.SYNTHETIC, -1
-    return replace(result, source=None, places=None)
+    return result
 
 
 def _class_values(sampler: Any, rows: Rows) -> Array:

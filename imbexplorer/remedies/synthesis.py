@@ -99,7 +99,8 @@ def extended(rows: Rows, batches: Sequence[Batch], context: Context, dummies: Du
             origin[new] = Origin.SYNTHETIC
             parents[new, 1] = -1 if batch.partners is None else rows.parents[batch.partners, 0]
     weights, groups = (None if values is None else inherited(values) for values in (rows.weights, rows.groups))
-    return Rows(rows.encoding, numbers, codes, inherited(rows.y), weights, groups, origin, parents)
+    y, places = inherited(rows.y), inherited(rows.places)
+    return Rows(rows.encoding, numbers, codes, y, weights, groups, origin, parents, rows.source, places, rows.ranks)
 
 
 def _note_few_seeds(rows: Rows, seeds: Array, context: Context) -> None:

@@ -43,7 +43,7 @@ def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
         context = replace(context, tiny=context.tiny | set(range(len(matrix.counts))) - set(matrix.y[fold[0] < 0]))
     notes += _fold_notes(study, matrix, fold)
     costs = None if study.user_costs is None else cost_matrix(study.user_costs, matrix.schema.labels)
-    splits = Splits(matrix, fold, context)
+    splits = Splits(matrix, fold, context, len(dataset))
     return splits, splits.holdout(costs, tuple(notes), study_cautions(study, dataset, splits, test))
 
 

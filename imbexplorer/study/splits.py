@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import uuid
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..core.cautions import Caution
 from ..core.errors import StudyError
 from ..learning.contracts import Context
 from ..learning.encoding import Encoding
-from ..learning.folds import assign_folds, share_of, training_share
+from ..learning.folds import WekaOrder, assign_folds, share_of, training_share
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..pipeline.pipeline import Pipeline
@@ -27,8 +28,10 @@ class Splits:
     matrix: Matrix
     fold: Array  # (repeats, n): the fold that tests each row, TRAIN_ONLY or LEFT_OUT.
     context: Context
+    file_rows: int = 0  # With the rows that have no class.
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     _encodings: dict[tuple[int, int], Encoding] = field(default_factory=dict, init=False)
+    _orders: dict[int, tuple[WekaOrder, Array]] = field(default_factory=dict, init=False)
 
     @property
     def turns(self) -> list[tuple[int, int]]:
@@ -43,7 +46,20 @@ class Splits:
         rows = pipeline.prepare(self.matrix, train) if known is None else known.rows(self.matrix, train)
         self._encodings[repeat, fold] = rows.encoding
         context = replace(self.context, path=(*self.context.path, repeat, fold), notes=[], facts={})
-        return rows, rows.encoding.rows(self.matrix, np.flatnonzero(tested)), context
+        test = rows.encoding.rows(self.matrix, np.flatnonzero(tested))
+        if self.matrix.groups is not None or self.fold[repeat].min() < 0:
+            return rows, test, context  # Only WEKA's own folds have an order other than the file's.
+        ranks = cache(lambda: self._ranks(repeat, fold))
+        return replace(rows, ranks=ranks), replace(test, ranks=ranks), context
+
+    def _ranks(self, repeat: int, fold: int) -> Array:
+        if repeat not in self._orders:
+            folds, seed = int(self.fold.max()) + 1, self.context.path[0] + repeat
+            y, places = _dealt(self.matrix, folds, seed, self.file_rows)
+            self._orders[repeat] = WekaOrder(y, folds, seed), places
+        order, places = self._orders[repeat]
+        ranks: Array = order.ranks(fold)[places]
+        return ranks
 
     def holdout(self, costs: Array | None, notes: tuple[str, ...], cautions: tuple[Caution, ...]) -> Holdout:
         matrix, tested, used = self.matrix, self.fold[0] >= 0, self.fold[0] != LEFT_OUT
@@ -89,11 +105,17 @@ def _cross_validation(matrix: Matrix, folds: int, seed: int, file_rows: int) -> 
     units, noun = (len(matrix), "rows") if matrix.groups is None else (len(np.unique(matrix.groups)), "groups")
     if folds > units:
         raise StudyError(f"{folds} folds need {folds} {noun}, but there are {units}. Use fewer folds.")
+    y, places = _dealt(matrix, folds, seed, file_rows)
+    fold: Array = assign_folds(y, folds, seed, matrix.groups)[places]
+    return fold
+
+
+def _dealt(matrix: Matrix, folds: int, seed: int, file_rows: int) -> tuple[Array, Array]:
+    """The classes of the rows that are dealt into folds, and where the matrix's rows stand among them."""
     if matrix.groups is None and file_rows > len(matrix):
         # WEKA deals out the rows without a class too, which shifts everyone else's fold.
         y = np.full(file_rows, -1)
         y[matrix.positions] = matrix.y
-        fold: Array = assign_folds(y, folds, seed)[matrix.positions]
-        if len(np.unique(fold)) == folds:
-            return fold
-    return assign_folds(matrix.y, folds, seed, matrix.groups)
+        if len(np.unique(assign_folds(y, folds, seed)[matrix.positions])) == folds:
+            return y, matrix.positions
+    return matrix.y, np.arange(len(matrix))
