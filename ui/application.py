@@ -37,7 +37,8 @@ class Application(QApplication):
 def run(first: Path | Sample | None) -> int:
     _log_to_file()
     qInstallMessageHandler(partial(_on_start_up_message, []))
-    app = Application(sys.argv[:1])
+    # macOS also sends each argument as a file to open, which Qt drops only if it was given that argument.
+    app = Application(sys.argv if sys.platform == "darwin" else sys.argv[:1])
     qInstallMessageHandler(lambda kind, context, message: LOG.warning("Qt: %s", message))
     app.setApplicationName("imbexplorer")
     app.setApplicationVersion(__version__)
@@ -83,7 +84,7 @@ def _on_start_up_message(earlier: list[str], kind: QtMsgType, context: QMessageL
     if kind != QtMsgType.QtFatalMsg:
         earlier.append(message)
         return
-    has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    has_display = sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     cause = " ".join(earlier[:2]) if has_display else "there is no display (DISPLAY is not set)."
     print(f"imbexplorer cannot open its window: {cause}", file=sys.stderr)
     print("The imbx command needs no display; see imbx --help.", file=sys.stderr, flush=True)

@@ -53,7 +53,7 @@ def freedesktop_files(command: list[str]) -> dict[str, bytes]:
     mime_info = f'<?xml version="1.0"?>\n<mime-info xmlns="{namespace}">\n{types}</mime-info>\n'
     lines = "".join(f"{key}={value}\n" for key, value in entry.items())
     return {
-        "applications/imbexplorer.workspace.desktop": f"[Desktop Entry]\n{lines}".encode(),
+        "applications/imbexplorer.desktop": f"[Desktop Entry]\n{lines}".encode(),
         "mime/packages/imbexplorer.xml": mime_info.encode(),
         "icons/hicolor/scalable/apps/imbexplorer.svg": icon(".svg").read_bytes(),
         "icons/hicolor/512x512/apps/imbexplorer.png": icon(".png").read_bytes(),
@@ -87,7 +87,7 @@ def _entry() -> Path:
     home = Path.home()
     programs = Path(os.environ.get("APPDATA", home), "Microsoft", "Windows", "Start Menu", "Programs")
     places = {"win32": programs / "imbexplorer.lnk", "darwin": home / "Applications" / "imbexplorer launcher.app"}
-    return places.get(sys.platform, platformdirs.user_data_path() / "applications" / "imbexplorer.workspace.desktop")
+    return places.get(sys.platform, platformdirs.user_data_path() / "applications" / "imbexplorer.desktop")
 
 
 def _command() -> list[str]:

@@ -65,7 +65,8 @@ def test_the_menu_entry_is_added_and_removed(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr(sys, "executable", "/my apps/100% é/python")
     entry = configparser.ConfigParser(interpolation=None)
-    entry.read(desktop.add_menu_entry(), "utf-8")
+    assert desktop.add_menu_entry() == tmp_path / "applications/imbexplorer.desktop"  # The name that the window gives.
+    entry.read(tmp_path / "applications/imbexplorer.desktop", "utf-8")
     assert entry["Desktop Entry"]["Exec"] == '"/my apps/100%% é/python" "-P" "-m" "imbexplorer.ui.app" %f'
     globs = ElementTree.parse(tmp_path / "mime/packages/imbexplorer.xml").findall(".//{*}glob")
     assert [glob.get("pattern") for glob in globs] == ["*.arff", "*.imbx", "*.imbm"]
