@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from ..core.errors import ImbexplorerError
+from ..core.shell import unescape
 from ..study.executors.tasks import Failure
 
 INTERRUPTED = 130
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is otherwise in a legacy code page.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = parser().parse_args(arguments)
+        options = parser().parse_args([unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)])
         command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
         status: int = command.execute(options)
         sys.stdout.flush()

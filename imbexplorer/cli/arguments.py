@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from ..core.errors import ImbexplorerError
+from ..core.files import matching_files
 from ..core.options import Option
 from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
@@ -46,6 +47,18 @@ class _Edit(argparse.Action):
         namespace.edits = [*getattr(namespace, "edits", ()), (self.const, values)]
 
 
+class _Files(argparse.Action):
+    def __call__(self, parser: Any, namespace: argparse.Namespace, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [path for pattern in values for path in matching_files(pattern)])
+
+
+def _one_file(pattern: str) -> Path:
+    paths = matching_files(pattern)
+    if len(paths) > 1:
+        raise argparse.ArgumentTypeError(f"{pattern} matches {len(paths)} files, but one is needed")
+    return paths[0]
+
+
 def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="imbx", description="Find out which remedy for class imbalance really helps on your data.")
     top.add_argument("--version", action="version", version=f"imbx {__version__}")
@@ -59,12 +72,12 @@ def parser() -> argparse.ArgumentParser:
     _add_json(listing)
 
     info = command("info", "describe a data file and check its health")
-    info.add_argument("file", type=Path, metavar="FILE")
+    info.add_argument("file", type=_one_file, metavar="FILE")
     _add_json(info)
     _add_data(info)
 
     resample = command("resample", "save a resampled copy of a data file", _SPECS)
-    resample.add_argument("file", type=Path, metavar="FILE")
+    resample.add_argument("file", type=_one_file, metavar="FILE")
     resample.add_argument("-r", "--remedy", required=True, metavar="SPEC")
     _add_output(resample)
     resample.add_argument("--shuffle", action="store_true", help="save the rows in random order")
@@ -75,19 +88,19 @@ def parser() -> argparse.ArgumentParser:
     _add_run(command("run", "evaluate remedies with classifiers, or rerun a project", _SPECS))
 
     train = command("train", "train on all rows of a file, and save the model", _SPECS)
-    train.add_argument("file", type=Path, metavar="FILE", help="a data file, or a project")
+    train.add_argument("file", type=_one_file, metavar="FILE", help="a data file, or a project")
     _add_output(train, "the model file, ending in .imbm")
     _add_training(train)
 
     predict = command("predict", "label the rows of a file with a saved model, or train one first", _SPECS)
-    predict.add_argument("source", type=Path, metavar="MODEL|TRAIN", help="a .imbm file, or data to train on")
-    predict.add_argument("new", type=Path, metavar="NEW")
+    predict.add_argument("source", type=_one_file, metavar="MODEL|TRAIN", help="a .imbm file, or data to train on")
+    predict.add_argument("new", type=_one_file, metavar="NEW")
     _add_output(predict)
     predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
     _add_training(predict)
 
     show = command("show", "print a saved model as text")
-    show.add_argument("model", type=Path, metavar="MODEL")
+    show.add_argument("model", type=_one_file, metavar="MODEL")
 
     menu = command("menu-entry", "add imbexplorer to the desktop's application menu")
     menu.add_argument("--remove", action="store_true", help="take it out again")
@@ -99,7 +112,9 @@ def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def _add_run(run: argparse.ArgumentParser) -> None:
-    run.add_argument("files", nargs="+", type=Path, metavar="FILE", help="data files, folders of them, or a project")
+    run.add_argument(
+        "files", nargs="+", action=_Files, metavar="FILE", help="data files, folders of them, or a project"
+    )
     run.add_argument("-r", "--remedy", dest="remedies", action="append", metavar="SPEC", help="default: none")
     defaults = "default: knn, mlp, naive-bayes, svm and tree"
     run.add_argument("-c", "--classifier", dest="classifiers", action="append", metavar="SPEC", help=defaults)
@@ -107,7 +122,7 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     _add_fitting(run)
     test = run.add_argument_group("test options")
     _add_options(test, (setting for setting in SETTINGS.values() if setting.scope != "fitting"))
-    test.add_argument("--test", type=Path, metavar="FILE", help="test on this file instead")
+    test.add_argument("--test", type=_one_file, metavar="FILE", help="test on this file instead")
     test.add_argument("--group", metavar="NAME", help="keep rows with the same value of NAME on one side")
     output = run.add_argument_group("output")
     _add_json(output)

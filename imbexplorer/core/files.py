@@ -1,5 +1,6 @@
-"""Writing a file whole or not at all, and telling files apart."""
+"""Writing a file whole or not at all, finding files, and telling them apart."""
 
+import glob
 import hashlib
 import os
 import shutil
@@ -12,12 +13,15 @@ from typing import BinaryIO
 
 from .errors import DataError
 
+_SHARING_VIOLATION = 32  # Windows' code for a file that another program holds open.
+_HELD_OPEN = "it is open in another program, such as Excel. Close it there and try again"
+
 
 @contextmanager
 def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
     """Yield a stream whose content replaces `path` only if the block ends without an error."""
     target = Path(os.path.realpath(path))
-    partial = target.with_name(f".{uuid.uuid4().hex[:12]}.imbx-partial")
+    partial = _partial_path(target.parent)
     try:
         if target.exists() and not os.access(target, os.W_OK):  # Replacing a file would ignore its protection.
             raise DataError(f"Cannot write {path}: it is read-only.")
@@ -30,10 +34,51 @@ def atomic_write(path: str | Path) -> Iterator[BinaryIO]:
                 shutil.copymode(target, partial)
         os.replace(partial, target)
     except OSError as error:
-        raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise DataError(f"Cannot write {path}: {failure_reason(error, target)}.") from error
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def why_unwritable(path: Path) -> str | None:
+    """What would stop `atomic_write`. It tries the folder, since Windows calls every folder writable."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        return "it is a folder"
+    if not target.parent.is_dir():
+        return "its folder does not exist"
+    trial = _partial_path(target.parent)
+    try:
+        trial.touch()
+        trial.unlink()
+    except PermissionError:
+        return "its folder is read-only"
+    except OSError as error:
+        return error.strerror
+    if target.exists() and not os.access(target, os.W_OK):
+        return "it is read-only"
+    return _HELD_OPEN if _is_held_open(target) else None
+
+
+def failure_reason(error: OSError, path: Path) -> str:
+    """Why `path` could not be read or written. Of a file that Excel holds, Windows says only that access is denied."""
+    if isinstance(error, PermissionError) and _is_held_open(path):
+        return _HELD_OPEN
+    return error.strerror or str(error)
+
+
+def _is_held_open(path: Path) -> bool:
+    if os.name != "nt" or not os.path.isfile(path):
+        return False
+    try:
+        os.rename(path, path)  # Changes nothing, and unlike `open` it gives Windows' own code.
+    except OSError as error:
+        return getattr(error, "winerror", None) == _SHARING_VIOLATION
+    return False
+
+
+def _partial_path(folder: Path) -> Path:
+    return folder / f".{uuid.uuid4().hex[:12]}.imbx-partial"
 
 
 @contextmanager
@@ -51,6 +96,17 @@ def _new_file(path: Path) -> Iterator[int]:
             os.link(f"/proc/self/fd/{descriptor}", path, src_dir_fd=descriptor)
     finally:
         os.close(descriptor)
+
+
+def matching_files(pattern: str) -> list[Path]:
+    """Expand * and ?, which the shells of Windows leave to the program. Any other name stands for itself."""
+    if os.path.exists(pattern) or not {"*", "?"} & set(pattern):
+        return [Path(pattern)]
+    found = map(Path, glob.glob(pattern.replace("[", "[[]")))
+    paths = sorted((path for path in found if not path.name.startswith("~$")), key=str)  # ~$ marks Excel's lock files.
+    if not paths:
+        raise DataError(f"No file matches {pattern}.")
+    return paths
 
 
 def file_digest(path: Path) -> str | None:

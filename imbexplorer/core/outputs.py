@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from .errors import DataError
-from .files import atomic_write, file_digest, same_file
+from .files import atomic_write, file_digest, same_file, why_unwritable
 from .folders import user_folder
 
 OutputKind = Literal["results", "predictions", "labelled rows", "resampled data", "data", "model"]
@@ -30,18 +30,10 @@ class Output:
     switch: str = "overwrite=True"  # How this user sets `overwrite`.
 
     def check(self) -> None:
-        path = self.path
-        if path.is_dir():
-            raise DataError(f"Cannot save {path}: it is a folder.")
-        if not os.access(path.absolute().parent, os.W_OK):
-            problem = "is read-only" if path.parent.is_dir() else "does not exist"
-            raise DataError(f"Cannot save {path}: its folder {problem}.")
-        if not path.exists():
-            return
-        if not os.access(path, os.W_OK):
-            raise DataError(f"Cannot save {path}: it is read-only.")
-        if not self.overwrite and (reason := self._why_keep()):
-            raise DataError(f"{path} {reason}. Choose another name, or add {self.switch} to replace it.")
+        if problem := why_unwritable(self.path):
+            raise DataError(f"Cannot save {self.path}: {problem}.")
+        if self.path.exists() and not self.overwrite and (reason := self._why_keep()):
+            raise DataError(f"{self.path} {reason}. Choose another name, or add {self.switch} to replace it.")
 
     def write(self, save: Callable[[Path], object]) -> None:
         """Call `save(path)`, and remember the file as ours."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import StudyError
-from ..core.shell import quote
+from ..core.shell import quote, quote_anywhere
 from ..data.dataset import Dataset, Source
 from ..data.formats import READ_OPTIONS
 from ..data.removed import shareable_edits
@@ -18,7 +18,7 @@ from ..study.study import SETTINGS, Study
 def as_command(study: Study, *, shareable: bool = False) -> str:
     """One `imbx run` for all data sets, or one for each where they were read or edited differently.
 
-    A `shareable` command names no folder of this machine, and quotes no value that the edits removed.
+    A `shareable` command suits every shell, names no folder of this machine, and quotes no value that edits removed.
     """
     _check_nameable(study)
     paths = _short_paths(study) if shareable else _full_paths(study)
@@ -31,7 +31,7 @@ def as_command(study: Study, *, shareable: bool = False) -> str:
     for name, value in _settings(study, paths).items():
         shared += _flag(name, json.dumps(value) if isinstance(value, dict) else value)
     commands = (["imbx", "run", *files, *flags, *shared] for flags, files in by_treatment.items())
-    return "\n".join(" ".join(map(quote, words)) for words in commands)
+    return "\n".join(" ".join(map(quote_anywhere if shareable else quote, words)) for words in commands)
 
 
 def as_python(study: Study) -> str:

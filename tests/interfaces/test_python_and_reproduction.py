@@ -9,7 +9,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import imbexplorer as imb
-from imbexplorer.core.shell import quote
 from imbexplorer.reports.reproduce import as_command, as_python
 from support import synthetic
 
@@ -51,14 +50,15 @@ def test_predict_repeats_column_edits_and_never_replaces_a_column():
         {"test": "it's new.csv"},
     ],
 )
-def test_the_copied_command_and_script_give_the_same_numbers(imbx, settings):
+@pytest.mark.parametrize("shareable", [False, True])
+def test_the_copied_command_and_script_give_the_same_numbers(imbx, settings, shareable):
     imb.save(synthetic(nominal=1, labels=["-a $(b)", "it's"]), "it's here.csv")
     imb.save(synthetic(nominal=1, labels=["-a $(b)", "it's"], seed=1), "it's new.csv")
     edits = ["drop:names=x0", 'rename:name=x1,to="two words; `x`"', "subsample:percent=80"]
     data = imb.load("it's here.csv", edits=edits, missing="-1", header=1, keep_case=True)
     results = imb.run(data, ["none", "smote:percent=[50,100]"], "tree", **settings)
     expected = imb.scores(results)
-    program, *arguments = shlex.split(as_command(results.study))
+    program, *arguments = shlex.split(as_command(results.study, shareable=shareable))
     imbx(*arguments, "-o", "again.imbx")
     assert program == "imbx"
     assert imb.scores(imb.open_results("again.imbx")).equals(expected)
@@ -70,8 +70,3 @@ def test_the_copied_command_and_script_give_the_same_numbers(imbx, settings):
 def test_differently_edited_data_sets_get_a_command_each(imbx):
     results = imb.run([Path("data.csv"), imb.load("data.csv", edits="drop:names=x0")], classifiers="zero-r")
     assert ["--edit" in line for line in as_command(results.study).splitlines()] == [False, True]
-
-
-def test_powershell_quoting():
-    words = ["--seed", "smote:k=3,percent=200", "it's $x’"]
-    assert [quote(word, powershell=True) for word in words] == ["--seed", "'smote:k=3,percent=200'", "'it''s $x’’'"]
