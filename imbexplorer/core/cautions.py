@@ -12,6 +12,7 @@ class Caution:
     fix: str | None = None  # An edit's spec.
     without: str | None = None  # Or else the study's option to leave out, by its keyword.
     fix_title: str = ""
+    suspected: bool = False  # Sound data can look like this too, so the user may vouch for it.
 
     def __str__(self) -> str:
         return f"Caution: {self.text}"

@@ -62,7 +62,8 @@ class Study:
         "label",
         None,
         "Class of interest",
-        "The class whose recall and precision lead. If not set, the smallest that has a row for every fold.",
+        "The class whose recall and precision lead. If not set, the smallest that has a row for every fold. If set "
+        "among several classes, the verdict goes by it.",
         scope="fitting",
     ).field()
     costs: Costs | None = Setting(
@@ -90,6 +91,27 @@ class Study:
         "Also resample before the split, as many papers do, to see how far that flatters.",
         scope="testing",
         changes_scores=False,
+    ).field()
+    t_test: bool = Setting(
+        "t_test",
+        "bool",
+        False,
+        "Use WEKA's corrected t-test",
+        "Compare remedies by the corrected t-test on the folds, as WEKA's Experimenter does. On small data it misses "
+        "most real gains.",
+        scope="cv",
+        changes_scores=False,
+    ).field()
+    vouch: bool = Setting(
+        "vouch",
+        "bool",
+        False,
+        "Vouch for the data",
+        "Give a verdict although an attribute seems to give the class away, or the rows look resampled: you know that "
+        "they are sound. The results stay marked.",
+        scope="testing",
+        changes_scores=False,
+        reported="The data was declared sound, against any sign of a leaked class or of earlier resampling.",
     ).field()
     # By text. Given for what no text can name, such as a user's own estimator; the rest are filled in.
     remedy_methods: Mapping[str, Method] = field(default_factory=dict, compare=False, repr=False)

@@ -30,7 +30,7 @@ def resampling_caution(dataset: Dataset) -> Caution | None:
             "have been oversampled. Models are then tested on mixtures of their training rows, and the scores are "
             "optimistic. Use the original rows, and let the study resample inside the folds."
         )
-        return Caution(text, RESAMPLED.mark, optimistic=True, meaningless=True)
+        return Caution(text, RESAMPLED.mark, optimistic=True, meaningless=True, suspected=True)
     copies = grouping(dataset).copies
     if copies is not None and copies.oversampled is not None:
         text = (
@@ -112,4 +112,5 @@ def _giveaway_caution(dataset: Dataset) -> Caution | None:
         meaningless=True,
         fix=edit_text("drop", names=names) if removable else None,
         fix_title="Remove it" if one else "Remove them",
+        suspected=True,
     )
