@@ -1,4 +1,4 @@
-"""Run, test or build imbexplorer from a checkout. Needs only Python 3.11 or newer.
+"""Run, test or build imbexplorer from a checkout. Needs only Python 3.11 to 3.14.
 
   run [FILE]    open the window; with no display, print Study A
   imbx ...      the command line
@@ -13,10 +13,12 @@ Each first makes or updates the environment in .venv.
 import ctypes
 import hashlib
 import os
+import platform
 import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,8 +50,8 @@ STUDY_A = ["-r", "none", "-r", "spread:ratio=1", "-r", "smote:percent=200"]
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036  This script is what an older Python would meet first.
-        sys.exit(f"imbexplorer needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
+    if needed := other_python_needed():
+        sys.exit(f"imbexplorer needs {needed}; this is {sys.version.split()[0]} for {sysconfig.get_platform()}.")
     command, *rest = arguments or [""]
     extras = {"run": "", "imbx": "", "benchmark": "", "test": "test", "check": "test", "build": "app"}
     if command not in extras:
@@ -71,6 +73,14 @@ def main(arguments: list[str]) -> int:
         checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
         return max([call(*check) for check in checks])
     return call("python", *(["-m", "benchmarks"] if command == "benchmark" else ["packaging/build_app.py"]), *rest)
+
+
+def other_python_needed() -> str:
+    """Where the libraries have no wheels, pip would try to compile them, and fail after a long time."""
+    if sysconfig.get_platform() in ("win32", "win-arm64"):
+        return "the x64 build of Python, which also runs on Windows 11 on Arm"
+    newest = 13 if (sys.platform, platform.machine()) == ("darwin", "x86_64") else 14
+    return "" if (3, 11) <= sys.version_info[:2] <= (3, newest) else f"Python 3.11 to 3.{newest} on this system"
 
 
 def ensure_environment(extra: str) -> None:

@@ -18,6 +18,15 @@ jobs:
           python-version: "3.11"
       - run: bash .ci/run
 
+  wheels:
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: pip install uv && python packaging/check_wheels.py
+
   app:
     strategy:
       fail-fast: false
@@ -43,6 +52,7 @@ jobs:
         if: runner.os == 'Windows'
         run: |
           Start-Process (Get-Item dist/*-setup.exe) -Wait -ArgumentList '/VERYSILENT', "/DIR=$env:RUNNER_TEMP\app"
+          if ([Environment]::GetEnvironmentVariable('Path', 'User').Split(';') -notcontains "$env:RUNNER_TEMP\app") { throw 'imbx is not on the path' }
           python packaging/smoke_test.py "$env:RUNNER_TEMP\app"
       - name: Smoke-test on macOS
         if: runner.os == 'macOS'
