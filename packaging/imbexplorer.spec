@@ -12,8 +12,10 @@ from imbexplorer.study.executors.machine import library_versions
 
 site = Path(SPECPATH).parent / "build" / "site"
 own = [path.relative_to(site) for path in (site / "imbexplorer").rglob("*") if path.is_file()]
-# Commands, tabs and remedies are imported late or by name, so every module is listed.
-modules = [".".join(path.with_suffix("").parts).removesuffix(".__init__") for path in own if path.suffix == ".py"]
+sources = {".".join(path.with_suffix("").parts).removesuffix(".__init__"): site / path for path in own if path.suffix == ".py"}
+compiled = [name for name, path in sources.items() if b"compiling import" in path.read_bytes()]
+# The API, commands, tabs and remedies are imported late or by name, so every module is listed.
+modules = list(sources)
 modules += sorted({path.rpartition(".")[0] for path in CLASSIFIER_PATHS + SAMPLER_PATHS if path.startswith(("sklearn", "imblearn"))})
 data = [(site / path, path.parent) for path in own if path.suffix not in (".py", ".pyc")]
 data += [item for name in library_versions() if name != "imbexplorer" for item in copy_metadata(name)]
@@ -26,7 +28,7 @@ analysis = Analysis(
     datas=data,
     hiddenimports=modules,
     # numba files its cache under the source's path, which inside the archive would depend on the working folder.
-    module_collection_mode={"imbexplorer.classifiers.tree_loops": "py"},
+    module_collection_mode=dict.fromkeys(compiled, "py"),
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=[
         *(f"PySide6.Qt{name}" for name in unused_qt),
@@ -54,7 +56,7 @@ if sys.platform == "linux":  # System libraries that only the dropped plug-ins n
     loaded = {name for file in binaries if file not in system for name, _ in get_imports(file[1])}
     binaries = [file for file in binaries if file not in system or file[0] in loaded]
 credits = site.parent / "THIRD-PARTY-NOTICES.txt"
-credits.write_text(notices([item[0] for item in analysis.pure], [Path(item[1]) for item in binaries if item[2] == "BINARY"]), "utf-8")
+credits.write_text(notices(Path(item[1]) for item in (*analysis.pure, *binaries, *analysis.datas) if item[1]), "utf-8")
 papers = [(path.name, str(path), "DATA") for path in (credits, site.parent.parent / "LICENSE")]
 
 archive = PYZ(analysis.pure)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     multiprocessing.freeze_support()
-    if Path(sys.executable).stem == "imbx":
+    if Path(sys.executable).stem.lower() == "imbx":
         from imbexplorer.cli import main
     else:
         from imbexplorer.ui.app import main

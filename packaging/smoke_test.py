@@ -34,12 +34,15 @@ def check_command_line(imbx: Path, data: Path) -> None:
     listed = run("list", "--json")
     run("run", data, "--folds", "2", "-c", "logistic", *(f"-r{entry['name']}" for entry in listed["remedies"]))
     run("run", data, "--folds", "2", *(f"-c{entry['name']}" for entry in listed["classifiers"]))
-    print("ok: every remedy and classifier")
+    run("run", data, "--folds", "2", "-r", "imblearn.over_sampling.SMOTENC", "-c", "sklearn.svm.SVC")
+    print("ok: every remedy and classifier, and classes of other libraries")
 
     for suffix in ("arff", "csv", "xlsx", "parquet", "csv.gz"):
         saved = data.with_name(f"resampled.{suffix}")
         run("resample", data, "-r", "smote:percent=200", "-o", saved)
         assert run("info", saved, "--json")["class_counts"] == {"high": 115, "low": 108}
+    old_excel = subprocess.run([imbx, "info", ROOT / "tests/data/cases/far-cell.xls"], capture_output=True, check=False)
+    assert b"unexpected error" not in old_excel.stderr, old_excel.stderr
     run("train", data, "-c", "forest", "-o", data.with_name("model.imbm"))
     run("predict", data.with_name("model.imbm"), data, "-o", data.with_name("labelled.xlsx"))
     print("ok: every data format, and a saved model")

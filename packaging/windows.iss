@@ -6,6 +6,7 @@ AppVersion={#Version}
 ArchitecturesAllowed=x64compatible
 ArchitecturesInstallIn64BitMode=x64compatible
 ChangesAssociations=yes
+ChangesEnvironment=yes
 DefaultDirName={autopf}\imbexplorer
 DisableProgramGroupPage=yes
 LicenseFile=..\LICENSE
@@ -15,6 +16,9 @@ PrivilegesRequired=lowest
 PrivilegesRequiredOverridesAllowed=dialog
 UninstallDisplayIcon={app}\imbexplorer.exe
 WizardStyle=modern
+
+[Tasks]
+Name: "path"; Description: "Make the imbx command available in new terminals"
 
 [InstallDelete]
 Type: filesandordirs; Name: "{app}\_internal"
@@ -35,3 +39,47 @@ Root: HKA; Subkey: "Software\Classes\imbexplorer.file\shell\open\command"; Value
 
 [Run]
 Filename: "{app}\imbexplorer.exe"; Description: "Open imbexplorer"; Flags: nowait postinstall skipifsilent
+
+[Code]
+// Puts the app's folder on the path once, or takes it off. The other entries stay as they are, unexpanded.
+procedure SetOnPath(Wanted: Boolean);
+var
+  Root, Start: Integer;
+  Key, Path, Entry: String;
+begin
+  Root := HKEY_CURRENT_USER;
+  Key := 'Environment';
+  if IsAdminInstallMode then
+  begin
+    Root := HKEY_LOCAL_MACHINE;
+    Key := 'SYSTEM\CurrentControlSet\Control\Session Manager\Environment';
+  end;
+  Path := '';
+  if RegValueExists(Root, Key, 'Path') then
+    if not RegQueryStringValue(Root, Key, 'Path', Path) then
+      Exit;
+  Entry := ';' + ExpandConstant('{app}');
+  Path := ';' + Path;
+  Start := Pos(Uppercase(Entry) + ';', Uppercase(Path) + ';');
+  if Wanted = (Start > 0) then
+    Exit;
+  if not Wanted then
+    Delete(Path, Start, Length(Entry))
+  else if Path = ';' then
+    Path := Entry
+  else
+    Path := Path + Entry;
+  RegWriteExpandStringValue(Root, Key, 'Path', Copy(Path, 2, Length(Path)));
+end;
+
+procedure CurStepChanged(Step: TSetupStep);
+begin
+  if Step = ssPostInstall then
+    SetOnPath(WizardIsTaskSelected('path'));
+end;
+
+procedure CurUninstallStepChanged(Step: TUninstallStep);
+begin
+  if Step = usPostUninstall then
+    SetOnPath(False);
+end;
