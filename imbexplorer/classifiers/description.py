@@ -28,9 +28,11 @@ def is_date(encoding: Encoding, column: int) -> bool:
 def value_text(encoding: Encoding, column: int, scaled: float) -> str:
     """A scaled value of a numeric attribute, as the data would write it."""
     value = scaled * encoding.scale[column] + encoding.centre[column]
-    if is_date(encoding, column):
-        return f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=value):%Y-%m-%d %H:%M}"
-    return significant(value)
+    return date_text(value) if is_date(encoding, column) else significant(value)
+
+
+def date_text(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds):%Y-%m-%d %H:%M}"
 
 
 def class_names(encoding: Encoding, classes: Iterable[int]) -> list[str]:
