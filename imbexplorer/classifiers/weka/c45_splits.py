@@ -80,7 +80,8 @@ def _numeric_test(
                 after -= _bits(below[label], known_bits) + _bits(above[label], known_bits)
             if (before - after) / total > best_gain + _NOISE:
                 best, best_gain, best_weight = place, (before - after) / total, weight
-    if best < 0 or (gain := best_gain - math.log2(cuts) / total) < _NOISE:
+    gain = best_gain - math.log2(max(cuts, 1)) / total
+    if gain < _NOISE:
         return _NO_TEST
     low, high = column[ordered[best]], column[ordered[best + 1]]
     branch_bits = _bits(best_weight, known_bits) + _bits(known - best_weight, known_bits)

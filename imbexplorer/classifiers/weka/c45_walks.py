@@ -120,7 +120,8 @@ def prune(
         as_tree, largest, most = 0.0, first, 0.0
         for child in range(first, first + branches):
             as_tree += expected[child]
-            if (weight := counts[child].sum()) > most - _NOISE:
+            weight = counts[child].sum()
+            if weight > most - _NOISE:
                 largest, most = child, weight
         as_branch = 0.0 if raising else math.inf
         trial = [(largest, rows, held)]
