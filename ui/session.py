@@ -164,7 +164,7 @@ class Session(QObject):
     def add_remedy(self, spec: str) -> None:
         """Tick `spec` in the study's list, `draft.remedies.chosen`. Raises SpecError if it is not valid."""
         self.change(remedies=self.draft.remedies.adding(spec))
-        self.log(f"Added {spec} to the study.")
+        self.log(f"Added {self.draft.remedies.title(spec)} to the study.")
 
     def remove_remedy(self, spec: str) -> None:
         self.change(remedies=self.draft.remedies.removing(spec))
@@ -173,6 +173,10 @@ class Session(QObject):
         if key != self._selected:
             self._selected = key
             self.selection_changed.emit()
+
+    def forget_selection(self) -> None:
+        """So that a new run opens on the cell that its verdict recommends."""
+        self._selected = self._suggested = None
 
     def suggest(self, key: CellKey) -> None:
         """The cell to show while the user has selected none."""

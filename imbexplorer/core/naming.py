@@ -48,16 +48,16 @@ def in_sentence(title: str) -> str:
 def _step_name(step: Step[Any], varied: Set[tuple[str, str]]) -> Name:
     entry = step.entry
     options = [o for o in entry.options if (entry.name, o.name) in varied and step.values[o.name] is not None]
-    amounts = "".join(f" {o.suffix.format(o.format(step.values[o.name]))}" for o in options if o.suffix)
-    details = ", ".join(_option_text(o, step.values[o.name]) for o in options if not o.suffix)
+    amounts = "".join(f" {option_text(o, step.values[o.name])}" for o in options if o.suffix)
+    details = ", ".join(option_text(o, step.values[o.name]) for o in options if not o.suffix)
     ending = amounts + (f" ({details})" if details else "")
     title = entry.short_title or entry.title
     return Name(title + ending, (title if entry.proper_name else in_sentence(title)) + ending)
 
 
-def _option_text(option: Option, value: Any) -> str:
-    if option.reads:
-        return option.reads.format(option.format(value))
+def option_text(option: Option, value: Any) -> str:
+    if option.suffix or option.reads:
+        return (option.suffix or option.reads).format(option.format(value))
     match option.kind:
         case "literal":
             return f"{option.name} = {option.format(value)}"

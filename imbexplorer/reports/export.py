@@ -45,7 +45,9 @@ def clipboard(table: Table) -> tuple[str, str]:
     """The table as it reads, with its headers: tab-separated text and HTML."""
     rows = [[Field.label(one_line(field.full_text)) for field in row] for row in table.rows]
     text = io.BytesIO()
-    write_csv(replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(), text, separator="\t")
+    write_csv(
+        replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(named=True), text, separator="\t"
+    )
     return text.getvalue().decode(), clipboard_html(table)
 
 
@@ -113,7 +115,7 @@ def export(results: Results, path: str | Path) -> None:
 
 def _write_workbook(tables: Sequence[tuple[str, Table]], stream: BinaryIO) -> None:
     """A sheet for each table, holding nothing but the table; titles and notes go on a last sheet."""
-    sheets = {f"{number} {name}": table.frame() for number, (name, table) in enumerate(tables, 1)}
+    sheets = {f"{number} {name}": table.frame(named=True) for number, (name, table) in enumerate(tables, 1)}
     notes = [(n, table.title, note) for n, (_, table) in enumerate(tables, 1) for note in table.notes or [""]]
     write_xlsx(sheets | {"Notes": pd.DataFrame(notes, columns=["Sheet", "Table", "Note"])}, stream, decimals=3)
 

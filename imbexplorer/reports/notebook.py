@@ -21,7 +21,7 @@ class ShownResults(Results):
         return cls(**{field.name: getattr(results, field.name) for field in fields(results)})
 
     def __repr__(self) -> str:
-        return f"<Results: {counted(len(self.cells), 'cell')} on {listed(list(self.study.by_name))}>"
+        return f"<Results: {counted(len(self.cells), 'result')} on {listed(list(self.study.by_name))}>"
 
     def _repr_html_(self) -> str:
         several = len(self.study.datasets) > 1

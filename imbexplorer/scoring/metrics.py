@@ -179,7 +179,7 @@ METRICS: dict[str, Metric] = {
         ),
         DecisionMetric(
             name="class_mcc",
-            title="Class MCC",
+            title="One-vs-rest MCC",
             help="MCC of this class against all the others together.",
             value=_class_mcc,
             per_class=True,

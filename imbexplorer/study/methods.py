@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.errors import StudyError
-from ..core.naming import Name, name_of, names_of
-from ..core.specs import Capability, Catalogue, Spec, step_text, value_text
+from ..core.naming import Name, name_of, names_of, option_text
+from ..core.specs import Capability, Catalogue, Spec
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS
@@ -28,7 +28,7 @@ class Method:
     costs: tuple[Costs, ...] = ()  # Those that its steps were given.
     departures: tuple[str, ...] = ()  # A sentence for each step that differs from its paper.
     spec: Spec[Any] | None = field(default=None, compare=False, repr=False)
-    without_amount: str = ""  # Its text without the options that say how much to resample.
+    without_amount: str = ""  # Its name without the options that say how much to resample.
     amount: str = ""  # Those options.
 
     @classmethod
@@ -65,11 +65,10 @@ class Method:
 def _split_amount(spec: Spec[Any]) -> tuple[str, str]:
     steps, amounts = [], []
     for step in spec.steps:
-        changed = [option for option in step.entry.options if step.values[option.name] != option.default]
-        texts = {option.name: value_text(option, step.values[option.name]) for option in changed}
-        amounts += [f"{name}={texts.pop(name)}" for name in _AMOUNT_OPTIONS if name in texts]
-        steps.append(step_text(step.entry, texts))
-    return "+".join(steps), ", ".join(amounts)
+        given = [o for o in step.entry.options if o.name in _AMOUNT_OPTIONS and step.values[o.name] != o.default]
+        amounts += [option_text(option, step.values[option.name]) for option in given]
+        steps.append(replace(step, values={**step.values, **{option.name: option.default for option in given}}))
+    return name_of(Spec(tuple(steps), "")).title, ", ".join(amounts)
 
 
 def methods_named(texts: Iterable[str], catalogue: Catalogue[Any], known: Mapping[str, Method]) -> dict[str, Method]:

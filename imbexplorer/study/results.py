@@ -149,6 +149,3 @@ def cell_phrase(cell: Cell) -> str:
 def classifier_key(classifier: str | None) -> str:
     """What stands in a key column of JSON or CSV."""
     return "(own learner)" if classifier is None else classifier
-
-
-classifier_name = classifier_key

@@ -34,6 +34,7 @@ class Draft:
     test: Dataset | None = None
     more_data: tuple[Dataset, ...] = ()  # Studied beside the open data set.
     settings: Mapping[str, Any] = field(default_factory=_FIRST_OFFERED.copy)
+    names: Mapping[str, str] = field(default_factory=dict)  # The user's own for methods, by spec text.
 
     @classmethod
     def of(cls, study: Study) -> Draft:
@@ -45,6 +46,7 @@ class Draft:
             method=study.protocol.kind,
             test=study.protocol.test,
             more_data=study.datasets[1:],
+            names=study.names,
             **{name: value for name, value in study.settings.items() if value is not None},
         )
 
@@ -87,6 +89,7 @@ class Draft:
             datasets=(dataset, *self.more_data),
             remedies=self.remedies.chosen,
             classifiers=self.classifiers.chosen,
+            names=self.names,
         )
 
     def quickened(self, slow: Sequence[Slow]) -> Draft:
@@ -109,7 +112,7 @@ class Draft:
         """All but the data sets."""
         lists = {"remedies": self.remedies, "classifiers": self.classifiers}
         ticks = {name: {"listed": choices.listed, "chosen": choices.chosen} for name, choices in lists.items()}
-        return {"method": self.method, **self.settings, **ticks}
+        return {"method": self.method, **self.settings, **ticks, "names": self.names}
 
     def with_json(self, saved: Mapping[str, Any]) -> Draft:
         """Raises SpecError, or an error of a built-in type, if `saved` is not what `to_json` gives."""
@@ -124,6 +127,7 @@ class Draft:
             **{option.name: option.checked(saved[option.name]) for option in given},
             remedies=choices(self.remedies, saved["remedies"]),
             classifiers=choices(self.classifiers, saved["classifiers"]),
+            names={text: str(name) for text, name in saved.get("names", {}).items()},
         )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -50,7 +50,11 @@ class Run:
     @property
     def description(self) -> str:
         study = self.results.study
-        lists = {"Remedies": study.remedies, "Classifiers": study.classifiers, "Edits": study.datasets[0].edits}
+        lists = {
+            "Remedies": [study.name_of(text).title for text in study.remedies],
+            "Classifiers": [study.name_of(text).title for text in study.classifiers],
+            "Edits": list(study.datasets[0].edits),
+        }
         return "\n".join([self.heading, *(f"{name}: {listed(specs, 8)}" for name, specs in lists.items() if specs)])
 
     def without_removed(self, current: Dataset) -> Run | None:
@@ -211,6 +215,27 @@ class Workspace:
         return self._keeping(
             [run for run in earlier if not last.continues(run)] + [last] if last.results.cells else earlier
         )
+
+    def renaming(self, names: Mapping[str, str]) -> Workspace:
+        """With the user's names for methods of the run on view, there and in the runs to come."""
+        runs = list(self.runs)
+        results = runs[self.shown].results.renamed(names)
+        runs[self.shown] = replace(runs[self.shown], results=results)
+        taken = results.study.names
+        kept = {
+            text: name for text, name in self.draft.names.items() if text not in names and name not in taken.values()
+        }
+        return replace(self, runs=tuple(runs), draft=replace(self.draft, names=kept | dict(taken)))
+
+    @property
+    def set_up_differs(self) -> bool:
+        """Whether Start would now give other results than those on view."""
+        if self.results is None:
+            return False
+        try:
+            return self.draft.study(self.dataset) != self.results.study
+        except ImbexplorerError:
+            return False
 
     def without_run(self, place: int) -> Workspace:
         return self._keeping([*self.runs[:place], *self.runs[place + 1 :]])

@@ -60,10 +60,10 @@ def test_leaky_bars_and_fields_are_named(awkward):
 def test_curves_are_scikit_learns_with_their_guides(course):
     cell = course.cells[0]
     actual, scores = cell.holdout.actual, cell.scores[0, :, 1]
-    curve, chance = curves.roc_figure([cell]).axes[0].lines
+    curve, chance = curves.roc_figure(course.study, [cell]).axes[0].lines
     assert np.allclose(curve.get_data(), metrics.roc_curve(actual, scores, drop_intermediate=False)[:2])
     assert np.array_equal(chance.get_data(), [[0, 1], [0, 1]])
-    curve, prevalence = curves.precision_recall_figure([cell]).axes[0].lines
+    curve, prevalence = curves.precision_recall_figure(course.study, [cell]).axes[0].lines
     area = np.diff(curve.get_xdata()) @ curve.get_ydata()[1:]
     assert area == pytest.approx(metrics.average_precision_score(actual, scores))
     assert prevalence.get_ydata() == pytest.approx([36 / 151] * 2)
@@ -91,7 +91,10 @@ def test_thinning_keeps_small_classes_whole():
     assert np.bincount(y[sampled_positions(y, 5000)]).tolist() == [2255, 490, 0, 2255]
     assert len(sampled_positions(np.full(5, -1), 10)) == 0
     figure = scatter.scatter_figure(Cloud.of(synthetic((9000, 50))), "x0", "x1")
-    assert [len(line.get_xdata()) for line in figure.axes[0].lines] == [4950, 50] and "5,000 of 9,050" in texts(figure)
+    assert sorted(np.unique(figure.axes[0].collections[0].get_facecolors(), axis=0, return_counts=True)[1]) == [
+        50,
+        4950,
+    ] and "5,000 of 9,050" in texts(figure)
 
 
 def test_the_cloud_marks_misclassified_and_synthetic_rows(course):
@@ -125,4 +128,4 @@ def test_stored_amounts_are_drawn_without_parsing_a_spec(tmp_path, monkeypatch):
     monkeypatch.delattr(Catalogue, "fields")
     figure = built(VIEWS["amount"], results, LIGHT)
     assert len([axes for axes in figure.axes if axes.lines]) == 2
-    assert "smote:k=3" in texts(figure) and "percent=200" in texts(figure)
+    assert "SMOTE (k = 3)" in texts(figure) and "200%" in texts(figure)

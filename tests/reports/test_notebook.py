@@ -20,7 +20,7 @@ def results():
 def test_results_show_the_verdict_and_the_table(results):
     page = results._repr_html_()
     assert imb.verdict(results) in unescape(page).replace("</strong>", "") and "<table" in page and "smote" in page
-    assert repr(results) == "<Results: 4 cells on synthetic>"
+    assert repr(results) == "<Results: 4 results on synthetic>"
 
 
 def test_cautions_lead_and_failures_show():
@@ -44,7 +44,7 @@ def test_every_figure_can_be_named(name, results, several):
 
 def test_a_figure_follows_its_choices_and_displays(results):
     figure = imb.figure(results, "confusion", remedy="smote", classifier="tree")
-    assert "tree with smote" in figure.get_label() and figure._repr_png_().startswith(b"\x89PNG")
+    assert "Decision tree with SMOTE" in figure.get_label() and figure._repr_png_().startswith(b"\x89PNG")
     assert "macro" in imb.figure(results, "bars", metric="f1", label="macro").get_label()
 
 
@@ -53,7 +53,7 @@ def test_a_figure_follows_its_choices_and_displays(results):
     [
         ({"name": "rocs"}, "Did you mean 'roc'"),
         ({"name": "ranks"}, "this study has one"),
-        ({"name": "tree", "classifier": "logistic"}, "None of these cells"),
+        ({"name": "tree", "classifier": "logistic"}, "None of these results"),
         ({"remedy": "smot"}, "Did you mean 'smote'"),
         ({"name": "scatter", "x": "x9"}, "no attribute 'x9'"),
     ],

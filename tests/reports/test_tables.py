@@ -41,7 +41,7 @@ def test_counts_keep_their_zeros():
 def test_the_summary_leads_with_the_minority_and_equals_scikit_learn(course):
     table = tables.summary_table(course, full=True)
     assert table.columns[4] == "Recall (low)"
-    assert table.columns[table.columns.index("Accuracy") + 1] == "Always majority"
+    assert table.notes[0] == "Always predicting the largest class has an accuracy of 0.762."
     for cell, row in zip(course.cells, records(table), strict=True):
         actual, predicted = cell.holdout.actual, cell.predicted[0]
         assert row["F-measure (low)"] == pytest.approx(metrics.f1_score(actual, predicted))
@@ -81,7 +81,7 @@ def test_unfinished_and_failed_cells_keep_their_place(course):
     assert any("Out of memory." in note for note in table.notes)
     assert results_json(results)["results"][1]["error"] == "Out of memory."
     assert "Out of memory." in weka_text(results, results.cells[1])
-    assert tables.comparison_table(replace(course, cells=()), "f1").texts[0] == ["none", "…", "…", "…"]
+    assert tables.comparison_table(replace(course, cells=()), "f1").texts[0] == ["No remedy", "…", "…", "…"]
 
 
 def test_an_undefined_fold_value_has_no_mark_and_a_note(made_up):
@@ -183,7 +183,7 @@ def test_the_data_set_table_says_which_remedies_bring_their_own_learner():
     results = run_study(study, jobs=1)
     table = tables.datasets_table(results, "balanced_accuracy")
     assert table.values[0][2] == Measure().pooled(results.cells[2])
-    assert "Not so for balanced-forest:trees=3" in table.notes[1]
+    assert "Not so for balanced random forest (trees: 3)" in table.notes[1]
 
 
 def test_every_class_is_in_the_classifier_table_the_terminal_and_the_csv():

@@ -83,6 +83,11 @@ class User(QObject):
         for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + double]:
             click(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
 
+    def pick(self, menu_button, text):
+        """Open a button's menu and click an item."""
+        self.actions += 2
+        next(each for each in menu_button.menu().actions() if each.text().replace("&", "") == text).trigger()
+
     def tick(self, view, text):
         """Click the box of the list item with this text."""
         (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
@@ -226,5 +231,6 @@ def classify(window, user, data_file):
     remedies, classifiers = session.draft.remedies, session.draft.classifiers
     session.change(remedies=remedies.adding("random-under"), classifiers=classifiers.only(["naive-bayes", "logistic"]))
     window.show_tab("Classify")
+    window.tab("Classify").set_up.unfold.setChecked(True)
     user.settle()
     return window.tab("Classify")

@@ -46,6 +46,7 @@ def test_splitting_related_rows_is_marked_and_can_be_taken_back(classify, user, 
 
     session.tab_requested.emit("Classify")
     user.will_answer(tick)
+    classify.show_set_up()
     user.click(classify.options, "More options…")
     user.settle()
     start(classify, user)

@@ -12,6 +12,7 @@ from sklearn import metrics
 from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.data.samples import SAMPLES
 from imbexplorer.evaluation.measure import confusion
+from imbexplorer.evaluation.verdict import verdict
 from imbexplorer.remedies.presets import COMPARE
 from imbexplorer.study import estimates
 from imbexplorer.study.protocol import Protocol
@@ -67,7 +68,7 @@ def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table
     table = pd.read_excel(tmp_path / "table.xlsx", index_col=0, engine="openpyxl")
     for cell in results.cells:
         expected = metrics.balanced_accuracy_score(cell.holdout.actual, cell.predicted[0])
-        assert table.loc[cell.remedy, cell.classifier] == pytest.approx(expected)
+        assert table.loc[cell.remedy_name.title, cell.classifier_name.title] == pytest.approx(expected)
     cell = results.cell("smote:percent=200", "tree")
     positive = cell.holdout.positive
     assert (cell.counts_after[0, :, positive] == 3 * cell.counts_before[0, :, positive]).all()
@@ -102,7 +103,7 @@ def test_a_sample_gives_results_in_two_clicks(window, user):
     user.settle()
     assert user.actions == 2
     assert len(window.session.results.succeeded) == 15
-    assert "The best of 15 cells" in window.tab("Classify").overview.verdict.toPlainText()
+    assert verdict(window.session.results).headline in window.tab("Classify").overview.verdict.text()
 
 
 def test_the_window_computes_what_the_model_does(classify, user):
@@ -132,7 +133,7 @@ def test_a_test_file_is_asked_for_and_then_used(classify, user, tmp_path):
     synthetic((20, 10), labels=["high", "low"], nominal=1, seed=5).frame.to_csv(tmp_path / "test.csv", index=False)
     user.click(classify.options.methods["test"])
     user.settle()
-    assert not classify.start.isEnabled() and "test file" in classify.plan.text()
+    assert not classify.start.isEnabled() and "test file" in classify.set_up.plan.text()
     user.will_answer(tmp_path / "test.csv")
     user.click(classify.options, "Set…")
     assert confusion(run(user, classify).cells[0]).sum() == 30
@@ -161,6 +162,7 @@ def test_more_options_set_seed_groups_and_costs(classify, user):
     assert classify.overview.pane.table.title.startswith("Cost per row")
 
     user.will_answer(lambda dialog: (user.choose(dialog.group, "Automatic"), user.click(dialog.ok)))
+    user.click(classify, "‹ Set-up")
     user.click(classify.options, "More options…")
     user.wait_until(lambda: user.session.dataset.group_name is None)
     assert not user.session.dataset.attribute("x3").used
@@ -179,23 +181,25 @@ def test_a_list_of_values_gives_one_row_each_and_a_bad_value_cannot_be_accepted(
     set_options(user, view, "SMOTE", percent="100, 200")
     run(user, classify)
     names = [line[0] for line in classify.overview.pane.table.texts]
-    assert names == ["none", "random-under", "smote:percent=100", "smote:percent=200"]
+    assert names == ["No remedy", "Random undersampling", "SMOTE 100%", "SMOTE 200%"]
 
 
 def test_adding_a_classifier_computes_only_the_new_cells(classify, user):
     first = run(user, classify)
+    user.click(classify, "‹ Set-up")
     user.tick(classify.classifiers.list, "ZeroR (always the majority)")
     second = run(user, classify)
     assert len(second.cells) == 6 and all(cell in second.cells for cell in first.cells)
-    assert classify.result_list.tree.topLevelItemCount() == 1
+    assert classify.answer.runs.list.count() == 1
 
 
 def test_earlier_runs_stay_in_the_result_list(classify, user):
     first = run(user, classify)
     user.type(classify.options.folds, "3")
     assert run(user, classify) is not first
-    tree = classify.result_list.tree
-    user.click_item(tree, tree.indexFromItem(tree.topLevelItem(1).child(3)))
+    user.choose(classify.answer.runs.list, classify.answer.runs.list.itemText(1))
+    user.settle()
+    user.choose(classify.answer.result.list, "Logistic regression with random undersampling")
     user.settle()
     assert user.session.results is first and user.session.cell is first.cells[3]
     assert classify.overview.pane.table.notes[0].startswith("10-fold")
@@ -215,7 +219,7 @@ def test_picking_a_cell_shows_its_details_and_a_count_lists_its_rows(classify, u
     for page in range(1, 4):
         details.tabs.setCurrentIndex(page)
         user.settle()
-    assert details.per_class.table.values[0][:3] == ["low", 30, pytest.approx(expected[1, 1] / 30)]
+    assert [line[1] for line in details.per_class.table.values[:2]] == [30, pytest.approx(expected[1, 1] / 30)]
     assert details.folds.table.values[0] == [1, 27, 27, 81, 27, 12]
     assert "Confusion Matrix" in details.text.toPlainText()
 
@@ -234,10 +238,11 @@ def test_any_metric_of_any_class_and_the_layout_by_classifier(classify, user):
         expected = metrics.precision_score(cell.holdout.actual, cell.predicted[0], **how)
         assert overview.pane.table.values[0][1] == pytest.approx(expected)
     user.choose(overview.view, "One row per classifier")
-    user.choose(overview.remedy, "random-under")
+    user.choose(overview.remedy, "Random undersampling")
     user.settle()
-    assert overview.pane.table.title.startswith("random-under")
-    assert [line[0] for line in overview.pane.table.texts] == ["naive-bayes", "logistic"]
+    assert overview.pane.table.title.startswith("Random undersampling")
+    assert user.session.cell.remedy == "random-under"
+    assert [line[0] for line in overview.pane.table.texts] == ["Naive Bayes", "Logistic regression"]
 
 
 def test_the_leak_check_is_marked(classify, user):
@@ -249,7 +254,7 @@ def test_the_leak_check_is_marked(classify, user):
 def test_without_the_baseline_there_is_no_verdict(classify, user):
     user.tick(classify.remedies.list, "No remedy")
     run(user, classify)
-    assert classify.overview.verdict.toPlainText().startswith("No verdict. Add “No remedy”")
+    assert classify.overview.verdict.text().startswith("No verdict. Add “No remedy”")
 
 
 def test_compare_remedies_ticks_the_preset_and_starts(classify, user):
@@ -284,10 +289,10 @@ def test_results_of_earlier_data_say_so_until_the_edit_is_undone(window, classif
     run(user, classify)
     user.session.apply_edit(edit_text("drop", names=["x0"]))
     user.settle()
-    assert classify.stale.isVisible() and "6 attributes" in classify.stale.text()
+    assert classify.answer.stale.isVisible() and "6 attributes" in classify.answer.stale.text()
     window.undo.trigger()
     user.settle()
-    assert not classify.stale.isVisible()
+    assert not classify.answer.stale.isVisible()
 
 
 def test_every_export_and_copy(window, classify, user, tmp_path):
@@ -302,7 +307,7 @@ def test_every_export_and_copy(window, classify, user, tmp_path):
     assert len(pd.read_csv(tmp_path / "predictions.csv")) == 4 * 120
     copies = (*(command.trigger for command in window.study.copies), classify.overview.pane.copy_button.click)
     for copy, pattern in zip(
-        copies, (r"imbx run .*random-under", r"import imbexplorer", r"^Remedy\tnaive-bayes"), strict=True
+        copies, (r"imbx run .*random-under", r"import imbexplorer", r"^Remedy\tNaive Bayes"), strict=True
     ):
         copy()
         user.settle()
@@ -325,15 +330,21 @@ def test_predict_lists_new_rows_by_risk_and_saves_them(window, classify, user, t
     assert list(saved["predicted"]) == ["low" if score > 0.5 else "high" for score in saved["score:low"]]
 
 
-def test_enlarge_gives_a_part_the_whole_tab_while_there_are_results(classify, user, window):
+def test_the_answer_owns_the_tab_after_start_with_the_set_up_one_click_away(classify, user, window):
     def in_view():
         return [part.isVisible() for part in (classify.start, classify.overview, classify.details)]
 
+    assert in_view() == [True, False, False]
     run(user, classify)
-    user.click(classify.enlarge_table)
+    assert in_view() == [False, True, True]
+    user.click(classify, "‹ Set-up")
+    user.settle()
+    assert in_view() == [True, False, False]
+    user.click(classify, "Results ›")
+    user.click(classify, "Details")
     assert in_view() == [False, True, False]
-    user.click(classify.enlarge_table)
-    user.click(classify.enlarge_details)
+    user.click(classify, "Details")
+    user.click(classify, "Enlarge")
     assert in_view() == [False, False, True]
     user.load(synthetic(seed=1))
     assert go_to_classify(user, window).start.isVisible()

@@ -74,12 +74,12 @@ def test_ticked_runs_are_overlaid(tab, user):
     assert "Tick one or more" in tab.pane.empty.text()
     tab.runs.list.item(3).setCheckState(Qt.CheckState.Checked)
     user.settle()
-    assert len(tab.pane.figure.axes[0].lines) == 1 + 1 and "tree with smote" in words(tab)
+    assert len(tab.pane.figure.axes[0].lines) == 1 + 1 and "Decision tree with SMOTE" in words(tab)
 
 
 def test_clicking_a_count_lists_its_rows(tab, user, session, results):
     pick(user, tab, "Confusion matrix")
-    choose(user, tab.choosers.run, "logistic with smote")
+    choose(user, tab.choosers.run, "Logistic regression with SMOTE")
     assert session.cell is results.cell("smote", "logistic")
     QTest.mouseClick(tab.pane.picture, Qt.MouseButton.LeftButton, pos=tab.pointer.area((1, 2), (0, 1)).center())
     user.settle()
@@ -110,13 +110,13 @@ def test_dragging_the_threshold_changes_the_matrix_and_cost(tab, user, session):
 
 def test_figures_that_train_do_so_in_a_worker(tab, user):
     pick(user, tab, "Fitted tree")
-    assert "Fitted tree: plain tree" in words(tab) and tab.choosers.run.count() == 2
+    assert "Fitted tree: Decision tree with no remedy" in words(tab) and tab.choosers.run.count() == 2
     pick(user, tab, "Scatter plot")
     choose(user, tab.choosers.y_attribute, "n0")
     user.click(tab.choosers.synthetic)
     user.click(tab.choosers.misclassified)
     user.settle()
-    choose(user, tab.choosers.run, "tree with smote")
+    choose(user, tab.choosers.run, "Decision tree with SMOTE")
     assert "n0 against x0" in words(tab) and "Synthetic: by smote" in words(tab) and "misclassified" in words(tab)
 
 

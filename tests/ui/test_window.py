@@ -143,7 +143,12 @@ def test_a_project_comes_back_from_the_recent_files_without_recomputing(window, 
     user.click(window.start_page, "study.imbx")
     user.settle()
     assert (classify.overview.pane.table.texts, session.draft) == (table, settings)
-    assert classify.isVisible() and not classify.stale.isVisible() and not session.unsaved and len(user.questions) == 1
+    assert (
+        classify.isVisible()
+        and not classify.answer.stale.isVisible()
+        and not session.unsaved
+        and len(user.questions) == 1
+    )
 
 
 def test_edits_asked_for_at_once_are_applied_in_order(window, classify, user):
@@ -166,7 +171,12 @@ def test_a_study_runs_from_the_keyboard(window, classify, user):
     for _ in range(60):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         reached.add(QApplication.focusWidget())
-    assert {classify.remedies.list, classify.start, classify.overview.pane.view, classify.overview.measure} <= reached
+    assert {
+        classify.answer.back,
+        classify.answer.result.list,
+        classify.overview.pane.view,
+        classify.overview.measure,
+    } <= reached
 
 
 @pytest.mark.parametrize("name", TABS)

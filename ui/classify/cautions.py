@@ -52,7 +52,7 @@ class CautionList(QWidget):
     def _obstacle(self, caution: Caution, dataset: Dataset | None) -> str:
         draft = self._session.draft
         if caution.without:
-            return "Done. Press Start to run the study again." if draft.without(caution.without) == draft else ""
+            return "Done. Press Start again." if draft.without(caution.without) == draft else ""
         return "" if dataset is self._session.dataset else "This result is not of the open data as it is now."
 
     def _fix(self, caution: Caution) -> None:
@@ -61,4 +61,4 @@ class CautionList(QWidget):
         elif caution.without:
             draft = self._session.draft.without(caution.without)
             self._session.change(method=draft.method, **draft.settings)
-        self._session.log(f"{caution.fix_title}: press Start to run the study again.")
+        self._session.log(f"{caution.fix_title}: press Start again.")

@@ -22,6 +22,7 @@ from ..session import Session
 from ..widgets.actions import action
 from ..widgets.asking import ask, choose_files, save_as
 from ..widgets.basics import disable_because
+from .rename import RenameDialog
 from .runner import StudyRunner
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class StudyCommands(QObject):
         self.save_model = action(
             self, "Save &model…", self._save_model, help="Train the selected result on all rows, and keep it for later"
         )
+        self.rename = action(self, "Re&name…", self._rename, help="Give remedies and classifiers names of your own")
         self.apply_model = action(self, "&Apply a model…", self._apply_model, help="Label a file with a saved model")
         self.report = action(
             self, "Save &report…", self._save_report, "Ctrl+E", "Verdict, tables, figures and methods, as HTML or PDF"
@@ -93,6 +95,7 @@ class StudyCommands(QObject):
         failed = "The selected result failed." if session.cell and session.cell.error else ""
         for command in (self.predict, self.save_model):
             disable_because(command, unready or failed)
+        disable_because(self.rename, busy or unready)
         for command in self.exports:
             disable_because(command, unready)
         for command in self.copies:
@@ -150,6 +153,9 @@ class StudyCommands(QObject):
 
         if (results := self._session.results) and (cell := self._session.cell):
             train_model(self._window, self._session, _training(results, cell))
+
+    def _rename(self) -> None:
+        RenameDialog(self._window, self._session).open()
 
     def _apply_model(self) -> None:
         for path in choose_files(self._window, self._session, "Choose a model", [MODEL_SUFFIX]):

@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from imbexplorer.core.files import atomic_write
 from imbexplorer.reports.documents.weka_text import weka_text
 from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.cells import scores_table
 from imbexplorer.study.results import Cell, cell_name
 
 from ..dialogs.messages import text_box
 from ..jobs import Job
 from ..session import Session
 from ..widgets.asking import save_as
-from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, named, panel, row, splitter
+from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, named, panel, row
 from ..widgets.fitted_text import FittedText
 from ..widgets.table_pane import TablePane
 
@@ -28,27 +29,27 @@ class Details(QWidget):
         self._session = session
         self._shown: dict[int, Cell] = {}  # What each page holds, by its place.
         self._writing = Job(self)
-        self.confusion = TablePane(session, "Confusion matrix")
+        self.confusion = TablePane(session, "Confusion matrix", fitted=True)
         self.rows = TablePane(session, "Rows of the selected count", sortable=True)
         self.per_class = TablePane(session, "Scores per class")
         self.folds = TablePane(session, "Training rows per fold")
         self.text = text_box("WEKA-style text")
-        self._titles = [ElidedLabel(kind="heading") for _ in range(4)]
         self._rows_title = ElidedLabel(kind="muted")
         self.rows.tools.addWidget(self._rows_title)
-        for pane, title in zip((self.confusion, self.per_class, self.folds), self._titles, strict=False):
-            pane.tools.addWidget(title)
+        self.confusion.tools.addWidget(ElidedLabel("Click a count to list its rows", "muted"))
+        for pane in (self.per_class, self.folds):
+            pane.tools.addStretch()
         copy, save = button("Copy", self._copy_text, kind="quiet"), button("Save…", self._save_text, kind="quiet")
         self.tabs = named(QTabWidget(), "The selected result")
         for name, page in (
-            ("Confusion matrix", splitter("confusion", [(self.confusion, 400), (self.rows, 360)])),
-            ("Per class", self.per_class),
-            ("Training rows", self.folds),
-            ("Text", panel(column(row(self._titles[3], copy, save, stretch=self._titles[3]), self.text))),
+            ("Errors", panel(column(self.confusion, self.rows, stretch=self.rows))),
+            ("Classes", self.per_class),
+            ("Folds", self.folds),
+            ("Text", panel(column(row(None, copy, save), self.text))),
         ):
             page.setContentsMargins(0, 4, 0, 0)
             self.tabs.addTab(page, name)
-        self.notes, self.empty = FittedText("Notes on the selected result", 2, "warning", 0.9), EmptyState()
+        self.notes, self.empty = FittedText("Notes on the selected result", 4, "warning", 0.9), EmptyState()
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.tabs)
@@ -71,14 +72,11 @@ class Details(QWidget):
         if self._shown.get(page) is cell:
             return
         self._shown[page] = cell
-        self._titles[page].setText(cell_name(cell) + (f" on {cell.dataset}" if len(results.study.datasets) > 1 else ""))
         if page == 0:
             self.confusion.compute(partial(tables.confusion_table, cell))
-            self.rows.show_message("", "Click a count in the matrix to list its rows.")
-            self.rows.setVisible(len(cell.holdout.labels) == 2)  # A larger matrix needs the width.
-            self._rows_title.setText("")
+            self.rows.compute(partial(scores_table, cell))
         elif page == 1:
-            self.per_class.compute(partial(tables.per_class_table, cell))
+            self.per_class.compute(lambda: tables.per_class_table(cell).transposed("Metric"))
         elif page == 2:
             self.folds.compute(partial(tables.fold_counts_table, cell))
         else:
@@ -88,11 +86,10 @@ class Details(QWidget):
         results, cell = self._session.results, self._session.cell
         predicted = across - self.confusion.model.table.label_columns
         if results and cell and down < len(cell.holdout.labels) and 0 <= predicted < len(cell.holdout.labels):
-            self.rows.show()
             self.rows.compute(partial(tables.confusion_rows_table, results, cell, down, predicted))
 
     def _on_rows_listed(self) -> None:
-        self._rows_title.setText(self.rows.model.table.title)
+        self._rows_title.setText(self.rows.model.table.title.rpartition(": ")[0])
 
     def _show_text(self, text: str) -> None:
         """It stays scrolled to the same place, so that cells are easy to compare."""
@@ -105,9 +102,10 @@ class Details(QWidget):
         self._session.log("Copied the text.")
 
     def _save_text(self) -> None:
-        save_as(
-            self, self._session, "Save text", self._titles[3].text(), [".txt"], partial(_write, self.text.toPlainText())
-        )
+        if cell := self._session.cell:
+            save_as(
+                self, self._session, "Save text", cell_name(cell), [".txt"], partial(_write, self.text.toPlainText())
+            )
 
 
 def _write(text: str, path: Path) -> None:

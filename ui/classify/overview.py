@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.measure import AVERAGES, Measure
@@ -18,15 +18,14 @@ from imbexplorer.study.study import Study
 
 from ..jobs import Job
 from ..session import Session
-from ..widgets.basics import Refresher, column, combo, fill_combo, tip
-from ..widgets.fitted_text import FittedText
+from ..widgets.basics import Refresher, card_frame, column, combo, fill_combo, tip
 from ..widgets.table_pane import TablePane
 from .cautions import CautionList
 from .runner import StudyRunner
+from .verdict_card import VerdictCard
 
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
 DATA_SETS, LEAK = "Data set × remedy", "Leak check"
-_AROUND_TABLE = 86  # Pixels for its controls and notes.
 
 
 class Overview(QWidget):
@@ -38,30 +37,24 @@ class Overview(QWidget):
         self._behind = False
         self._judging = Job(self)
         self.cautions = CautionList(session)
-        self.verdict = FittedText("Verdict", 5, "info")
+        self.verdict = VerdictCard()
         self.pane = TablePane(session, "Comparison table")
-        self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 13), combo("Class of the metric", 11)
-        self.remedy, self.dataset = combo("Remedy", 16), combo("Data set", 10)
+        self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 15), combo("Class of the metric", 11)
+        self.remedy, self.dataset = combo("Remedy", 20), combo("Data set", 10)
         self._refresher = Refresher(self, self._refresh, session.results_changed)
         for chooser in (self.view, self.measure, self.whose, self.remedy, self.dataset):
             self.pane.tools.addWidget(chooser)
             chooser.setVisible(chooser is self.view)
             chooser.currentIndexChanged.connect(self._refresher.request)
         self.pane.tools.addStretch()
+        self.remedy.activated.connect(lambda: self._select_like(remedy=self.remedy.currentData()))
+        self.dataset.activated.connect(lambda: self._select_like(dataset=self.dataset.currentData()))
         self.pane.picked.connect(self._on_picked)
         self.pane.shown.connect(self._on_shown)
-        self.setLayout(column(self.cautions, self.verdict, self.pane, stretch=self.pane))
-        Refresher(self, self._follow_selection, session.selection_changed)
+        comparison = card_frame(column(self.pane))
+        self.setLayout(column(self.cautions, self.verdict, comparison, stretch=comparison))
+        Refresher(self, self._show_selected, session.selection_changed)
         runner.changed.connect(self._on_runner_changed)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._share_height()
-
-    def _share_height(self) -> None:
-        """A long verdict may have the room that the table does not need."""
-        table = self.pane.view.verticalHeader().length() + self.pane.view.horizontalHeader().height()
-        cautions = self.cautions.sizeHint().height() if self.cautions.isVisibleTo(self) else 0
-        self.verdict.limit_height(self.height() - table - cautions - _AROUND_TABLE, least_lines=2 if cautions else 4)
 
     def _on_runner_changed(self) -> None:
         if not self._runner.running:
@@ -74,6 +67,7 @@ class Overview(QWidget):
         if results.study is not self._study:
             self._offer_choices(results.study)
             self.pane.show_message("", "Working…")
+            self._show_selected()
         self._offer_classes(results)
         view, metric = self.view.currentData(), METRICS[self.measure.currentData()]
         self.measure.setToolTip(tip(metric.help))
@@ -101,7 +95,9 @@ class Overview(QWidget):
         metric = deciding_metric(costs) if costs and not (before and before.user_costs) else self.measure.currentData()
         fill_combo(self.view, zip(views, views, strict=True), view)
         fill_combo(self.measure, [(each.title, each.name) for each in available_metrics(costs)], metric)
-        fill_combo(self.remedy, zip(study.remedies, study.remedies, strict=True), self.remedy.currentData())
+        fill_combo(
+            self.remedy, [(study.name_of(text).title, text) for text in study.remedies], self.remedy.currentData()
+        )
         fill_combo(self.dataset, zip(study.by_name, study.by_name, strict=True), self.dataset.currentData())
 
     def _offer_classes(self, results: Results) -> None:
@@ -131,37 +127,43 @@ class Overview(QWidget):
     def _judge(self, results: Results) -> None:
         work, dataset = self._session.work, self.dataset.currentData()
         if self._runner.running and work is not None and results is work.runs[-1].results:
-            self._say("info", "The verdict follows when the study has finished.", "Running.")
+            self.verdict.say("Running…", ["The verdict follows when the study has finished."])
             self._judged = None
             self._judging.cancel()
         elif self._judged != (results, dataset):
             self._judged = (results, dataset)
-            self._say("info", "Testing the differences…")
+            self.verdict.say("Testing the differences…")
             self._judging.run(partial(verdict, results, dataset), partial(self._on_judged, results.study))
 
     def _on_judged(self, study: Study, found: Verdict | None) -> None:
         if found is None:
-            self._say("info", why_no_verdict(study), NO_VERDICT)
+            self.verdict.say(NO_VERDICT, [why_no_verdict(study)])
         else:
-            meaningless = any(caution.meaningless for caution in found.best.holdout.cautions)
-            kind = "warning" if meaningless else "good" if found.gain else "info"
-            where = f"{found.dataset}: " if len(study.datasets) > 1 else ""
-            self._say(kind, " ".join(found.sentences), where + found.headline)
-            self._session.suggest(found.best.key)
-
-    def _say(self, kind: str, text: str, lead: str = "") -> None:
-        self.verdict.set_kind(kind)
-        self.verdict.say(text, lead)
+            self.verdict.show_verdict(found, name_data=len(study.datasets) > 1)
+            self._session.suggest(found.recommended.key)
 
     def _on_shown(self) -> None:
-        self._follow_selection()
-        self._share_height()
+        self._mark_selected()
         if self._behind:
             self._refresher.request()
 
-    def _follow_selection(self) -> None:
+    def _show_selected(self) -> None:
+        """The table turns to the selected result's data set and remedy."""
+        if (cell := self._session.cell) is not None:
+            for chooser, value in ((self.dataset, cell.dataset), (self.remedy, cell.remedy)):
+                chooser.setCurrentIndex(max(chooser.findData(value), 0))
+            self._mark_selected()
+
+    def _mark_selected(self) -> None:
         if (cell := self._session.cell) is not None:
             self.pane.mark(lambda field: field.key == cell.key)
+
+    def _select_like(self, **wanted: str) -> None:
+        """Of the results with this remedy or data set, the one most like the selected one."""
+        if (results := self._session.results) and (selected := self._session.cell):
+            keys = [cell.key for cell in results.cells if wanted.items() <= cell.key._asdict().items()]
+            if keys:
+                self._session.select(max(keys, key=lambda key: sum(map(operator.eq, key, selected.key))))
 
     def _on_picked(self, down: int, across: int) -> None:
         line: list[Field] = list(self.pane.model.table.rows[down])

@@ -1,93 +1,79 @@
-"""The runs so far, each with its results."""
+"""The runs so far, and the results of the one on view."""
 
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QStackedWidget, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QWidget
 
 from imbexplorer.study.results import Cell, cell_name
 from imbexplorer.workspace.draft import Draft
-from imbexplorer.workspace.workspace import Run
 
 from ..session import Session
-from ..theme import colours
 from ..widgets.actions import action
-from ..widgets.basics import EmptyState, Refresher, disable_because, named, tip
-from .commands import StudyCommands
+from ..widgets.basics import Refresher, combo, disable_because, fill_combo, row, tip
 from .runner import StudyRunner
 
 
-class ResultList(QStackedWidget):
-    def __init__(self, session: Session, runner: StudyRunner, commands: StudyCommands) -> None:
+class RunChooser(QWidget):
+    """Its list shows once there are several runs."""
+
+    def __init__(self, session: Session, runner: StudyRunner) -> None:
         super().__init__()
         self._session, self._runner = session, runner
-        self._runs: tuple[Run, ...] = ()
-        self.tree = named(QTreeWidget(), "Result list")
-        self.tree.setHeaderHidden(True)
-        self.tree.setIndentation(10)
-        self.tree.setUniformRowHeights(True)
-        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self._remove = action(self, "Remove this run", self._remove_run, "Del")
-        self._remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.tree.addActions([commands.predict, action(self, "Use this run's settings", self._reapply), self._remove])
-        self.tree.currentItemChanged.connect(self._on_picked)
-        self.addWidget(EmptyState("", "Each run will be listed here."))
-        self.addWidget(self.tree)
-        Refresher(self, self._refresh, session.results_changed, session.selection_changed)
+        self.list = combo("Run", 22)
+        self.list.activated.connect(self._on_picked)
+        self.reapply = action(self, "Use this run's settings", self._reapply)
+        self.remove = action(self, "Remove this run", self._remove)
+        self.setLayout(row(self.list))
+        for signal in (session.results_changed, runner.changed):
+            signal.connect(self._refresh)
+        self._refresh()
 
     def _refresh(self) -> None:
-        work, cell = self._session.work, self._session.cell
-        runs = work.runs if work else ()
-        self.setCurrentIndex(int(bool(runs)))
-        disable_because(self._remove, "A study is running." if self._runner.running else "")
-        self.tree.blockSignals(True)
-        if runs != self._runs:
-            self._runs, scrolled = runs, self.tree.verticalScrollBar().value()
-            self.tree.clear()
-            self.tree.addTopLevelItems([_run_item(run) for run in reversed(runs)])
-            self.tree.verticalScrollBar().setValue(scrolled)
-        item = self.tree.topLevelItem(len(runs) - 1 - work.shown) if work and runs else None
-        if work and item and item is not self.tree.currentItem():
-            item.setExpanded(True)
-            child = item.child(runs[work.shown].results.cells.index(cell)) if cell else None
-            self.tree.setCurrentItem(child or item)
-        self.tree.blockSignals(False)
+        disable_because(self.remove, "A study is running." if self._runner.running else "")
+        if work := self._session.work:
+            newest_first = list(enumerate(work.runs))[::-1]
+            fill_combo(self.list, [(run.title, place) for place, run in newest_first], work.shown)
+            for line, (_, run) in enumerate(newest_first):
+                self.list.setItemData(line, tip(run.description), Qt.ItemDataRole.ToolTipRole)
+            self.list.setVisible(len(work.runs) > 1)
 
-    def _on_picked(self, item: QTreeWidgetItem | None) -> None:
-        work = self._session.work
-        if item is None or work is None:
-            return
-        top = item.parent() or item
-        place = len(self._runs) - 1 - self.tree.indexOfTopLevelItem(top)
-        if len(work.runs) == len(self._runs):
-            self._session.update(replace(work, shown=place))
-            if item is not top:
-                self._session.select(self._runs[place].results.cells[top.indexOfChild(item)].key)
+    def _on_picked(self) -> None:
+        if work := self._session.work:
+            self._session.update(replace(work, shown=self.list.currentData()))
 
     def _reapply(self) -> None:
         if (work := self._session.work) and work.results:
             self._session.update(replace(work, draft=Draft.of(work.results.study).suited_to(work.dataset)))
 
-    def _remove_run(self) -> None:
+    def _remove(self) -> None:
         if (work := self._session.work) and work.runs and not self._runner.running:
             self._session.update(work.without_run(work.shown))
 
 
-def _run_item(run: Run) -> QTreeWidgetItem:
-    item = QTreeWidgetItem([run.title])
-    item.setToolTip(0, tip(run.description))
-    font = item.font(0)
-    font.setWeight(font.Weight.DemiBold)
-    item.setFont(0, font)
-    item.addChildren([_cell_item(cell, several=len(run.results.study.datasets) > 1) for cell in run.results.cells])
-    return item
+class ResultChooser(QWidget):
+    """Names the selected result, and offers the others."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._cells: tuple[Cell, ...] = ()
+        self.list = combo("Selected result", 12)
+        self.list.setProperty("kind", "heading")
+        self.list.activated.connect(lambda place: session.select(self._cells[place].key))
+        self.setLayout(row(self.list))
+        Refresher(self, self._refresh, session.results_changed, session.selection_changed)
+
+    def _refresh(self) -> None:
+        if (results := self._session.results) is None:
+            return
+        self._cells, several = results.cells, len(results.study.datasets) > 1
+        names = [_name(cell, several=several) for cell in self._cells]
+        selected = self._cells.index(self._session.cell) if self._session.cell else None
+        fill_combo(self.list, [(name, place) for place, name in enumerate(names)], selected)
+        self.list.setToolTip(tip(self.list.currentText()))
 
 
-def _cell_item(cell: Cell, *, several: bool) -> QTreeWidgetItem:
+def _name(cell: Cell, *, several: bool) -> str:
     name = cell_name(cell) + (f" on {cell.dataset}" if several else "")
-    item = QTreeWidgetItem([f"Failed: {name}" if cell.error else name])
-    item.setToolTip(0, tip("\n".join([name, *filter(None, [cell.error]), *cell.notes])))
-    if cell.error:
-        item.setForeground(0, QColor(colours().bad))
-    return item
+    return f"Failed: {name}" if cell.error else name

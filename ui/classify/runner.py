@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 class StudyRunner(QObject):
+    started = Signal()
     changed = Signal()  # Started, made progress or ended.
 
     def __init__(self, parent: QObject, session: Session) -> None:
@@ -56,8 +57,10 @@ class StudyRunner(QObject):
         self.done, self.status = 0.0, "starting…"
         where = session.preferences.cluster or self._local_pool()
         self._job.run(partial(self._stream, study, where, session.results, self._stop), self._on_done, self._on_failed)
-        session.log(f"Started {counted(len(study.cells), 'cell')}, {study.protocol}, seed {study.seed}.")
+        session.forget_selection()
+        session.log(f"Started {counted(len(study.cells), 'combination')}, {study.protocol}, seed {study.seed}.")
         session.update(session.work.starting(Run(Results(study), datetime.now())))
+        self.started.emit()
         self.changed.emit()
 
     def stop(self) -> None:
@@ -121,7 +124,7 @@ class StudyRunner(QObject):
         for cell in failed:
             self._session.log(f"{cell_name(cell)} on {cell.dataset} failed: {cell.error}")
         self._session.update(work.finishing())
-        outcome = f"{len(results.succeeded)} of {counted(len(results.study.cells), 'cell')} done"
+        outcome = f"{len(results.succeeded)} of {counted(len(results.study.cells), 'combination')} done"
         failures = f", {len(failed)} failed" if failed else ""
         self._session.log(f"{how} after {time.monotonic() - self._started:.1f} s: {outcome}{failures}.")
 

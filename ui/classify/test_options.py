@@ -104,6 +104,7 @@ class TestOptions(QGroupBox):
         self._more.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         more = button("More options…", self._edit_more, "Seed, groups and costs")
         grid.addLayout(row(more, self._data_sets), 9, 0, 1, 2)
+        grid.setRowStretch(grid.rowCount(), 1)
 
     def _refresh(self) -> None:
         draft, dataset, labels = self._session.draft, self._session.dataset, self._session.labels

@@ -2,19 +2,46 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QGroupBox, QListWidget, QListWidgetItem, QPushButton
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QGroupBox,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from imbexplorer.workspace.choices import Choices
 
 from ..session import Session
+from ..theme import colours
 from ..widgets.actions import action
 from ..widgets.asking import accepted
 from ..widgets.basics import Refresher, button, column, disable_because, named, row, tip
 from .spec_dialog import LibraryClassDialog, SpecDialog
 
 _SPEC = Qt.ItemDataRole.UserRole
+_ADVICE = _SPEC + 1
+_NAME_WIDTH = 255
+
+
+class _WithAdvice(QStyledItemDelegate):
+    """Says when to use an entry, in the room that its name leaves."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        font = painter.fontMetrics()
+        room = option.rect.adjusted(max(_NAME_WIDTH, font.horizontalAdvance(index.data()) + 45), 0, -4, 0)
+        if room.width() > _NAME_WIDTH // 2:
+            advice = font.elidedText(index.data(_ADVICE) or "", Qt.TextElideMode.ElideRight, room.width())
+            painter.save()
+            painter.setPen(QColor(colours().muted))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, advice)
+            painter.restore()
 
 
 class _List(QListWidget):
@@ -32,6 +59,7 @@ class TickList(QGroupBox):
         self._session, self._kind = session, kind
         self._listed: tuple[str, ...] = ()
         self.list = named(_List(), kind.capitalize())
+        self.list.setItemDelegate(_WithAdvice(self.list))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         remove = action(self, "Remove", self._remove, "Del")
@@ -44,7 +72,7 @@ class TickList(QGroupBox):
         self.list.currentRowChanged.connect(self._enable)
         self._options = button("Options…", self._edit, "Set the selected entry's options; a double click does too")
         self._options.setAccessibleName(f"Options of {kind}")
-        layout = column(self.list, row(self._options, extra, stretch=extra))
+        layout = column(self.list, row(self._options, None, *filter(None, [extra])))
         layout.setContentsMargins(8, 6, 8, 8)
         self.setLayout(layout)
         Refresher(self, self._refresh, session.draft_changed)
@@ -71,13 +99,9 @@ class TickList(QGroupBox):
             for spec in choices.listed:
                 item = QListWidgetItem(choices.title(spec), self.list)
                 item.setData(_SPEC, spec)
-                item.setToolTip(
-                    tip(
-                        "\n".join(
-                            [f"{item.text()}: {spec}", *(entry.use_when for entry, _ in choices.catalogue.fields(spec))]
-                        )
-                    )
-                )
+                advice = " ".join(entry.use_when for entry, _ in choices.catalogue.fields(spec))
+                item.setData(_ADVICE, advice)
+                item.setToolTip(tip(f"{advice}\nIn commands: {spec}"))
             self.list.setCurrentRow(place)
         for place, spec in enumerate(choices.listed):
             self.list.item(place).setCheckState(

@@ -70,7 +70,8 @@ class Choosers(QWidget):
         if results is not None and cell is not None:
             measure, whose = self._fill_measure(view, results, cell)
             classifier = self._fill(
-                self.classifier, [("Mean of all", None), *((c, c) for c in results.study.classifiers)]
+                self.classifier,
+                [("Mean of all", None), *((results.study.name_of(c).title, c) for c in results.study.classifiers)],
             )
         several = results is not None and len(results.study.datasets) > 1
         shown = {

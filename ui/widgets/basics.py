@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QFrame,
     QGroupBox,
     QHBoxLayout,
     QLabel,
@@ -169,6 +170,15 @@ def card(title: str, layout: QLayout) -> QGroupBox:
     layout.setContentsMargins(8, 6, 8, 8)
     box.setLayout(layout)
     return box
+
+
+def card_frame(layout: QLayout) -> QFrame:
+    """A card without a title."""
+    frame = QFrame()
+    frame.setProperty("kind", "card")
+    layout.setContentsMargins(8, 6, 8, 6)
+    frame.setLayout(layout)
+    return frame
 
 
 def splitter(name: str, parts: Iterable[tuple[QWidget, int]], *, vertical: bool = False) -> QSplitter:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from imbexplorer.core.cautions import sentence
@@ -23,6 +23,7 @@ from .fitted_text import FittedText
 from .table_view import NO_TABLE, TableModel, TableView
 
 _MOST_COPIED = 500_000
+_TALLEST_FITTED = 220
 
 
 class TablePane(QWidget):
@@ -31,8 +32,10 @@ class TablePane(QWidget):
     picked = Signal(int, int)  # Row and column that the user moved to.
     shown = Signal()
 
-    def __init__(self, session: Session, name: str, *, sortable: bool = False) -> None:
+    def __init__(self, session: Session, name: str, *, sortable: bool = False, fitted: bool = False) -> None:
+        """A `fitted` pane is no taller than its rows."""
         super().__init__()
+        self._fitted = fitted
         self._session = session
         self._job = Job(self)
         self.model, self.empty = TableModel(self), EmptyState()
@@ -75,6 +78,7 @@ class TablePane(QWidget):
         places = [bar.value() for bar in bars]
         self._show(table, self.view)
         self.view.fit_to(table)
+        self._share_height()
         for bar, place in zip(bars, places, strict=True):
             bar.setValue(place)
         self.shown.emit()
@@ -111,6 +115,17 @@ class TablePane(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         tab_through(self.tools, self.copy_button, self.save_button)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """The notes have the room that the rows leave."""
+        if self._fitted:
+            self._pages.setFixedHeight(min(self.view.needed_height, _TALLEST_FITTED))
+        else:
+            around = self.copy_button.sizeHint().height() + 12
+            self.notes.limit_height(self.height() - around - self.view.needed_height, least_lines=2)
 
     def sort(self, place: int, descending: bool) -> None:
         if self.table is not None:

@@ -19,8 +19,9 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _NO_PARENT = QModelIndex()
+_MOST_HEADING_LINES = 3
 NO_TABLE = Table("", (), ())
-_SAMPLED_ROWS, _SAMPLED_COLUMNS, _WIDEST_COLUMN, _PADDING = 40, 60, 300, 18
+_SAMPLED_ROWS, _SAMPLED_COLUMNS, _WIDEST_COLUMN, _PADDING = 40, 60, 300, 14
 
 
 class TableModel(QAbstractTableModel):
@@ -28,7 +29,7 @@ class TableModel(QAbstractTableModel):
         super().__init__(parent)
         self.table = NO_TABLE
         self.one_line = False  # Whether a field's detail stands beside its text, and not below it.
-        self.headings: list[str] = []  # As shown: on two lines where the column is narrow.
+        self.headings: list[str] = []  # As shown: on several lines where the column is narrow.
         self._numeric: list[bool] = []
         self._bold = QFont()
         self._bold.setBold(True)
@@ -52,7 +53,7 @@ class TableModel(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return self._alignment(section)
         if role == Role.ToolTipRole:
-            return tip(self.table.columns[section])
+            return tip("\n".join(filter(None, [self.table.columns[section], self.table.tip(section)])))
         return self.headings[section] if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -104,7 +105,7 @@ class TableView(QTableView):
         def width(place: int, one_line: bool) -> int:
             fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
             texts = (text_width(_shown_text(field, one_line)) * (1 + field.bold / 7) for field in fields)
-            heading = min(text_width(_on_two_lines(table.columns[place])), _WIDEST_COLUMN // 2)
+            heading = min(max(map(text_width, table.columns[place].split()), default=0), _WIDEST_COLUMN // 2)
             return min(math.ceil(max([heading, *texts])) + _PADDING, _WIDEST_COLUMN)
 
         self._has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
@@ -113,6 +114,15 @@ class TableView(QTableView):
             one_line: [width(place, one_line) for place in places] for one_line in {False, self._has_details}
         }
         self._share_width()
+
+    @property
+    def needed_width(self) -> int:
+        return sum(self._widths[False]) + 4
+
+    @property
+    def needed_height(self) -> int:
+        bar = self.horizontalScrollBar().sizeHint().height() if self.needed_width > self.width() else 0
+        return self.verticalHeader().length() + self.horizontalHeader().sizeHint().height() + bar + 2
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -126,7 +136,12 @@ class TableView(QTableView):
 
     def _fitted_heading(self, name: str, room: int) -> str:
         font = self.fontMetrics()
-        lines = [name] if font.horizontalAdvance(name) <= room else _on_two_lines(name).split("\n")
+        lines: list[str] = []
+        for word in name.split():
+            if lines and (len(lines) == _MOST_HEADING_LINES or font.horizontalAdvance(f"{lines[-1]} {word}") <= room):
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
         return "\n".join(font.elidedText(line, Qt.TextElideMode.ElideMiddle, room + 2) for line in lines)
 
     def _share_width(self) -> None:
@@ -134,7 +149,7 @@ class TableView(QTableView):
         one_line = self._model.one_line = self._has_details and sum(self._widths[True]) <= room
         lines, widths = 1 + (self._has_details and not one_line), self._widths[one_line]
         self.setWordWrap(lines > 1)
-        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + 10 - 2 * (lines - 1))
+        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + (8 if lines == 1 else 4))
         spare = max(self.viewport().width() - sum(widths), 0)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width + (spare + place) // len(widths))
@@ -148,14 +163,6 @@ class TableView(QTableView):
 
 def _shown_text(field: Field, one_line: bool) -> str:
     return ("    " if one_line else "\n").join(filter(None, (field.text, field.detail)))
-
-
-def _on_two_lines(heading: str) -> str:
-    spaces = [place for place, letter in enumerate(heading) if letter == " "]
-    if len(heading) < 13 or not spaces:
-        return heading
-    middle = min(spaces, key=lambda place: abs(place - len(heading) / 2))
-    return f"{heading[:middle]}\n{heading[middle + 1 :]}"
 
 
 def _tone_colour(tone: str, *, tint: bool) -> QColor | None:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 
 from ...core.errors import StudyError
+from ...core.naming import in_sentence
 from ...core.version import __version__
 from ...core.wording import counted, listed
 from ...evaluation.comparison import decision_measure, has_folds, method_name
@@ -59,9 +60,9 @@ def methods_text(results: Results) -> str:
 
 def _design(study: Study) -> Iterator[str]:
     protocol, preparation = study.protocol, study.preparation
-    yield f"The remedies were {_described(study.remedy_methods)}."
+    yield f"The remedies were {_described(study, study.remedy_methods)}."
     if study.classifiers:
-        yield f"The classifiers were {_described(study.classifier_methods)}."
+        yield f"The classifiers were {_described(study, study.classifier_methods)}."
     methods = (*study.remedy_methods.values(), *study.classifier_methods.values())
     yield from dict.fromkeys(departure for method in methods for departure in method.departures)
     how = {"cv": f"stratified {protocol}", "test": f"the {protocol}"}.get(protocol.kind)
@@ -108,10 +109,16 @@ def _analysis(results: Results) -> Iterator[str]:
         yield "For contrast only, scores marked leaky were obtained by resampling and shuffling before the split."
 
 
-def _described(methods: Mapping[str, Method]) -> str:
-    names = [
-        each.title if each.title.lower() == text.lower() else f"{each.title} ({text})" for text, each in methods.items()
-    ]
+def _described(study: Study, methods: Mapping[str, Method]) -> str:
+    """By the names that the tables use, spelt out where those are short or the user's own."""
+    names = []
+    for text, method in methods.items():
+        name = study.name_of(text).phrase
+        if text in study.names:
+            name += f" ({method.name.phrase})"
+        elif not all(title.lower() in name.lower() for title in method.title.split(", then ")):
+            name += f" ({in_sentence(method.title)})"
+        names.append(name)
     return listed(names, len(names))
 
 

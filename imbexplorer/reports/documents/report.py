@@ -11,10 +11,10 @@ from ...core.cautions import Caution
 from ...core.errors import StudyError
 from ...evaluation.comparison import cells_of, decision_measure
 from ...evaluation.verdict import NO_VERDICT, RANKING, Verdict, verdict, why_no_verdict
-from ...study.results import Cell, Results, cell_name, classifier_name
+from ...study.results import Cell, Results, cell_name
 from ..figures.gallery import reported_views
 from ..figures.view import Place, Selection, View
-from ..tables.comparisons import dataset_label
+from ..tables.comparisons import dataset_label, key_fields
 from ..tables.summary import (
     classifier_table,
     comparing_tables,
@@ -85,7 +85,7 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
         tables = [classifier_table(results, remedy) for remedy in detailed]
         found.append(Section("By classifier", [table for table in tables if table.rows]))
         best = [table for cell in _telling_cells(results) for table in (per_class_table(cell), confusion_table(cell))]
-        found.append(Section("The best cell in detail", best))
+        found.append(Section("The recommended result in detail", best))
     command = [Code(text) for text in reproduction(study)]
     found.append(Section("Methods", [methods_text(results), versions_text(results), *command]))
     return [section for section in found if section.parts]
@@ -100,8 +100,9 @@ def _comparison(results: Results, name: str) -> Iterator[Part]:
 
 
 def _telling_cells(results: Results) -> list[Cell]:
-    """The best cell, and the same classifier without a remedy."""
-    best = decision_measure(results).best(cells_of(results))
+    """The recommended cell, and the same classifier without a remedy."""
+    found = verdict(results)
+    best = found.recommended if found else decision_measure(results).best(cells_of(results))
     plain = best and results.cell(results.study.baseline or "", best.classifier)
     return list(dict.fromkeys(cell for cell in (best, plain) if cell is not None and cell.error is None))
 
@@ -130,7 +131,7 @@ def main_figure(results: Results) -> Figure:
 def workbook_tables(results: Results) -> list[tuple[str, Table]]:
     """Every table, under a name short enough for a sheet."""
     study = results.study
-    named = [("All cells", summary_table(results, full=True))]
+    named = [("All results", summary_table(results, full=True))]
     named += [(table.title, table) for table in comparing_tables(results)]
     tables = (classifier_table(results, remedy, name) for name in study.by_name for remedy in study.remedies)
     named += [(table.title, table) for table in tables if table.rows]
@@ -146,16 +147,12 @@ def workbook_tables(results: Results) -> list[tuple[str, Table]]:
 def _stacked(results: Results, table_of: Callable[[Cell], Table]) -> Table:
     """One table for all cells, as pivot tables want it."""
     tables = [(cell, table_of(cell)) for cell in results.cells]
-    rows = [
-        [*map(Field.label, (dataset_label(results, cell.dataset), cell.remedy, classifier_name(cell.classifier))), *row]
-        for cell, table in tables
-        for row in table.rows
-    ]
+    rows = [[*key_fields(results, cell), *row] for cell, table in tables for row in table.rows]
     cell, first = tables[0]
     title = first.title.partition(f": {cell_name(cell)}")[0]
     caution = first.caution if all(table.caution for _, table in tables) else ""
     columns = ("Data set", "Remedy", "Classifier", *first.columns)
-    return Table(f"{title}, all cells", columns, rows, label_columns=4, caution=caution)
+    return Table(f"{title}, all results", columns, rows, label_columns=4, caution=caution)
 
 
 def _confusion_counts(cell: Cell) -> Table:

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.wording import count_text, number_text
 from ...evaluation.measure import confusion, fold_rows, pooled
 from ...scoring.metrics import Average
-from ...study.results import LEAKY, Cell, Results, classifier_name
+from ...study.results import LEAKY, Cell, Results
 from ..tables.cells import counting_notes
 
 _BY_CLASS = (
@@ -25,8 +25,8 @@ def weka_text(results: Results, cell: Cell) -> str:
     """With a leak check, the leaky result follows the honest one."""
     study, dataset = results.study, results.study.by_name[cell.dataset]
     facts = {
-        "Classifier": classifier_name(cell.classifier),
-        "Remedy": cell.remedy,
+        "Classifier": _named(cell.classifier_name.title, cell.classifier),
+        "Remedy": _named(cell.remedy_name.title, cell.remedy),
         "Relation": cell.dataset,
         "Instances": len(dataset),
         "Attributes": len(dataset.attributes),
@@ -40,6 +40,10 @@ def weka_text(results: Results, cell: Cell) -> str:
     if cell.leaky is not None:
         lines += _sections(cell.leaky, f" ({LEAKY})")
     return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def _named(name: str, spec: str | None) -> str:
+    return name if spec in (None, name) else f"{name}  [{spec}]"
 
 
 def _sections(cell: Cell, mark: str) -> Iterator[str]:

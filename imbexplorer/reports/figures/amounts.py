@@ -14,7 +14,7 @@ from ...core.wording import count_text
 from ...evaluation.measure import Measure
 from ...study.methods import Method
 from ...study.results import Cell, Results
-from ..palette import class_colour, series_colour
+from ..palette import class_colour, classifier_colour
 from ..tables.comparisons import caution_of
 from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
@@ -33,8 +33,8 @@ def training_counts_figure(results: Results, dataset: str | None = None, theme: 
     """Before and after each remedy that changes the training rows."""
     grid = Grid(results, dataset)
     first = grid.cells[0]
-    stages = {"before any remedy": first.counts_before.mean(axis=(0, 1))}
-    stages |= {cell.remedy: cell.counts_after.mean(axis=(0, 1)) for cell in grid.cells if _resamples(cell)}
+    stages = {"Before any remedy": first.counts_before.mean(axis=(0, 1))}
+    stages |= {cell.remedy_name.title: cell.counts_after.mean(axis=(0, 1)) for cell in grid.cells if _resamples(cell)}
     note = "Remedies that change no rows are left out."
     if first.holdout.train_sizes.size > 1:
         note = f"Means over folds. {note}"
@@ -69,7 +69,7 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
     grid = Grid(results, dataset)
     methods = resampling_methods(grid, results.study.remedy_methods)
     if not methods:
-        advice = "Run a sampler at several amounts, such as smote:percent=[100,200,400], to see this."
+        advice = "Run a sampler at several amounts, such as SMOTE with 100, 200 and 400 percent added, to see this."
         raise StudyError(advice)
     minority = grid.cells[0].holdout.minority
     width = max(2.6, 0.85 * (1 + max(map(len, methods.values()))))
@@ -83,14 +83,14 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
         lines = []
         for j, classifier in enumerate(classifiers):
             values = [measure.pooled(cell) if (cell := grid.cell(r, classifier)) else math.nan for r in order]
-            lines += axes.plot(values, marker=_MARKERS[j % len(_MARKERS)], markersize=4.5, color=series_colour(j))
+            lines += axes.plot(values, marker=_MARKERS[j % len(_MARKERS)], markersize=4.5, color=classifier_colour(j))
         ticks = [f"{count_text(100 * _share(amounts[r][1]), 0)}%\n{short(amounts[r][0], 13)}" for r in order]
         step = 1 + len(order) // 12
         axes.set_xticks(range(0, len(order), step), ticks[::step])
         axes.set_xlim(-0.4, len(order) - 0.6)
         axes.grid(axis="y")
         axes.set_ylabel(short(measure.title(minority), 30) if is_leftmost(axes) else "")
-    add_legend(figure, lines, classifiers)
+    add_legend(figure, lines, grid.names(classifiers))
     note = f"Across: the share of '{minority}' in the training rows, and the setting that gave it."
     set_heading(figure, f"{measure.title(minority)} against the amount of resampling", note, caution_of(grid.cells))
     return figure
@@ -103,7 +103,7 @@ def resampling_methods(grid: Grid, remedies: Mapping[str, Method]) -> dict[str, 
         if _resamples(cell) and cell.classifier is not None:
             remedy = remedies[cell.remedy]
             if remedy.is_object:
-                methods[cell.remedy] = {cell.remedy: ("as given", cell)}
+                methods[cell.remedy_name.title] = {cell.remedy: ("as given", cell)}
             else:
                 methods.setdefault(remedy.without_amount, {})[cell.remedy] = remedy.amount or "default", cell
     return {method: amounts for method, amounts in methods.items() if len(amounts) > 1} or methods

@@ -63,7 +63,7 @@ def _cells(view: View, results: Results, dataset: str, remedy: str | None, class
         _known(classifier, results.study.classifiers, "classifier")
         cells = [cell for cell in cells if cell.classifier == classifier]
     if not cells and view.group != DATA:
-        raise StudyError(f"None of these cells has what the figure '{view.name}' shows: {view.help}")
+        raise StudyError(f"None of these results has what the figure '{view.name}' shows: {view.help}")
     return cells
 
 

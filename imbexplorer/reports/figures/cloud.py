@@ -61,11 +61,24 @@ class Cloud:
         schema = self.real.schema
         return schema.levels[schema.nominal.index(name)] if name in schema.nominal else None
 
+    def is_spread(self, name: str) -> bool:
+        schema = self.real.schema
+        if name not in schema.numeric:
+            return True
+        known = self.real.numbers[:, schema.numeric.index(name)]
+        known = known[~np.isnan(known)]
+        return bool(np.array_equal(known, known.round()) and len(np.unique(known)) < len(known))
+
     def values(self, name: str) -> Array:
-        """Of the real rows, then the synthetic ones. Labels are spread a little around their codes."""
+        """Of the real rows, then the synthetic ones. Labels and whole numbers are spread a little."""
         schema = self.real.schema
         if name in schema.numeric:
-            return np.concatenate([part.numbers[:, schema.numeric.index(name)] for part in self.parts])
+            place = schema.numeric.index(name)
+            numbers = np.concatenate([part.numbers[:, place] for part in self.parts]).astype(float)
+            if self.is_spread(name):
+                rng = np.random.default_rng([1, place])
+                numbers[: len(self.real)] += rng.uniform(-0.3, 0.3, len(self.real))
+            return numbers
         codes = np.concatenate([part.codes[:, schema.nominal.index(name)] for part in self.parts])
         jitter = np.random.default_rng(schema.nominal.index(name)).uniform(-0.3, 0.3, len(codes))
         return np.where(codes < 0, np.nan, codes + jitter)

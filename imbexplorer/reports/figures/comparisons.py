@@ -14,14 +14,14 @@ from ...core.wording import number_text
 from ...evaluation.comparison import Comparison, against_baseline, has_folds
 from ...evaluation.measure import Measure
 from ...study.results import LEAKY, Cell, Results
-from ..palette import NEUTRAL, WARNING, class_colour, series_colour
+from ..palette import METRIC_COLOURS, NEUTRAL, PLAIN, WARNING, class_colour
 from ..tables.comparisons import caution_of, comparison_table, leaky_twin
 from .heat import draw_heat_map
 from .panels import Bars, Grid, bars_legend, cell_panels, draw_bars, name_rows, panel_figure, row_height
 from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short
 
 _MARKS = "▲ better, ▼ worse than no remedy, beyond noise."
-_NEEDS_BASELINE = "Run the study with 'none' and at least one remedy to see this."
+_NEEDS_BASELINE = "Run the study with “No remedy” and at least one remedy to see this."
 
 
 def metric_bars_figure(
@@ -40,15 +40,17 @@ def metric_bars_figure(
     if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks and not grid.own_learners:
         figure = new_figure(theme, (8.4, 4.4))
         axes = figure.subplots()
-        series = [bars(r, grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies]
-        draw_bars(axes, grid.classifiers, series, theme, upright=True)
+        series = [
+            bars(grid.name(r), grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies
+        ]
+        draw_bars(axes, grid.names(grid.classifiers), series, theme, upright=True)
         axes.set_ylabel(short(title, 40))
         rules = [axes.axhline]
     else:
         figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.45)
         for axes, names, cells in panels:
             twins = [cell and leaky_twin(cell) for cell in cells]
-            series = [bars("honest", series_colour(0), cells)]
+            series = [bars("honest", PLAIN, cells)]
             if with_leaks:
                 series.append(bars(LEAKY, WARNING, twins))
             draw_bars(axes, names, series, theme, upright=False)
@@ -67,7 +69,7 @@ def heat_map_figure(
     results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
 ) -> ThemedFigure:
     table = comparison_table(results, measure, dataset)
-    names = [str(row[0].value) for row in table.rows]
+    names = [row[0].text for row in table.rows]
     fields = [row[1:] for row in table.rows]
     values = np.array(
         [[math.nan if f.tone == "leaky" else measure.sign * float(f.value) for f in row] for row in fields]
@@ -103,14 +105,12 @@ def before_after_figure(
     for axes, names, cells in panels:
         pairs = [by_cell.get(cell) for cell in cells]
         before = _each((test.reference if test else None for test in pairs), measure.pooled)
-        after = Bars(
-            "after", series_colour(0), _each(cells, measure.pooled), marks=[t.mark if t else "" for t in pairs]
-        )
+        after = Bars("after", PLAIN, _each(cells, measure.pooled), marks=[t.mark if t else "" for t in pairs])
         series = [Bars("before", NEUTRAL, before), after]
         draw_bars(axes, names, series, theme, upright=False)
     bars_legend(figure, series)
     title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
-    notes = ["An own learner is set against the best plain classifier."] if grid.own_learners else []
+    notes = ["An own learner is set against the best classifier without a remedy."] if grid.own_learners else []
     notes += [_MARKS] if any(test.mark for test in tests) else []
     set_heading(figure, title, " ".join(notes), caution_of(grid.cells))
     return figure
@@ -119,7 +119,7 @@ def before_after_figure(
 def accuracy_and_f_figure(results: Results, dataset: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
     grid = Grid(results, dataset)
     holdout = grid.cells[0].holdout
-    shown = [(Measure("accuracy"), NEUTRAL)]
+    shown = [(Measure("accuracy"), PLAIN)]
     shown += [
         (Measure("f1", holdout.labels[j]), class_colour(j)) for j in dict.fromkeys((holdout.positive, holdout.majority))
     ]
@@ -144,15 +144,19 @@ def trade_figure(
     if not remedies:
         raise StudyError(_NEEDS_BASELINE)
     figure, panels = panel_figure(
-        theme, list(plain), row_height(remedies, 2), across=3 if len(remedies) < 6 else 6, width=2
+        theme, grid.names(plain), row_height(grid.names(remedies), 2), across=3 if len(remedies) < 6 else 6, width=2
     )
     for axes, (classifier, reference) in zip(panels, plain.items(), strict=True):
         cells = [grid.cell(remedy, classifier) for remedy in remedies]
         series = [
-            Bars(m.metric, colour, [m.pooled(cell) - m.pooled(reference) if cell else None for cell in cells])
-            for m, colour in zip(measures, (series_colour(0), series_colour(1)), strict=True)
+            Bars(
+                m.entry.noun,
+                METRIC_COLOURS[m.metric],
+                [m.pooled(cell) - m.pooled(reference) if cell else None for cell in cells],
+            )
+            for m in measures
         ]
-        draw_bars(axes, remedies, series, theme, upright=False)
+        draw_bars(axes, grid.names(remedies), series, theme, upright=False)
         axes.axvline(0, color=theme.muted, linewidth=0.8)
         axes.use_sticky_edges = False
     bars_legend(figure, series)
@@ -172,13 +176,15 @@ def fold_spread_figure(
     figure, panels = cell_panels(theme, grid.by_classifier(), 2, across=3 if len(grid.remedies) < 6 else 6, width=2)
     jitter = np.random.default_rng(0).uniform(-0.22, 0.22, holdout.train_sizes.size)
     for axes, names, cells in panels:
-        for place, (remedy, cell) in enumerate(zip(names, cells, strict=True)):
+        for place, cell in enumerate(cells):
             if cell is not None:
                 values = measure.by_fold(cell)
                 if not np.isnan(values).all():
                     low, high = np.nanpercentile(values, [25, 75])
-                    axes.barh(place, high - low, 0.66, low, color=grid.colour(remedy), alpha=0.22, linewidth=0)
-                axes.plot(values, place + jitter, "o", markersize=3.2, markeredgewidth=0, color=grid.colour(remedy))
+                    axes.barh(place, high - low, 0.66, low, color=grid.colour(cell.remedy), alpha=0.22, linewidth=0)
+                axes.plot(
+                    values, place + jitter, "o", markersize=3.2, markeredgewidth=0, color=grid.colour(cell.remedy)
+                )
                 axes.vlines(measure.pooled(cell), place - 0.38, place + 0.38, color=theme.text, linewidth=1.4)
         axes.use_sticky_edges = False
         name_rows(axes, names)

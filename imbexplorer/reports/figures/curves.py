@@ -15,28 +15,31 @@ from ...evaluation.measure import Measure
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
 from ...scoring.curves import Curve
 from ...study.results import Cell, cell_name
-from ...study.study import BASELINE
-from ..palette import NEUTRAL, WARNING, series_colour
+from ...study.study import Study
+from ..palette import METRIC_COLOURS, WARNING, classifier_colour
 from ..tables.comparisons import caution_of
+from .panels import colour_of
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
 
 _RESOLUTION = 1500  # Steps along a curve that the eye can tell apart.
-_DASHES = ("-", "--", ":", "-.")
+_DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
 
-def roc_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+def roc_figure(study: Study, cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
     measure, lines = Measure("roc_auc", label), []
     for cell in cells:
         curve = _curve(cell, measure)
         with np.errstate(invalid="ignore"):
             x, y = curve.false_positives / curve.negatives, curve.true_positives / curve.positives
         lines.append(downsampled(np.append(0, x), np.append(0, y)))
-    figure, axes = _overlay(cells, lines, measure, "AUC", ((0, 1), (0, 1), "chance"), "ROC curves", theme)
+    figure, axes = _overlay(study, cells, lines, measure, "AUC", ((0, 1), (0, 1), "chance"), "ROC curves", theme)
     axes.set(xlabel="False positive rate", ylabel="Recall (true positive rate)")
     return figure
 
 
-def precision_recall_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+def precision_recall_figure(
+    study: Study, cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
     measure, lines = Measure("average_precision", label), []
     for cell in cells:
         curve = _curve(cell, measure)
@@ -45,12 +48,16 @@ def precision_recall_figure(cells: Sequence[Cell], label: str | None = None, the
         lines.append(downsampled(recall, np.append(curve.precision[:1], curve.precision)))
     share = curve.positives / (curve.positives + curve.negatives)
     guide = (0, 1), (share, share), f"prevalence ({number_text(share)})"
-    figure, axes = _overlay(cells, lines, measure, "AP", guide, "Precision-recall curves", theme, drawstyle="steps-pre")
+    figure, axes = _overlay(
+        study, cells, lines, measure, "AP", guide, "Precision-recall curves", theme, drawstyle="steps-pre"
+    )
     axes.set(xlabel="Recall", ylabel="Precision")
     return figure
 
 
-def calibration_figure(cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+def calibration_figure(
+    study: Study, cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT
+) -> ThemedFigure:
     measure, scored = Measure("brier", label), [cell for cell in cells if cell.probabilities]
     if not scored:
         raise StudyError("These runs give ranking scores, not probabilities. Add +calibrate to the remedy.")
@@ -59,7 +66,7 @@ def calibration_figure(cells: Sequence[Cell], label: str | None = None, theme: T
     if len(scored) < len(cells):
         note += f" Left out: {counted(len(cells) - len(scored), 'run')} without probabilities."
     guide = (0, 1), (0, 1), "perfectly calibrated"
-    figure, axes = _overlay(scored, lines, measure, "Brier", guide, "Calibration", theme, note, marker="o")
+    figure, axes = _overlay(study, scored, lines, measure, "Brier", guide, "Calibration", theme, note, marker="o")
     axes.set(xlabel="Predicted probability", ylabel="Observed share")
     return figure
 
@@ -98,7 +105,7 @@ def threshold_figure(sweep: ThresholdSweep, threshold: float | None = None, them
     values = sweep.metrics(steps)
     names = {"recall": "Recall", "precision": "Precision", "f1": "F-measure", "balanced_accuracy": "Balanced accuracy"}
     lines = [
-        rates.plot(steps, values[name], color=series_colour(j), drawstyle="steps-pre", linestyle=_DASHES[j // 2])[0]
+        rates.plot(steps, values[name], color=METRIC_COLOURS[name], drawstyle="steps-pre", linestyle=_DASHES[j // 2])[0]
         for j, name in enumerate(names)
     ]
     costs.plot(steps, values["cost"], color=theme.text, linewidth=1.2, drawstyle="steps-pre")
@@ -120,7 +127,18 @@ def _curve(cell: Cell, measure: Measure) -> Curve:
     return Curve.of(cell.holdout.actual == label, cell.scores[0, :, label], cell.holdout.weights)
 
 
+def _line_styles(study: Study, cells: Sequence[Cell]) -> list[tuple[str, Any]]:
+    """Colour tells the remedy, and dashes the classifier. Under a single remedy, colour tells the classifier."""
+    classifiers = list(dict.fromkeys(cell.classifier for cell in cells))
+    if len(classifiers) > 1 and len({cell.remedy for cell in cells}) == 1:
+        return [(classifier_colour(study.classifiers.index(cell.classifier)), "-") for cell in cells]
+    return [
+        (colour_of(study, cell.remedy), _DASHES[classifiers.index(cell.classifier) % len(_DASHES)]) for cell in cells
+    ]
+
+
 def _overlay(
+    study: Study,
     cells: Sequence[Cell],
     lines: Sequence[tuple[Array, Array]],
     measure: Measure,
@@ -134,9 +152,7 @@ def _overlay(
     figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))))
     axes = figure.subplots()
     handles = []
-    plain_first = [cell.remedy == BASELINE for cell in cells] == [True] + [False] * (len(cells) - 1)
-    for j, line in enumerate(lines, -1 if plain_first and len(cells) > 1 else 0):  # Then the colours are the bars'.
-        colour, dashes = NEUTRAL if j < 0 else series_colour(j), _DASHES[max(j, 0) // 9 % len(_DASHES)]
+    for line, (colour, dashes) in zip(lines, _line_styles(study, cells), strict=True):
         handles += axes.plot(*line, color=colour, linestyle=dashes, linewidth=1.5, markersize=4, **style)
     handles += axes.plot(*guide[:2], color=theme.muted, linestyle="--", linewidth=0.9, zorder=1)
     names = [f"{abbreviation} {number_text(measure.pooled(cell))}  {cell_name(cell)}" for cell in cells]

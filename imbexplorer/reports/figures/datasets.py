@@ -9,7 +9,7 @@ from ...core.wording import number_text
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
 from ...study.results import Results
-from ..palette import series_colour
+from ..palette import PLAIN
 from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
 from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
@@ -20,20 +20,21 @@ def datasets_figure(
 ) -> ThemedFigure:
     study, scores = results.study, remedy_scores(results, measure, classifier)
     names = [dataset_label(results, name) for name in study.by_name]
-    title = measure.title(minority_of(results.succeeded))
+    title, grid = measure.title(minority_of(results.succeeded)), Grid(results, None)
     if len(study.remedies) <= 6 and len(names) <= 7:
-        figure, grid = new_figure(theme, (8.4, 4.4)), Grid(results, None)
+        figure = new_figure(theme, (8.4, 4.4))
         series = [
-            Bars(remedy, grid.colour(remedy), column) for remedy, column in zip(study.remedies, scores.T, strict=True)
+            Bars(grid.name(remedy), grid.colour(remedy), column)
+            for remedy, column in zip(study.remedies, scores.T, strict=True)
         ]
         axes = figure.subplots()
         draw_bars(axes, names, series, theme, upright=True)
         axes.set_ylabel(short(title, 40))
         bars_legend(figure, series)
     else:
-        figure, panels = panel_figure(theme, names, row_height(study.remedies), across=4, width=2)
+        figure, panels = panel_figure(theme, names, row_height(grid.names(study.remedies)), across=4, width=2)
         for axes, row in zip(panels, scores, strict=True):
-            draw_bars(axes, study.remedies, [Bars("", series_colour(0), row)], theme, upright=False)
+            draw_bars(axes, grid.names(study.remedies), [Bars("", PLAIN, row)], theme, upright=False)
     note = f"Each bar is {whose_scores(results, classifier)}."
     set_heading(figure, f"{title} by data set", note, caution_of(results.succeeded))
     return figure
@@ -55,7 +56,7 @@ def critical_difference_figure(
         on_left = place < half
         edge, level = (left, first_name + place) if on_left else (right, first_name + count - 1 - place)
         axes.plot([means[j], means[j], edge], [0, level, level], color=theme.muted, linewidth=0.9, clip_on=False)
-        name = f"{short(ranking.remedies[j], 26)} ({number_text(means[j], 2)})"
+        name = f"{short(results.study.name_of(ranking.remedies[j]).title, 26)} ({number_text(means[j], 2)})"
         offset, side = (-4, "right") if on_left else (4, "left")
         axes.annotate(
             name, (edge, level), (offset, 0), textcoords="offset points", ha=side, va="center", fontsize=SMALL
@@ -64,7 +65,7 @@ def critical_difference_figure(
         axes.plot(
             np.add(span, (-0.01, 0.01)),
             [0.6 + 0.4 * place] * 2,
-            color=series_colour(0),
+            color=PLAIN,
             linewidth=4,
             solid_capstyle="round",
         )

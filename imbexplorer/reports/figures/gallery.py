@@ -184,7 +184,7 @@ def _counts(chosen: Selection, theme: Theme) -> Figure:
 def _roc(chosen: Selection, theme: Theme) -> Figure:
     from .curves import roc_figure
 
-    return roc_figure(chosen.curves, chosen.label, theme)
+    return roc_figure(chosen.compared.study, chosen.curves, chosen.label, theme)
 
 
 @figure(
@@ -198,7 +198,7 @@ def _roc(chosen: Selection, theme: Theme) -> Figure:
 def _pr(chosen: Selection, theme: Theme) -> Figure:
     from .curves import precision_recall_figure
 
-    return precision_recall_figure(chosen.curves, chosen.label, theme)
+    return precision_recall_figure(chosen.compared.study, chosen.curves, chosen.label, theme)
 
 
 @figure(
@@ -213,7 +213,7 @@ def _pr(chosen: Selection, theme: Theme) -> Figure:
 def _calibration(chosen: Selection, theme: Theme) -> Figure:
     from .curves import calibration_figure
 
-    return calibration_figure(chosen.curves, chosen.label, theme)
+    return calibration_figure(chosen.compared.study, chosen.curves, chosen.label, theme)
 
 
 @figure("confusion", "Confusion matrix", ONE_RUN, "Click a count to list its rows.", _ONE, pointer="click")

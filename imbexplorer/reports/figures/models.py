@@ -12,7 +12,7 @@ from matplotlib.patches import Patch
 
 from ...core.wording import count_text
 from ...study.results import Cell, cell_name
-from ..palette import class_colour, series_colour
+from ..palette import PLAIN, class_colour
 from ..tables.comparisons import caution_of
 from .panels import name_rows, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
@@ -91,7 +91,7 @@ def importance_figure(drops: Sequence[tuple[str, float, float]], cell: Cell, the
     figure = new_figure(theme, (7.2, max(3.2, 1.5 + row_height(names))))
     axes = figure.subplots()
     whiskers = {"ecolor": theme.text, "elinewidth": 0.7}
-    axes.barh(range(len(names)), means, 0.66, xerr=spreads, color=series_colour(0), error_kw=whiskers)
+    axes.barh(range(len(names)), means, 0.66, xerr=spreads, color=PLAIN, error_kw=whiskers)
     axes.axvline(0, color=theme.muted, linewidth=0.8)
     name_rows(axes, names)
     axes.set_xlabel(short(f"Fall in ROC AUC ({cell.holdout.minority}) when the attribute is shuffled", 70))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +13,9 @@ from matplotlib.patches import Patch
 
 from ...core.wording import number_text
 from ...evaluation.comparison import cells_of
-from ...study.results import Cell, Results, classifier_name
-from ..palette import NEUTRAL, series_colour
+from ...study.results import Cell, Results
+from ...study.study import Study
+from ..palette import NEUTRAL, remedy_colour
 from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
 
 Panels = dict[str, dict[str, Cell | None]]  # By title, then by the name of each row.
@@ -45,7 +46,7 @@ class Grid:
         self.classifiers = list(dict.fromkeys(cell.classifier for cell in self.cells if cell.classifier is not None))
         self.own_learners = {cell.remedy: cell for cell in self.cells if cell.classifier is None}
         self._by_names = {(cell.remedy, cell.classifier): cell for cell in self.cells}
-        self._coloured = [remedy for remedy in results.study.remedies if remedy != self.baseline]
+        self.study = results.study
 
     def cell(self, remedy: str, classifier: str) -> Cell | None:
         return self._by_names.get((remedy, classifier))
@@ -53,21 +54,36 @@ class Grid:
     def by_classifier(self) -> Panels:
         """Each classifier's cells, by remedy."""
         remedies = [remedy for remedy in self.remedies if remedy not in self.own_learners]
-        panels = {c: {r: self.cell(r, c) for r in remedies} for c in self.classifiers}
+        panels = {self.name(c): {self.name(r): self.cell(r, c) for r in remedies} for c in self.classifiers}
         return panels | self._own_learner_panel()
 
     def by_remedy(self) -> Panels:
         """Each remedy's cells, by classifier."""
         panels = {
-            r: {c: self.cell(r, c) for c in self.classifiers} for r in self.remedies if r not in self.own_learners
+            self.name(r): {self.name(c): self.cell(r, c) for c in self.classifiers}
+            for r in self.remedies
+            if r not in self.own_learners
         }
         return panels | self._own_learner_panel()
 
     def _own_learner_panel(self) -> Panels:
-        return {classifier_name(None): dict(self.own_learners)} if self.own_learners else {}
+        cells: dict[str, Cell | None] = {self.name(remedy): cell for remedy, cell in self.own_learners.items()}
+        return {self.name(None): cells} if cells else {}
+
+    def name(self, method: str | None) -> str:
+        return self.study.name_of(method).title
+
+    def names(self, methods: Iterable[str]) -> list[str]:
+        return [self.name(method) for method in methods]
 
     def colour(self, remedy: str) -> str:
-        return NEUTRAL if remedy == self.baseline else series_colour(self._coloured.index(remedy))
+        return colour_of(self.study, remedy)
+
+
+def colour_of(study: Study, remedy: str) -> str:
+    """The same in every figure of the study."""
+    others = [each for each in study.remedies if each != study.baseline]
+    return remedy_colour(others.index(remedy)) if remedy in others else NEUTRAL
 
 
 def panel_figure(

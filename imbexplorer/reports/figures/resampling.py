@@ -15,7 +15,7 @@ from matplotlib.ticker import StrMethodFormatter
 from ...core.arrays import Array
 from ...core.wording import count_text
 from ...pipeline.preview import Fate, Preview
-from ..palette import NEUTRAL, class_colour, series_colour
+from ..palette import NEUTRAL, PLAIN, class_colour
 from .panels import name_rows, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, message_figure, new_figure, set_heading, short
 
@@ -107,8 +107,8 @@ def fitness_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
     axes = figure.subplots()
     best, mean = np.transpose(preview.fitness)
     lines = [
-        *axes.plot(best, color=series_colour(0), marker="o", markersize=3.5, drawstyle="steps-post"),
-        *axes.plot(mean, color=series_colour(1), linestyle="--"),
+        *axes.plot(best, color=PLAIN, marker="o", markersize=3.5, drawstyle="steps-post"),
+        *axes.plot(mean, color=PLAIN, linestyle="--"),
     ]
     axes.set(xlabel="Generation", ylabel="Fitness on held-out real rows")
     axes.locator_params(axis="x", integer=True)

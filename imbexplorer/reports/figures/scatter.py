@@ -16,7 +16,7 @@ from ...core.arrays import Array
 from ...core.errors import StudyError
 from ...core.wording import count_text
 from ...learning.selection import best_attributes
-from ...study.results import Cell, cell_name
+from ...study.results import Cell, cell_phrase
 from ..palette import class_colour
 from ..tables.comparisons import caution_of
 from .cloud import Cloud
@@ -32,7 +32,7 @@ def scatter_figure(cloud: Cloud, x: str, y: str, cell: Cell | None = None, theme
     _draw_points(axes, cloud, cloud.values(x), cloud.values(y), theme)
     _name_axis(axes.xaxis, cloud, x, 8)
     _name_axis(axes.yaxis, cloud, y, 12)
-    return _finished(figure, cloud, cell, f"{y} against {x}")
+    return _finished(figure, cloud, cell, f"{y} against {x}", _spread_note(cloud, (x, y)))
 
 
 def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
@@ -60,7 +60,13 @@ def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None,
         axes.tick_params(labelsize=SMALL - 1.5)
         axes.label_outer()
     title = f"The {len(names)} attributes that tell most about the class"
-    return _finished(figure, cloud, cell, title, "On the diagonal, each class's own distribution.")
+    return _finished(
+        figure,
+        cloud,
+        cell,
+        title,
+        f"On the diagonal, each class's own distribution. {_spread_note(cloud, names)}".strip(),
+    )
 
 
 def projection_figure(cloud: Cloud, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
@@ -75,28 +81,25 @@ def projection_figure(cloud: Cloud, cell: Cell | None = None, theme: Theme = LIG
     return _finished(figure, cloud, cell, "All attributes in two dimensions", note)
 
 
+def _spread_note(cloud: Cloud, names: Sequence[str]) -> str:
+    return "Equal values are spread a little, so that every row shows." if any(map(cloud.is_spread, names)) else ""
+
+
 def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, scale: float = 1) -> None:
     real, size = cloud.real, scale * float(np.clip(6000 / len(x), 7, 22))
     many = len(x) > 1500  # As an image within a vector file, which stays small and quick to open.
-    rarest_last = np.argsort(-real.counts[real.y], kind="stable")
     colours = np.array([class_colour(label) for label in range(len(real.schema.labels))])
     made = np.arange(len(real), len(x))
 
     def draw(rows: Array, label: int, **style: Any) -> None:
         axes.plot(x[rows], y[rows], linestyle="none", color=colours[label], rasterized=many, **style)
 
-    for label in dict.fromkeys(real.y[rarest_last].tolist()):
-        if cloud.synthetic is not None:
-            draw(
-                made[cloud.synthetic.y == label],
-                label,
-                marker="^",
-                fillstyle="none",
-                markersize=size**0.5,
-                markeredgewidth=0.6,
-                alpha=0.7,
-            )
-        draw(np.flatnonzero(real.y == label), label, marker="o", markersize=size**0.5, markeredgewidth=0, alpha=0.75)
+    if cloud.synthetic is not None:
+        hollow = {"marker": "^", "fillstyle": "none", "markeredgewidth": 0.6, "alpha": 0.7}
+        for label in np.unique(cloud.synthetic.y).tolist():
+            draw(made[cloud.synthetic.y == label], label, markersize=size**0.5, **hollow)
+    mixed = np.random.default_rng(0).permutation(len(real))  # Drawn class by class, the last would hide the others.
+    axes.scatter(x[mixed], y[mixed], size, colours[real.y[mixed]], linewidths=0, alpha=0.75, rasterized=many, zorder=2)
     if cloud.wrong is not None:
         ring = {"markerfacecolor": "none", "markeredgecolor": theme.text, "markeredgewidth": 0.7 * scale**0.5}
         draw(np.flatnonzero(cloud.wrong), 0, marker="o", markersize=1.6 * size**0.5, **ring)
@@ -126,7 +129,7 @@ def _name_axis(axis: Axis, cloud: Cloud, name: str, ticks: int, width: int = 50)
             FuncFormatter(lambda at, _: f"{epoch + timedelta(seconds=np.clip(at, -6e10, 2.5e11)):%Y-%m-%d}")
         )
     else:
-        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=cloud.is_spread(name)))
 
 
 def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str, note: str = "") -> ThemedFigure:
@@ -142,12 +145,12 @@ def _finished(figure: ThemedFigure, cloud: Cloud, cell: Cell | None, title: str,
     if cloud.synthetic is not None and cell is not None:
         if len(cloud.synthetic):
             entries.append(({"marker": "^", "fillstyle": "none", "color": theme.muted}, "synthetic"))
-            notes.append(f"Synthetic: by {cell.remedy} from all rows.")
+            notes.append(f"Synthetic: by {cell.remedy_name.phrase} from all rows.")
         else:
-            notes.append(f"'{cell.remedy}' makes no synthetic rows.")
+            notes.append(f"{cell.remedy_name.title} makes no synthetic rows.")
     if cloud.wrong is not None and cell is not None:
         entries.append(({"marker": "o", "color": theme.text, "markerfacecolor": "none"}, "misclassified"))
-        notes.append(f"Misclassified: by {cell_name(cell)}, when the row was tested.")
+        notes.append(f"Misclassified: by {cell_phrase(cell)}, when the row was tested.")
     handles = [Line2D([], [], linestyle="none", **style) for style, _ in entries]
     add_legend(figure, handles, [name for _, name in entries])
     set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else []))

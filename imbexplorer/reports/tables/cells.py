@@ -9,15 +9,17 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.wording import count_text, counted, number_text
-from ...evaluation.measure import AVERAGES, confusion, pooled
+from ...evaluation.measure import AVERAGES, Measure, confusion, pooled
 from ...evaluation.threshold import ThresholdSweep
 from ...scoring.metrics import METRICS, per_class_metrics
 from ...study.results import LEAKY, Cell, Holdout, Results, cell_name
+from .headings import AVERAGE_TIPS, measure_tips
 from .table import Field, Table
 
 if TYPE_CHECKING:
     from ...data.dataset import Dataset
 
+LEADING = ("recall", "precision", "f1", "average_precision", "roc_auc", "balanced_accuracy", "g_mean", "mcc")
 _MOST_LISTED_VALUES = 50_000
 
 
@@ -40,7 +42,11 @@ def per_class_table(cell: Cell) -> Table:
     named: list[tuple[str, float, Any]] = [(holdout.labels[j], support[j], j) for j in minority_first(holdout)]
     named += [(f"{average.capitalize()} average", support.sum(), average) for average in AVERAGES]
     rows = [
-        [Field.label(name), Field.count(size), *(Field.number(pooled(cell, metric, of)) for metric in metrics)]
+        [
+            Field(name, name, tip=AVERAGE_TIPS.get(of, f"The rows of class {name}.")),
+            Field.count(size),
+            *(Field.number(pooled(cell, metric, of)) for metric in metrics),
+        ]
         for name, size, of in named
     ]
     overall = ", ".join(
@@ -52,23 +58,38 @@ def per_class_table(cell: Cell) -> Table:
         f"(always predicting the majority: {number_text(holdout.majority_accuracy)}).",
         "Recall is also the TP rate. The macro average counts classes alike; the weighted one counts rows alike.",
     ]
-    return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=cell.holdout.marks)
+    tips = {METRICS[metric].title: METRICS[metric].help for metric in metrics}
+    return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=cell.holdout.marks, tips=tips)
+
+
+def scores_table(cell: Cell) -> Table:
+    """The few scores that sum a cell up."""
+    measures, minority = [Measure(metric) for metric in (*LEADING, "accuracy")], cell.holdout.minority
+    tips = measure_tips(measures, minority)
+    rows = [
+        [Field(title, title, tip=tip), Field.number(measure.pooled(cell))]
+        for measure, (title, tip) in zip(measures, tips.items(), strict=True)
+    ]
+    meaning = {"Score": "On rows that the model had not seen."}
+    return Table(f"Scores: {cell_name(cell)}", ("Metric", "Score"), rows, caution=cell.holdout.marks, tips=meaning)
 
 
 def confusion_table(cell: Cell) -> Table:
     """Row i, column j + 1 holds the rows of label i that were predicted as label j."""
     if cell.error is not None:
         return _failed(cell, "Confusion matrix", ("Actual",))
-    title, notes = f"Confusion matrix: {cell_name(cell)}", counting_notes(cell.holdout)
-    return Table(title, *_matrix(cell.holdout.labels, confusion(cell)), notes, caution=cell.holdout.marks)
+    title = f"Confusion matrix: {cell_name(cell)}"
+    return _matrix_table(title, cell.holdout.labels, confusion(cell), cell.holdout, cell.holdout.marks)
 
 
-def _matrix(labels: Sequence[str], matrix: Array) -> tuple[list[str], list[list[Field]]]:
+def _matrix_table(title: str, labels: Sequence[str], matrix: Array, holdout: Holdout, caution: str) -> Table:
     rows = [
         [Field.label(label), *(_confusion_field(count, counts.sum(), i == j) for j, count in enumerate(counts))]
         for i, (label, counts) in enumerate(zip(labels, matrix, strict=True))
     ]
-    return ["Actual", *(f"Predicted {label}" for label in labels)], rows
+    tips = {f"Predicted {label}": f"The rows that the model took for {label}." for label in labels}
+    notes = ["Bold: predicted correctly.", *counting_notes(holdout)]
+    return Table(title, ["Actual", *tips], rows, notes, caution=caution, tips=tips)
 
 
 def _confusion_field(count: float, total: float, correct: bool) -> Field:
@@ -80,7 +101,11 @@ def _confusion_field(count: float, total: float, correct: bool) -> Field:
 def fold_counts_table(cell: Cell) -> Table:
     holdout, order = cell.holdout, minority_first(cell.holdout)
     places = ("Repeat", "Fold") if len(holdout.fold) > 1 else ("Fold",)
-    stages = (f"{holdout.labels[label]} {stage}" for label in order for stage in ("before", "after"))
+    stages = {
+        f"{holdout.labels[label]} {stage}": f"Training rows of class {holdout.labels[label]}, {stage} the remedy."
+        for label in order
+        for stage in ("before", "after")
+    }
     columns = (*places, *stages, "Tested")
     if cell.error is not None:
         return _failed(cell, "Training rows", columns)
@@ -92,7 +117,7 @@ def fold_counts_table(cell: Cell) -> Table:
     ]
     notes = ["Training rows before and after the remedy."]
     notes += [] if holdout.optimistic else ["Tested rows are never resampled, so the result's totals do not change."]
-    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), cell.holdout.marks)
+    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), cell.holdout.marks, stages)
 
 
 def likeliest_mistake(cell: Cell) -> int:
@@ -135,7 +160,9 @@ def confusion_rows_table(results: Results, cell: Cell, actual: int, predicted: i
     notes = [counted(len(found), "row") + (" in the first repeat." if len(holdout.fold) > 1 else ".")]
     if len(shown) < len(found):
         notes.append(f"The {len(shown):,} with the highest scores are listed; the predictions file has all.")
-    return Table(title, (*columns, *frame.columns), rows, notes, caution=cell.holdout.marks)
+    tips = dict.fromkeys(frame.columns, "An attribute of your data.")
+    tips[columns[-1]] = "The higher, the surer the model was."
+    return Table(title, (*columns, *frame.columns), rows, notes, caution=cell.holdout.marks, tips=tips)
 
 
 def data_field(value: Any) -> Field:
@@ -149,7 +176,7 @@ def threshold_table(sweep: ThresholdSweep, threshold: float) -> Table:
     names, matrix = (sweep.name, sweep.rest_name), sweep.confusions(np.array([threshold]))[0]
     title = f"Confusion matrix at threshold {threshold:.4g}: {cell_name(sweep.cell)}"
     caution = ", ".join(filter(None, ["exploratory", sweep.cell.holdout.marks]))
-    return Table(title, *_matrix(names, matrix), counting_notes(sweep.cell.holdout), caution=caution)
+    return _matrix_table(title, names, matrix, sweep.cell.holdout, caution)
 
 
 def threshold_summary(sweep: ThresholdSweep, threshold: float) -> str:

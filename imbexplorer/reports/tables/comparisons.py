@@ -10,8 +10,9 @@ from ...core.wording import counted, listed, number_text, p_text
 from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
-from ...study.results import Cell, Results, cell_name, classifier_name
+from ...study.results import Cell, Results, cell_name, cell_phrase
 from ...study.study import CellKey
+from .headings import measure_tips, method_field, method_keys, method_tips
 from .table import Field, Table, Value
 
 LEAKY_NOTE = (
@@ -64,14 +65,15 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
     rows = []
     for remedy in study.remedies:
         row = [CellKey(name, remedy, classifier) for classifier in classifiers]
-        rows.append([Field.label(remedy), *map(honest, row)])
+        rows.append([method_field(study, remedy), *map(honest, row)])
         twins = [finished[key].leaky if key in finished else None for key in row]
         if any(twins):
             fields = (_leaky(twin, measure, key) if twin else _BLANK for twin, key in zip(twins, row, strict=True))
-            rows.append([replace(Field.label(f"{remedy} (leaky)"), tone="leaky", tip=LEAKY_NOTE), *fields])
+            rows.append([replace(method_field(study, remedy, " (leaky)"), tone="leaky", tip=LEAKY_NOTE), *fields])
     notes = _comparison_notes(results, cells, measure, list(comparisons.values()))
     title = f"{measure.title(minority_of(cells))} on {name}"
-    return Table(title, ("Remedy", *map(classifier_name, classifiers)), rows, notes, caution=caution_of(cells))
+    columns = ("Remedy", *(study.name_of(classifier).title for classifier in classifiers))
+    return Table(title, columns, rows, notes, 1, caution_of(cells), method_tips(study), method_keys(study))
 
 
 def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) -> Field:
@@ -90,7 +92,7 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
         field,
         detail=f"{change} {comparison.mark}".strip(),
         tone="better" if comparison.better else "worse" if comparison.worse else "",
-        tip="\n".join([f"{change} against {cell_name(comparison.reference)}; {test}.", *remarks]),
+        tip="\n".join([f"{change} against {cell_phrase(comparison.reference)}; {test}.", *remarks]),
         extras=extras | {"difference": comparison.difference, "p (Holm)": comparison.adjusted_p},
     )
 
@@ -106,14 +108,15 @@ def _comparison_notes(
         return []
     holdout, protocol = cells[0].holdout, str(results.study.protocol)
     pooling = ": pooled value ± SD over folds" if has_folds(holdout) else ""
-    notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}.{'' if measure.sign > 0 else ' Lower is better.'}"]
+    notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}. Bold: the best."]
+    notes += [] if measure.sign > 0 else ["Lower is better."]
     if measure.entry.beside_majority:
         notes.append(f"Always predicting the majority scores {number_text(holdout.majority_accuracy)}.")
     if measure.entry.needs_costs and holdout.costs is None:
         notes.append("No costs were given.")
     if tested := sum(not comparison.untested for comparison in comparisons):
         notes.append(
-            f"Signed: the difference from {results.study.baseline}. ▲ better, ▼ worse at p ≤ 0.05 "
+            f"With + or -: the difference from no remedy. ▲ better, ▼ worse at p ≤ 0.05 "
             f"({method_name(holdout)}, Holm's correction over {counted(tested, 'comparison')})."
         )
         if measure.entry.rises_on_noise:
@@ -121,7 +124,7 @@ def _comparison_notes(
     if any(comparison.cell.classifier is None for comparison in comparisons):
         notes.append("A remedy with its own learner is compared with the best classifier without a remedy.")
     for reason in dict.fromkeys(comparison.untested for comparison in comparisons if comparison.untested):
-        names = [cell_name(comparison.cell) for comparison in comparisons if comparison.untested == reason]
+        names = [cell_phrase(comparison.cell) for comparison in comparisons if comparison.untested == reason]
         notes.append(f"No mark{'' if len(names) == len(comparisons) else ' for ' + listed(names)}: {reason}.")
     if any(cell.leaky for cell in cells):
         notes.append(LEAKY_NOTE)
@@ -138,9 +141,9 @@ def cell_notes(cells: Sequence[Cell], prefix: str = "") -> list[str]:
     notes = []
     for (dataset, note), concerned in about.items():
         where = f"{dataset}: " if several else ""
-        remedies = dict.fromkeys(cell.remedy for cell in concerned)
+        remedies = {cell.remedy: cell.remedy_name.title for cell in concerned}
         whole = len(concerned) == sum(cell.dataset == dataset and cell.remedy in remedies for cell in cells)
-        who = listed(list(remedies) if whole else [cell_name(cell) for cell in concerned])
+        who = listed(list(remedies.values()) if whole else [cell_name(cell) for cell in concerned])
         mark = prefix if note in concerned[0].notes else ""
         notes.append(where + note if note in concerned[0].holdout.notes else f"{mark}{where}{who}: {note}")
     return notes
@@ -159,8 +162,16 @@ def leak_table(results: Results) -> Table:
             rows.append([replace(field, tone="leaky" if side is twin else "", key=cell.key) for field in fields])
     columns = (*names, "Protocol", *(measure.title(minority) for measure in measures))
     notes = [LEAKY_NOTE if pairs else "No remedy that resamples has been run with the leak check."]
-    notes += [f"Leaky {cell_name(c)} failed: {c.leaky.error}" for c in results.cells if c.leaky and c.leaky.error]
-    return Table("Leak check", columns, rows, notes, len(names) + 1, caution_of(results.succeeded))
+    notes += [f"Leaky {cell_phrase(c)} failed: {c.leaky.error}" for c in results.cells if c.leaky and c.leaky.error]
+    return Table(
+        "Leak check",
+        columns,
+        rows,
+        notes,
+        len(names) + 1,
+        caution_of(results.succeeded),
+        measure_tips(measures, minority),
+    )
 
 
 def name_columns(results: Results) -> tuple[str, ...]:
@@ -168,8 +179,16 @@ def name_columns(results: Results) -> tuple[str, ...]:
 
 
 def name_fields(results: Results, cell: Cell) -> list[Field]:
-    names = (dataset_label(results, cell.dataset), cell.remedy, classifier_name(cell.classifier))
-    return [Field.label(name) for name in names[-len(name_columns(results)) :]]
+    return key_fields(results, cell)[-len(name_columns(results)) :]
+
+
+def key_fields(results: Results, cell: Cell, remark: str = "") -> list[Field]:
+    """Data set, remedy and classifier."""
+    return [
+        Field.label(dataset_label(results, cell.dataset)),
+        method_field(results.study, cell.remedy, remark),
+        method_field(results.study, cell.classifier),
+    ]
 
 
 def datasets_table(results: Results, metric: str | Measure, classifier: str | None = None) -> Table:
@@ -180,8 +199,8 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
         best = max((measure.sign * score for score in scores if not math.isnan(score)), default=math.nan)
         fields = (replace(Field.number(score), bold=bool(measure.sign * score == best)) for score in scores)
         rows.append([Field.label(dataset_label(results, name)), *fields])
-    notes = [f"Each value is {whose_scores(results, classifier)}."]
-    own = list(dict.fromkeys(key.remedy for key in study.cells if key.classifier is None))
+    notes = [f"Each value is {whose_scores(results, classifier)}. Bold: the best in its row."]
+    own = list(dict.fromkeys(study.name_of(key.remedy).phrase for key in study.cells if key.classifier is None))
     if own:
         notes.append(f"Not so for {listed(own)}: a remedy with its own learner is ranked by that learner's value.")
     if ranking := rank_remedies(results, measure, classifier):
@@ -191,9 +210,14 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
         if left_out := len(study.datasets) - len(ranking.ranks):
             notes.append(f"The ranks leave out {counted(left_out, 'data set')} with a missing value.")
     title = f"{measure.title(minority_of(results.succeeded))} by data set"
-    return Table(title, ("Data set", *study.remedies), rows, notes, caution=caution_of(results.succeeded))
+    columns = ("Data set", *(study.name_of(remedy).title for remedy in study.remedies))
+    return Table(title, columns, rows, notes, 1, caution_of(results.succeeded), method_tips(study), method_keys(study))
 
 
 def whose_scores(results: Results, classifier: str | None) -> str:
     names = results.study.classifiers if classifier is None else (classifier,)
-    return f"for {names[0]}" if len(names) == 1 else f"the mean over {counted(len(names), 'classifier')}"
+    return (
+        f"for {results.study.name_of(names[0]).phrase}"
+        if len(names) == 1
+        else f"the mean over {counted(len(names), 'classifier')}"
+    )

@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...core.wording import count_text
+from ...core.wording import count_text, listed, number_text
 from ...evaluation.comparison import cells_of, dataset_name, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.verdict import RANKING
 from ...scoring.metrics import METRICS, available_metrics, per_class_metrics
-from ...study.results import Cell, Results, classifier_name
+from ...study.results import Cell, Results, cell_name
 from .cells import (
+    LEADING,
     confusion_rows_table,
     confusion_table,
     counting_notes,
@@ -25,14 +26,15 @@ from .comparisons import (
     caution_of,
     cell_notes,
     comparison_table,
-    dataset_label,
     datasets_table,
+    key_fields,
     leak_table,
     leaky_twin,
     minority_of,
     name_columns,
     name_fields,
 )
+from .headings import measure_tips, method_field
 from .table import Field, Table
 
 __all__ = [
@@ -48,9 +50,9 @@ __all__ = [
     "summary_table",
 ]
 
-_LEADING = ("recall", "precision", "f1", "average_precision", "roc_auc", "balanced_accuracy", "g_mean", "mcc")
 _BY_CLASSIFIER = ("precision", "recall", "f1")
 _MOST_LABELS_IN_A_FIELD = 8
+_MAJORITY = "Accuracy of always predicting the largest class"
 
 
 def summary_table(results: Results, *, full: bool = False) -> Table:
@@ -58,47 +60,50 @@ def summary_table(results: Results, *, full: bool = False) -> Table:
     minority = minority_of(results.cells)
     has_costs = any(cell.holdout.costs is not None for cell in results.cells)
     costed = [metric.name for metric in available_metrics(has_costs) if metric.needs_costs]
-    measures = [Measure(metric) for metric in (*_LEADING, *costed, "accuracy")]
+    measures = [Measure(metric) for metric in (*LEADING, *costed, "accuracy")]
     further = [Measure(metric.name) for metric in available_metrics(has_costs) if Measure(metric.name) not in measures]
     further += [Measure(metric, average=average) for average in AVERAGES for metric in per_class_metrics()]
     labels = dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels if label != minority)
     further += [Measure(metric, label) for label in labels for metric in _BY_CLASSIFIER]
     names = ("Data set", "Remedy", "Classifier", "Minority") if full else name_columns(results)
-    columns = [*names, *(measure.title(minority) for measure in measures), "Always majority"]
-    columns += [*(measure.title(minority) for measure in further), "Notes"] if full else []
+    columns = [*names, *(measure.title(minority) for measure in measures)]
+    columns += [_MAJORITY, *(measure.title(minority) for measure in further), "Notes", "Name"] if full else []
     rows = []
     for honest in results.cells:
         for cell in filter(None, (honest, honest.leaky if full else None)):
-            row = name_fields(results, honest)
-            if full:
-                remedy = honest.remedy if cell is honest else f"{honest.remedy} (leaky)"
-                texts = (
-                    dataset_label(results, honest.dataset),
-                    remedy,
-                    classifier_name(honest.classifier),
-                    cell.holdout.minority,
-                )
-                row = list(map(Field.label, texts))
-            row += _numbers(cell, measures)
-            row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
-            if full:
+            if not full:
+                row = [*name_fields(results, cell), *_numbers(cell, measures)]
+            else:
+                remark = "" if cell is honest else " (leaky)"
                 cautions = (caution.text for caution in honest.holdout.cautions)
                 remarks = (*cautions, *cell.notes, *([f"Failed: {cell.error}"] if cell.error else []))
-                row += [*_numbers(cell, further), Field.label(" ".join(remarks))]
+                row = [*key_fields(results, honest, remark), Field.label(cell.holdout.minority)]
+                row += _numbers(cell, measures)
+                row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
+                row += [*_numbers(cell, further), Field.label(" ".join(remarks)), Field.label(cell_name(cell) + remark)]
             rows.append(_of_cell(row, honest, cell))
-    notes = ["Always majority: the accuracy of always predicting the largest class."]
+    notes = _majority_notes(results.succeeded)
     notes += [LEAKY_NOTE] if full and any(cell.leaky for cell in results.cells) else []
     notes += [] if full else cell_notes(results.cells)
-    return Table(f"All cells, {results.study.protocol}", columns, rows, notes, len(names), caution_of(results.cells))
+    title, tips = f"All results, {results.study.protocol}", measure_tips(measures, minority)
+    return Table(
+        title, columns, rows, notes, len(names), caution_of(results.cells), tips, {_MAJORITY: "Always majority"}
+    )
+
+
+def _majority_notes(cells: Sequence[Cell]) -> list[str]:
+    accuracies = {cell.dataset: number_text(cell.holdout.majority_accuracy) for cell in cells}
+    parts = [f"{accuracy} on {name}" if len(accuracies) > 1 else accuracy for name, accuracy in accuracies.items()]
+    return [f"Always predicting the largest class has an accuracy of {listed(parts, len(parts))}."] if parts else []
 
 
 def classifier_table(results: Results, remedy: str, dataset: str | None = None) -> Table:
     """One row for each classifier under one remedy: the layout of many papers."""
     name = dataset_name(results, dataset)
     cells = [cell for cell in results.cells if (cell.dataset, cell.remedy) == (name, remedy)]
-    title = f"{remedy} on {name}, by classifier"
+    title = f"{results.study.name_of(remedy).title} on {name}, by classifier"
     if not cells:
-        return Table(title, ("Classifier",), [], ["No cell of this remedy has finished."])
+        return Table(title, ("Classifier",), [], ["This remedy has no result yet."])
     holdout = cells[0].holdout
     measures = [
         Measure(metric, holdout.labels[label]) for label in minority_first(holdout) for metric in _BY_CLASSIFIER
@@ -106,26 +111,29 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     measures += [Measure(metric, average=average) for average in AVERAGES for metric in _BY_CLASSIFIER]
     measures.append(Measure("accuracy"))
     with_matrix = len(holdout.labels) <= _MOST_LABELS_IN_A_FIELD
-    columns = ["Classifier", *(m.title() for m in measures), "Always majority"]
-    notes = []
+    columns = ["Classifier", *(m.title() for m in measures)]
+    notes, tips = _majority_notes(cells), measure_tips(measures, holdout.minority)
     if with_matrix:
         columns.append("Confusion matrix")
-        notes.append(f"Confusion matrix: each bracket is an actual class, in the order {', '.join(holdout.labels)}.")
+        order = (
+            f"each bracket is an actual class, by what it was predicted as, in the order {', '.join(holdout.labels)}."
+        )
+        notes.append(f"Confusion matrix: {order}")
+        tips["Confusion matrix"] = f"Counts of rows: {order}"
     rows = []
     for honest in cells:
         for cell in filter(None, (honest, leaky_twin(honest))):
             row = [
-                Field.label(classifier_name(honest.classifier) + ("" if cell is honest else " (leaky)")),
+                method_field(results.study, honest.classifier, "" if cell is honest else " (leaky)"),
                 *_numbers(cell, measures),
             ]
-            row.append(Field.number(math.nan if cell.error else cell.holdout.majority_accuracy))
             if with_matrix:
                 row.append(Field.label(_matrix_text(cell)))
             rows.append(_of_cell(row, honest, cell))
     notes += counting_notes(holdout)
     if any(map(leaky_twin, cells)):
         notes.append(LEAKY_NOTE)
-    return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells))
+    return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells), tips=tips)
 
 
 def classes_table(results: Results) -> Table:

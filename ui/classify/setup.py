@@ -1,0 +1,83 @@
+"""The Classify tab before Start: a file, two lists and Start. The test options unfold beside them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from imbexplorer.core.wording import counted
+from imbexplorer.workspace.presets import PRESETS, Preset
+
+from ..session import Session
+from ..widgets.actions import action, action_button, menu_button
+from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column, label, row, set_kind, splitter
+from .commands import StudyCommands
+from .runner import StudyRunner
+from .test_options import TestOptions
+from .tick_list import TickList
+
+_OPTIONS_WIDTH = 290
+
+
+class SetUpPage(QWidget):
+    def __init__(
+        self, session: Session, runner: StudyRunner, commands: StudyCommands, show_answer: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self._session, self._runner, self._commands = session, runner, commands
+        self._file, self._classes = label(kind="heading", scale=1.15), ElidedLabel(kind="muted")
+        self._file.setMaximumWidth(400)
+        presets = (action(self, each.title, partial(self._apply, each), help=each.help) for each in PRESETS)
+        self.presets = menu_button("Presets", *presets)
+        self.to_answer = button("Results ›", show_answer, "Back to the results")
+        self.classifiers = TickList(session, "classifiers")
+        self.remedies = TickList(session, "remedies", action_button(commands.compare))
+        self.options = TestOptions(session)
+        self._folded = QScrollArea(widgetResizable=True)
+        self._folded.setWidget(self.options)
+        self._folded.setFixedWidth(_OPTIONS_WIDTH)
+        self._folded.hide()
+        self.unfold = button("Test options", lambda: None, "Folds, repeats, the class of interest, costs and more")
+        self.unfold.setCheckable(True)
+        self.unfold.toggled.connect(self._folded.setVisible)
+        self.plan = label(wrap=True)
+        self.start = action_button(commands.start, "primary")
+        self.start.setMinimumSize(150, 34)
+        top = row(self._file, self._classes, self.presets, self.to_answer, stretch=self._classes)
+        top.setSpacing(10)
+        lists = splitter("columns", [(self.classifiers, 600), (self.remedies, 601)])
+        lists.setStretchFactor(0, 1)
+        middle = row(lists, self._folded, stretch=lists)
+        self.start_row = row(self.plan, self.unfold, self.start, stretch=self.plan)
+        layout = column(top, middle, card_frame(self.start_row), stretch=middle)
+        layout.setContentsMargins(10, 8, 10, 8)
+        layout.setSpacing(8)
+        self.setLayout(layout)
+        Refresher(self, self._refresh, session.work_changed, runner.changed)
+
+    def _apply(self, preset: Preset) -> None:
+        if work := self._session.work:
+            self._session.update(replace(work, draft=preset.applied_to(work.draft)))
+
+    def _refresh(self) -> None:
+        dataset, obstacle = self._session.dataset, self._commands.obstacle
+        if dataset is None:
+            return
+        self._file.setText(dataset.name)
+        classes = ", ".join(f"{rows:,} {name}" for name, rows in dataset.class_counts.items() if rows)
+        self._classes.setText(counted(len(dataset), "row") + (f". {dataset.class_name}: {classes}" if classes else ""))
+        self.to_answer.setVisible(self._session.results is not None)
+        set_kind(self.plan, "warning" if obstacle else "muted")
+        if self._runner.running:
+            self.plan.setText(f"A study is running: {self._runner.status}")
+        else:
+            self.plan.setText(obstacle or self._plan_text())
+
+    def _plan_text(self) -> str:
+        assert self._session.dataset is not None
+        study = self._session.draft.study(self._session.dataset)
+        parts = [counted(len(study.classifiers), "classifier"), counted(len(study.remedies), "remedy", "remedies")]
+        if len(study.datasets) > 1:
+            parts.append(f"{len(study.datasets)} data sets")
+        return f"{' × '.join(parts)}, {study.protocol}. Remedies never touch the tested rows."
