@@ -80,7 +80,7 @@ def test_the_workbook_has_real_numbers_and_no_formulas(awkward, tmp_path):
     header, plain, remedied = list(book.worksheets[1].values)[:3]
     field = tables.comparison_table(awkward, "balanced_accuracy").rows[1][2]
     assert remedied[header.index("Decision tree")] == field.value
-    assert remedied[header.index("tree difference")] == pytest.approx(
+    assert remedied[header.index("Decision tree difference")] == pytest.approx(
         field.value - plain[header.index("Decision tree")]
     )
     assert "=1+1" in {cell.value for sheet in book for row in sheet for cell in row}

@@ -42,13 +42,13 @@ def test_the_summary_leads_with_the_minority_and_equals_scikit_learn(course):
     table = tables.summary_table(course, full=True)
     assert table.columns[4] == "Recall (low)"
     assert table.notes[0] == "Always predicting the largest class has an accuracy of 0.762."
+    assert list(table.frame()["Always majority"]) == pytest.approx([115 / 151] * len(table.rows))
     for cell, row in zip(course.cells, records(table), strict=True):
         actual, predicted = cell.holdout.actual, cell.predicted[0]
         assert row["F-measure (low)"] == pytest.approx(metrics.f1_score(actual, predicted))
         assert row["Average precision (low)"] == pytest.approx(
             metrics.average_precision_score(actual, cell.scores[0, :, 1])
         )
-        assert row["Always majority"] == pytest.approx(115 / 151)
         for average in ("macro", "weighted"):
             assert row[f"Recall ({average} average)"] == pytest.approx(
                 metrics.recall_score(actual, predicted, average=average)
