@@ -11,7 +11,7 @@ from .linear import LOGISTIC, SVM
 from .mlp import MLP
 from .one_class import ONE_CLASS
 from .tree import TREE
-from .weka import j48, one_r, zero_r
+from .weka import j48, logistic, one_r, perceptron, smo, zero_r
 
 
 def _check(spec: Spec[Classifier]) -> None:
@@ -33,7 +33,10 @@ CLASSIFIERS = Catalogue(
         ADABOOST,
         ONE_CLASS,
         ZERO_R,
+        perceptron.MULTILAYER_PERCEPTRON,
+        smo.SMO,
         j48.J48_ENTRY,
+        logistic.LOGISTIC,
         one_r.ONE_R,
         zero_r.ZERO_R,
     ),

@@ -17,12 +17,14 @@ from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.state import STORED
 from imbexplorer.pipeline.conditions import Conditions
+from imbexplorer.pipeline.stored_state import stored_objects
 from support import synthetic
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 SMALL = {"forest": "forest:trees=2", "boosted-trees": "boosted-trees:trees=2", "adaboost": "adaboost:rounds=2"}
 EVERY = [SMALL.get(entry.name, entry.name) for entry in CLASSIFIERS] + ["svm:kernel=rbf", "svm:kernel=poly"]
+EVERY += ["SMO -M -K RBFKernel", "MultilayerPerceptron -H 3,2 -N 5"]
 
 
 def context_for(spec):
@@ -80,7 +82,8 @@ def test_a_model_is_arrays_and_json_and_damage_is_refused(spec, classes):
     copy.check(rows.encoding)
     assert copy.predict(rows).scores == pytest.approx(model.predict(rows).scores, abs=1e-12)
     assert copy.describe(rows.encoding) == model.describe(rows.encoding) != ""
-    assert getattr(model, "holds_rows", False) == (spec in ("knn", "one-class") or "kernel" in spec)
+    holds_rows = any(getattr(part, "holds_rows", False) for part in stored_objects(model))
+    assert holds_rows == (spec in ("knn", "one-class") or "kernel" in spec.lower())
     for broken in list(damaged(model))[1:]:
         with pytest.raises(ValueError, match=r"\w"):
             broken.check(rows.encoding)

@@ -1,0 +1,109 @@
+"""WEKA's Logistic: multinomial logistic regression with a ridge."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.arrays import Array
+from ...core.options import Option
+from ...core.specs import Shape
+from ...learning.contracts import Context, Model, Prediction
+from ...learning.encoding import Encoding
+from ...learning.matrix import Matrix
+from ...learning.rows import Rows
+from ...learning.state import stored
+from ..base import prediction_over, softmax
+from ..checks import check_classes, check_floats, check_number, check_type
+from ..description import aligned, class_names, significant
+from .base import weka_classifier
+from .inputs import IMPUTED, Inputs, standardised, weighted_sums
+from .likelihood import MOST_STEPS, fit_logits
+
+RIDGE = 1e-8
+_MOSTLY_DISTINCT = 0.99
+
+
+@stored("weka-logistic")
+@dataclass(frozen=True, eq=False)
+class RidgeLogistic:
+    inputs: Inputs
+    classes: Array
+    coefficients: Array  # (1 + inputs, classes - 1), the intercept first: log odds against the last class.
+    ridge: float
+
+    def predict(self, rows: Rows) -> Prediction:
+        logits = np.pad(weighted_sums(self.inputs.of(rows.raw), self.coefficients), ((0, 0), (0, 1)))
+        return prediction_over(rows, self.classes, softmax(logits), probabilities=True)
+
+    def check(self, encoding: Encoding) -> None:
+        check_type(self.inputs, Inputs)
+        self.inputs.check(encoding)
+        check_classes(self.classes, encoding)
+        check_floats(self.coefficients, 1 + len(self.inputs), len(self.classes) - 1)
+        check_number(self.ridge, float, 0)
+
+    def describe(self, encoding: Encoding) -> str:
+        *classes, last = class_names(encoding, self.classes)
+        names = self.inputs.names(encoding.schema)
+        intercepts, *slopes = self.inputs.in_own_units(self.coefficients, encoding.schema)
+
+        def table(terms: list[str], values: list[Array]) -> str:
+            lines = ([term, *map(significant, row)] for term, row in zip(terms, values, strict=True))
+            return aligned([["Attribute", *classes], *lines])
+
+        with np.errstate(over="ignore"):
+            odds_ratios = list(np.exp(slopes))
+        whose = classes[0] if len(classes) == 1 else "each class"
+        return "\n\n".join(
+            [
+                f"Logistic regression with a ridge of {self.ridge:g}: the log odds of {whose} against {last}.",
+                f"Coefficients\n{table([*names, 'Intercept'], [*slopes, intercepts])}",
+                f"Odds ratios\n{table(names, odds_ratios)}",
+                "A coefficient is for one more unit of a number, or for having a label, with all else unchanged.\n"
+                "Where an attribute has several lines, only their differences, and the ratios of their odds ratios, "
+                f"have a meaning.\n{IMPUTED}",
+            ]
+        )
+
+
+def _useful(inputs: Inputs, data: Matrix) -> Inputs:
+    """Without the nominal attributes that have another label in nearly every row."""
+    known = [column[column >= 0] for column in data.codes.T]
+    useless = np.flatnonzero([len(np.unique(codes)) > _MOSTLY_DISTINCT * len(codes) for codes in known])
+    return inputs.take(~np.isin(inputs.attributes, len(data.schema.numeric) + useless))
+
+
+def _fit(data: Matrix, context: Context, *, ridge: float) -> Model:
+    inputs, (classes, y) = _useful(standardised(data), data), np.unique(data.y, return_inverse=True)
+    # The ridge draws each class towards the last declared one, even if that has no rows.
+    last_has_rows = data.schema.labels[classes[-1]] == data.schema.all_labels[-1]
+    outputs = len(classes) - 1 if last_has_rows else len(classes)
+    coefficients, converged = fit_logits(inputs.of(data), y, data.row_weights, ridge, outputs)
+    if not converged:
+        context.note(f"The fit had not fully converged after {MOST_STEPS} steps.")
+    if not last_has_rows:
+        coefficients = coefficients[:, :-1] - coefficients[:, -1:]
+    return RidgeLogistic(inputs, classes, coefficients, ridge)
+
+
+def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
+    unknowns = (shape.classes - 1) * min(shape.columns + 1, shape.rows)
+    return 25 * (1e-4 + 5e-8 * shape.rows * shape.classes + 2e-11 * unknowns**2 * (shape.rows + unknowns))
+
+
+LOGISTIC = weka_classifier(
+    "weka.classifiers.functions.Logistic",
+    title="WEKA's Logistic",
+    use_when="You want WEKA's logistic regression, which has almost no penalty.",
+    paper="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression",
+    options=(Option("ridge", "float", RIDGE, "Ridge", "Higher draws the coefficients towards 0.", 0, 1e12, flag="-R"),),
+    fixed={"-M": "-1"},
+    raw_values=True,
+    fit=_fit,
+    seconds=_seconds,
+    faster="logistic",
+)
