@@ -24,6 +24,7 @@ from imbexplorer.workspace.workspace import Workspace
 from .jobs import Failed, Job, activity, run_once
 
 if TYPE_CHECKING:
+    from imbexplorer.core.specs import Shape
     from imbexplorer.data.dataset import Dataset
     from imbexplorer.study.results import Cell, Results
 
@@ -72,6 +73,12 @@ class Session(QObject):
     def labels(self) -> list[str]:
         """The classes that have rows, in declared order."""
         return [label for label, rows in self.work.dataset.class_counts.items() if rows] if self.work else []
+
+    @property
+    def shape(self) -> Shape | None:
+        from imbexplorer.learning.inputs import shape_of
+
+        return shape_of(self.work.dataset) if self.work else None
 
     @property
     def draft(self) -> Draft:

@@ -113,6 +113,7 @@ SAMPLE = Option(
     "Most rows per class",
     "To save time, learn from the same random share of every class, so that the largest has this many rows. "
     "Unset uses all rows.",
+    automatic="all rows",
     minimum=10,
 )
 

@@ -74,7 +74,7 @@ def _fit(rows: Rows, context: Context, *, k: int, vote: str) -> Model:
     if k > len(rows):
         context.note(f"knn used k={len(rows)}: there were only that many training rows.")
     if rows.weights is not None:
-        context.note("knn fits nothing to weight, so each neighbour's vote counts by its weight.")
+        context.note("k-NN fits nothing to weight, so each neighbour's vote counts by its weight.")
     return Neighbours(rows.view, rows.y, rows.weights, min(k, len(rows)), vote == "distance")
 
 

@@ -163,7 +163,16 @@ SVM = Classifier(
     options=(
         Option("kernel", "choice", "linear", "Kernel", "The boundary's shape.", choices=("linear", *KERNELS)),
         _c(1),
-        Option("gamma", "float", None, "Gamma", "For rbf and poly; unset follows the data's variance.", 1e-9, 1e6),
+        Option(
+            "gamma",
+            "float",
+            None,
+            "Gamma",
+            "For rbf and poly; unset follows the data's variance.",
+            1e-9,
+            1e6,
+            automatic=lambda shape: f"1 / ({shape.columns} × variance)",
+        ),
         Option("degree", "int", 2, "Degree", "For poly: the polynomial's degree.", 1, MOST_DEGREE),
     ),
     fit=_fit_svm,

@@ -162,6 +162,7 @@ ONE_CLASS = Classifier(
             None,
             "Class to learn",
             "With two classes; unset learns the larger one. With more, each class gets a model.",
+            automatic=lambda shape: "the larger one" if shape.classes <= 2 else "every class",
         ),
         Option("reject", "float", 0.1, "Share rejected", "Of the learned class's own rows.", 0.001, 0.9),
         Option("k", "int", 5, "Neighbours", "A row's distance to a class is the mean over this many rows.", 1, 1000),

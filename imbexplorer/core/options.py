@@ -1,15 +1,20 @@
 """An option declared once. Its form field, help text and validation all come from here."""
 
+from __future__ import annotations
+
 import ast
 import difflib
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from .errors import SpecError
+
+if TYPE_CHECKING:
+    from .specs import Shape
 
 OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs", "text", "names", "literal"]
 
@@ -39,7 +44,7 @@ class Option:
     # How a value reads in a method's name, with {} for it. Without either, as "title: value" in brackets.
     suffix: str = ""  # Straight after the name: "{}%".
     reads: str = ""  # In the brackets: "k = {}".
-    automatic: str = ""  # What leaving it unset gives, for its form field.
+    automatic: str | Callable[[Shape], str] = ""  # What leaving it unset gives on such data, for its form field.
     in_form: bool = True  # False for one that only pasted text needs; a form then shows it only while it is set.
     flag: str = ""  # In WEKA's option line; see `weka_lines`.
 
@@ -47,6 +52,14 @@ class Option:
     def spelling(self) -> str:
         """What users type."""
         return self.flag or self.name
+
+    def default_text(self, shape: Shape | None = None) -> str:
+        """What its form field shows while it is empty."""
+        if self.default is not None:
+            return self.format(self.default)
+        if isinstance(self.automatic, str):
+            return self.automatic or "not set"
+        return self.automatic(shape) if shape else "depends on the data"
 
     @property
     def accepts(self) -> str:

@@ -34,6 +34,7 @@ class Preparation:
         "Keep the best attributes",
         "Keep only this many attributes, ranked by information gain on the training rows.",
         minimum=1,
+        automatic="all",
         scope="fitting",
     ).field()
 

@@ -89,7 +89,7 @@ def _preview(spec: Spec[Remedy], rows: Rows, plane: Array, context: Context) -> 
                 _note_weights(earlier, after, context)
         elif step.entry.capabilities:
             changed = "the predicted class" if step.entry.layer == Layer.DECISION else "the scores"
-            context.note(f"{step.entry.name} changes {changed}, not the rows.")
+            context.note(f"{step.entry.title} changes {changed}, not the rows.")
     removed = rows.take(~np.isin(rows.parents[:, 0], after.parents[after.origin == Origin.ORIGINAL.value, 0]))
     fates = np.bincount(after.y * len(Fate) + after.origin, minlength=len(rows.labels) * len(Fate))
     fates = fates.reshape(-1, len(Fate))

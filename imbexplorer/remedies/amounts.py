@@ -26,6 +26,7 @@ RATIO = Option(
     minimum=1,
     maximum=1e9,
     suffix="{}:1",
+    automatic="1 (balanced)",
 )
 COUNTS = Option("counts", "counts", None, "Rows per class", "The rows that each named class has afterwards.")
 GROWTH = (
@@ -41,7 +42,15 @@ GROWTH = (
     ),
     RATIO,
     COUNTS,
-    Option("class", "label", None, "Only this class", "Add rows to this class and no other.", reads="class {} only"),
+    Option(
+        "class",
+        "label",
+        None,
+        "Only this class",
+        "Add rows to this class and no other.",
+        reads="class {} only",
+        automatic="as the amount says",
+    ),
 )
 SHRINKAGE = (
     Option(

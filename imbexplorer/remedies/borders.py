@@ -196,7 +196,16 @@ KMEANS_SMOTE = Remedy(
     options=(
         *GROWTH,
         PARTNERS,
-        Option("clusters", "int", None, "Clusters", "If not set, the square root of the rows, at most 100.", 1, 10_000),
+        Option(
+            "clusters",
+            "int",
+            None,
+            "Clusters",
+            "If not set, the square root of the rows, at most 100.",
+            1,
+            10_000,
+            automatic=lambda shape: f"about {_cluster_count(shape.rows, {'clusters': None})}",
+        ),
         Option("share", "float", 0.5, "Least share", "The part of a cluster that the class must make up.", 0, 1),
     ),
     exclusive=AMOUNTS,

@@ -168,6 +168,7 @@ SMOTE = Remedy(
             "WEKA's class number",
             "WEKA's -C: the class by its declared place, from 1; 0 is the very smallest class and -1 the last.",
             minimum=-1,
+            in_form=False,
         ),
     ),
     exclusive=AMOUNTS,

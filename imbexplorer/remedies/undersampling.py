@@ -136,8 +136,17 @@ SPREAD = Remedy(
     paper="Hall et al. (2009), The WEKA data mining software: an update",
     method="Removes random rows from every class that exceeds a cap.",
     options=(
-        replace(RATIO, title="Maximum ratio"),
-        Option("max", "int", None, "Maximum count", "No class keeps more rows than this.", minimum=1, maximum=1e9),
+        replace(RATIO, title="Maximum ratio", automatic="1, unless a count is set"),
+        Option(
+            "max",
+            "int",
+            None,
+            "Maximum count",
+            "No class keeps more rows than this.",
+            minimum=1,
+            maximum=1e9,
+            automatic="no limit",
+        ),
         Option("keep-weight", "bool", False, "Keep class weights", "Reweight so that each class keeps its total."),
         Option(
             "multiple",

@@ -20,6 +20,7 @@ OWN_COSTS = replace(
     COSTS,
     help="The cost of each error, by actual and then predicted class; one not named costs 1. "
     "If not set, the study's costs apply; without those, missing a class costs the inverse of its share.",
+    automatic="the study's, or else by class share",
 )
 _LEAST_WEIGHT = 1e-6
 

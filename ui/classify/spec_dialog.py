@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
 from imbexplorer.core.errors import SpecError
-from imbexplorer.core.specs import Catalogue, Entry, step_text
+from imbexplorer.core.specs import Catalogue, Entry, Shape, step_text
 
 from ..widgets.asking import FormDialog
 from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, set_kind
@@ -17,8 +17,10 @@ _ADVICE = "To compare several values, list them in a field: 100, 200, 400."
 
 
 class SpecDialog(FormDialog):
-    def __init__(self, parent: QWidget, catalogue: Catalogue[Any], spec: str, labels: Sequence[str]) -> None:
-        self._catalogue, self._labels = catalogue, labels
+    def __init__(
+        self, parent: QWidget, catalogue: Catalogue[Any], spec: str, labels: Sequence[str], shape: Shape | None = None
+    ) -> None:
+        self._catalogue, self._labels, self._shape = catalogue, labels, shape
         self._entries: list[Entry] = []
         self.forms: list[OptionsForm] = []
         self.keep_both = False
@@ -59,7 +61,7 @@ class SpecDialog(FormDialog):
         self._check()
 
     def _step_layout(self, entry: Entry) -> QLayout:
-        self.forms.append(form := OptionsForm(entry.options, entry.exclusive, self._labels))
+        self.forms.append(form := OptionsForm(entry.options, entry.exclusive, self._labels, self._shape))
         form.changed.connect(self._on_form_changed)
         layout = column(label(entry.title, "heading", scale=1.1), label(entry.use_when, "muted", wrap=True), form)
         layout.setContentsMargins(0, 0, 0, 8)

@@ -122,8 +122,8 @@ class TestOptions(QGroupBox):
             disable_because(control, draft.obstacle_to(name))
         self._test_name.setText(f"{draft.test.name}, {len(draft.test):,} rows" if draft.test else "")
         self._test_name.setVisible(draft.test is not None)
-        usual = f"{default_positive(dataset.class_counts, draft.conditions.folds)} (auto)" if labels else "none"
-        items = [("automatic" if draft.more_data else usual, None), *zip(labels, labels, strict=True)]
+        usual = f"{default_positive(dataset.class_counts, draft.conditions.folds)} (automatic)" if labels else "none"
+        items = [("each set's smallest" if draft.more_data else usual, None), *zip(labels, labels, strict=True)]
         fill_combo(self.positive, items, draft.settings["positive"])
         disable_because(self.positive, "" if labels else "Choose a class attribute on the Preprocess tab.")
         self._data_sets.setText(f"{len(draft.more_data) + 1} data sets…" if draft.more_data else "Data sets…")

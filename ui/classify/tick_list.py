@@ -123,7 +123,7 @@ class TickList(QGroupBox):
     def _edit(self) -> None:
         if not (spec := self._current):
             return
-        dialog = SpecDialog(self, self._choices.catalogue, spec, self._session.labels)
+        dialog = SpecDialog(self, self._choices.catalogue, spec, self._session.labels, self._session.shape)
         if accepted(dialog):
             choices = self._choices
             self._change(choices.adding(dialog.spec) if dialog.keep_both else choices.replacing(spec, dialog.spec))

@@ -202,6 +202,8 @@ class AttributeList(QWidget):
 def compact_rows(view: QTableView) -> None:
     """Rows of one fixed height, so that their number costs nothing."""
     view.setTabKeyNavigation(False)
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setMinimumSectionSize(10)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 7)

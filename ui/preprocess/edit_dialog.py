@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.options import Option
@@ -47,9 +47,8 @@ class EditDialog(FormDialog):
         self.ticks.setVisible(bool(edit.ticked_labels))
         for text in self._labels if edit.ticked_labels else ():
             QListWidgetItem(text, self.ticks).setCheckState(Qt.CheckState.Unchecked)
-        for name, control in self.form.controls.items():
-            if edit.option(name).default is None:
-                control.setProperty("placeholderText", edit.placeholders.get(name, ""))
+        typed = (name for name, control in self.form.controls.items() if isinstance(control, QLineEdit))
+        self.form.show_automatic({n: edit.placeholders.get(n, "") for n in typed if edit.option(n).default is None})
         self._job = Job(self)
         self.form.changed.connect(self._preview)
         self.ticks.itemChanged.connect(self._preview)

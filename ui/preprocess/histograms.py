@@ -158,7 +158,7 @@ class _Tile(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours().selection))
         painter.setPen(QColor(colours().text))
-        painter.drawText(area, option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideRight, int(area.width())))
+        painter.drawText(area, option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(area.width())))
         if name in self._view.counted:
             area.adjust(0, option.fontMetrics.height() + 4, 0, 0)
             paint_histogram(

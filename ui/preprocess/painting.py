@@ -101,7 +101,7 @@ def _paint_legend(painter: QPainter, area: QRectF, histogram: Histogram) -> None
     entries = [(name, class_colour(place)) for place, name in enumerate(histogram.classes)]
     entries += [("no class", NEUTRAL)] if entries and histogram.counts[:, -1].any() else []
     for name, colour in entries:
-        text = font.elidedText(name, Qt.TextElideMode.ElideRight, 150)
+        text = font.elidedText(name, Qt.TextElideMode.ElideMiddle, 150)
         if left + font.horizontalAdvance(text) + 26 > area.right():
             painter.drawText(QRectF(left, area.top(), 20, area.height()), _Align.AlignVCenter, "…")
             break
@@ -116,7 +116,7 @@ def _paint_ticks(painter: QPainter, area: QRectF, plot: QRectF, histogram: Histo
     room = widest if histogram.continuous else max(width, min(widest, 34))
     free_from = -math.inf
     for place, text in histogram.ticks[:: math.ceil(room / width - 1e-9)]:
-        shown = font.elidedText(text[:80], Qt.TextElideMode.ElideRight, int(room) - 3)
+        shown = font.elidedText(text, Qt.TextElideMode.ElideMiddle, int(room) - 3)
         size = font.horizontalAdvance(shown) + 2
         left = min(max(plot.left() + place * width - size / 2, area.left()), area.right() - size)
         if left >= free_from:

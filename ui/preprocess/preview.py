@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.dataset import Dataset
-from imbexplorer.data.formats import OFFERED_VALUES, options_for
+from imbexplorer.data.formats import DECIMAL_MARKS, OFFERED_VALUES, options_for
 from imbexplorer.data.io.reading import first_lines, read
 from imbexplorer.data.profile.summary import outcome_text
 
@@ -42,7 +42,7 @@ class PreviewDialog(FormDialog):
             options.append(replace(option, kind="label", choices=offered) if offered else option)
         self.form = OptionsForm(options)
         self.form.set_values(overrides)
-        self.form.controls["missing"].setProperty("placeholderText", "such as -1,n.d.")
+        self.form.show_automatic({"missing": "such as -1,n.d."})
         self.form.setFixedWidth(300)
         self.lines = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "The top of the file")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -76,6 +76,10 @@ class PreviewDialog(FormDialog):
         self.outcome.set_kind("info")
         self.outcome.say(" ".join([outcome_text(dataset), *dataset.notes[:10]]), guessed)
         self.table.show_rows(dataset)
+        found = dict(dataset.source.understood) if dataset.source else {}
+        if "decimal" in found:
+            found["decimal"] = next(name for name, mark in DECIMAL_MARKS.items() if mark == found["decimal"])
+        self.form.show_automatic({name: f"{found[name]} (automatic)" for name in self.form.controls.keys() & found})
 
     def _on_failed(self, error: Exception) -> None:
         self.outcome.set_kind("error")

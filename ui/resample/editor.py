@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPushButton, QScrollArea, QWidget
 
 from imbexplorer.core.errors import SpecError
-from imbexplorer.core.specs import step_text
+from imbexplorer.core.specs import Shape, step_text
 from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.remedies.base import Remedy
 
@@ -28,7 +28,8 @@ class RemedyEditor(QWidget):
         self._steps: list[tuple[Remedy, dict[str, str]]] = []
         self._current = 0
         self._labels: Sequence[str] = ()
-        self._in_form: tuple[Remedy, Sequence[str]] | None = None
+        self._shape: Shape | None = None
+        self._in_form: tuple[Remedy, Sequence[str], Shape | None] | None = None
         self.line = QLineEdit()
         self.line.setAccessibleName("Options line")
         self.line.setToolTip(
@@ -66,8 +67,8 @@ class RemedyEditor(QWidget):
         self._current = 0
         self._on_typed()
 
-    def set_labels(self, labels: Sequence[str]) -> None:
-        self._labels = labels
+    def set_data(self, labels: Sequence[str], shape: Shape | None) -> None:
+        self._labels, self._shape = labels, shape
         self._show()
 
     def use(self, name: str) -> None:
@@ -136,9 +137,9 @@ class RemedyEditor(QWidget):
 
     def _show_step(self) -> None:
         remedy, fields = self._steps[self._current]
-        if self._in_form != (remedy, self._labels):
-            self._in_form = remedy, self._labels
-            self.form.set_options(remedy.options, remedy.exclusive, self._labels)
+        if self._in_form != (remedy, self._labels, self._shape):
+            self._in_form = remedy, self._labels, self._shape
+            self.form.set_options(remedy.options, remedy.exclusive, self._labels, self._shape)
         if self.form.fields() != fields:  # Or the field being typed in would be rewritten.
             self.form.set_fields(fields)
         self.title.setText(remedy.title)

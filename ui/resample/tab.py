@@ -81,7 +81,7 @@ class ResampleTab(QWidget):
         self.setLayout(layout)
 
     def _refresh_data(self) -> None:
-        self.editor.set_labels(self._session.labels)
+        self.editor.set_data(self._session.labels, self._session.shape)
 
     def _refresh_study(self) -> None:
         choices = self._session.draft.remedies

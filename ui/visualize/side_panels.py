@@ -26,6 +26,7 @@ class RunList(QWidget):
         self._ticked: set[tuple[str, str | None]] | None = None  # Remedy and classifier; None follows the selected run.
         self.list = named(QListWidget(), "Runs to draw")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._on_ticked)
         buttons = (
             button("All", lambda: self._tick(self._cells), "Draw every run", "quiet"),

@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
     QVBoxLayout,
     QWidget,
 )
@@ -27,6 +29,7 @@ Part = QWidget | QLayout | None  # None is empty space that stretches.
 W = TypeVar("W", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
+_COMBO_MARGINS = 28  # Its padding and arrow.
 _WIDEST_LIST = 520
 
 
@@ -90,6 +93,20 @@ class ElidedLabel(QLabel):
             painter.drawText(self.contentsRect(), int(self.alignment()), text)
 
 
+class _Combo(QComboBox):
+    """A choice that does not fit loses its middle, since long names often differ only at the end."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideMiddle, self.width() - _COMBO_MARGINS
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
+
+
 def tip(text: str) -> str:
     """Text for `setToolTip`, which would otherwise take it for markup."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
@@ -112,7 +129,7 @@ def button(
 
 def combo(name: str, characters: int = 8) -> QComboBox:
     """A drop-down list with an accessible name, which long items do not widen."""
-    widget = named(QComboBox(minimumContentsLength=characters, maxVisibleItems=20), name)
+    widget = named(_Combo(minimumContentsLength=characters, maxVisibleItems=20), name)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return widget
 

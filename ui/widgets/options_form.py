@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import unquote, value_text
+from imbexplorer.core.specs import Shape, unquote, value_text
 
 from .basics import button, combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip
 from .label_maps import ask_costs, ask_counts
@@ -23,25 +23,37 @@ class OptionsForm(QWidget):
     """One field per option. It speaks spec text, as `Catalogue.fields` gives it and `specs.step_text` takes it.
 
     A number field takes a list too: "100, 200" is `[100,200]`. Setting one of `exclusive` clears the others.
-    `labels` are the classes to offer. `changed` is emitted for the user's changes only.
+    `labels` are the classes to offer, and an empty field says what it gives on data of `shape`.
+    `changed` is emitted for the user's changes only.
     """
 
     changed = Signal()
 
     def __init__(
-        self, options: Sequence[Option] = (), exclusive: Sequence[str] = (), labels: Sequence[str] = ()
+        self,
+        options: Sequence[Option] = (),
+        exclusive: Sequence[str] = (),
+        labels: Sequence[str] = (),
+        shape: Shape | None = None,
     ) -> None:
         super().__init__()
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.set_options(options, exclusive, labels)
+        self.set_options(options, exclusive, labels, shape)
 
-    def set_options(self, options: Sequence[Option], exclusive: Sequence[str] = (), labels: Sequence[str] = ()) -> None:
+    def set_options(
+        self,
+        options: Sequence[Option],
+        exclusive: Sequence[str] = (),
+        labels: Sequence[str] = (),
+        shape: Shape | None = None,
+    ) -> None:
         while self._form.rowCount():
             self._form.removeRow(0)
         self._options, self._exclusive, self._labels = tuple(options), tuple(exclusive), tuple(labels)
         self._texts: dict[str, str] = {}
+        self._defaults = {option.name: option.default_text(shape) for option in options}
         self.controls: dict[str, QWidget] = {}
         for option in options:
             self._add_row(option)
@@ -52,8 +64,15 @@ class OptionsForm(QWidget):
         return {option.name: self._texts[option.name] for option in self._options if self._texts.get(option.name)}
 
     def set_fields(self, fields: Mapping[str, str]) -> None:
-        for option in self._options:
+        for place, option in enumerate(self._options):
             self._show(option, fields.get(option.name, ""))
+            self._form.setRowVisible(place, option.in_form or option.name in fields)
+        self._show_defaults()
+
+    def show_automatic(self, texts: Mapping[str, str]) -> None:
+        """Say what the empty fields turned out to give."""
+        self._defaults |= {name: text for name, text in texts.items() if not self._texts.get(name)}
+        self._show_defaults()
 
     def values(self) -> dict[str, Any]:
         """Every option's checked value. Raises SpecError, also for a list."""
@@ -73,7 +92,7 @@ class OptionsForm(QWidget):
             control = chooser = combo(option.title)
             chooser.currentIndexChanged.connect(lambda: self._on_edited(option, chooser.currentData()))
         else:
-            control = line = QLineEdit(placeholderText=_default_text(option))
+            control = line = QLineEdit()
             line.textEdited.connect(lambda text: self._on_edited(option, _spec_text(option, text)))
         several = " Several values, as in 1, 2, 3, give one run each." if option.kind in _NUMBERS else ""
         control.setAccessibleName(option.title)
@@ -97,7 +116,7 @@ class OptionsForm(QWidget):
             control.setText(", ".join(map(str.strip, text[1:-1].split(","))) if listed else unquote(text))
         elif isinstance(control, QComboBox):
             values = [value for value in option.choices or self._labels if value != option.default]
-            items = {"": _default_text(option)} | {value_text(option, value): value for value in values}
+            items = {"": self._defaults[option.name]} | {value_text(option, value): value for value in values}
             current = "" if text == option.default else text
             items.setdefault(current, unquote(text))  # A list, typed in the options line.
             fill_combo(control, [(shown, spec) for spec, shown in items.items()], current)
@@ -107,6 +126,15 @@ class OptionsForm(QWidget):
                 control.setChecked(bool(option.parse(text) if text else option.default))
             except SpecError:
                 control.setCheckState(Qt.CheckState.PartiallyChecked)
+
+    def _show_defaults(self) -> None:
+        one_is_set = any(map(self._texts.get, self._exclusive))
+        for name, control in self.controls.items():
+            text = "not used" if one_is_set and name in self._exclusive else self._defaults[name]
+            if isinstance(control, QLineEdit):
+                control.setPlaceholderText(text)
+            elif isinstance(control, QComboBox):
+                control.setItemText(0, text)
 
     def _on_ticked(self, option: Option, box: QCheckBox) -> None:
         box.setTristate(False)
@@ -118,6 +146,7 @@ class OptionsForm(QWidget):
             for other in self._options:
                 if other is not option and other.name in self._exclusive:
                     self._show(other, "")
+        self._show_defaults()
         self.changed.emit()
 
     def _edit_map(self, option: Option) -> None:
@@ -137,10 +166,6 @@ def number_field(option: Option, suffix: str = "") -> QSpinBox:
     margin = 1 if option.open_bounds else 0
     field = QSpinBox(minimum=int(option.minimum) + margin, maximum=int(option.maximum) - margin, suffix=suffix)
     return with_tip(named(field, option.title), option.help)
-
-
-def _default_text(option: Option) -> str:
-    return "automatic" if option.default is None else option.format(option.default)
 
 
 def _spec_text(option: Option, typed: str) -> str:
