@@ -44,13 +44,19 @@ class BinnedTree:
         leaf: int = 1,
         tried: int | None = None,
         entropy: bool = False,
+        middles: Array | None = None,
     ) -> BinnedTree:
-        """CART on the rows at `index`, whose `weights` are above 0. Each split tries `tried` random columns, or all."""
+        """CART on the rows at `index`, whose `weights` are above 0. Each split tries `tried` random columns, or all.
+
+        With the `middles` of the bins, each of those columns is cut at random, as in extra trees.
+        """
         from .tree_loops import grow  # Loading numba takes a moment, which other classifiers need not wait for.
 
         splits, totals = np.full((2 * len(index), 3), -1, np.int32), np.zeros((2 * len(index), len(rows.labels)))
         sample = index.astype(np.uint32), rows.y[index].astype(np.uint32), weights.astype(float)
-        nodes = grow(bins, *sample, splits, totals, depth or len(index), leaf, tried or len(bins), entropy, rng)
+        limits = depth or len(index), leaf, tried or len(bins)
+        middles = np.empty((0, 0)) if middles is None else middles
+        nodes = grow(bins, *sample, splits, totals, *limits, entropy, middles, rng)
         return cls(splits[:nodes].copy(), totals[:nodes] / totals[:nodes].sum(axis=1, keepdims=True))
 
     def scores(self, bins: Array) -> Array:

@@ -45,6 +45,15 @@ class Binning:
                 binned[block] = edges.searchsorted(column)
         return bins
 
+    def middles(self) -> Array:
+        """(columns, BINS) a value for each bin. The outermost are taken to be as wide as their neighbours."""
+        middles = np.zeros((len(self.edges), BINS))
+        for values, edges in zip(middles, self.edges, strict=True):
+            if len(edges) > 1:
+                bounds = np.pad(edges, 1, "reflect", reflect_type="odd")
+                values[: len(edges) + 1] = (bounds[:-1] + bounds[1:]) / 2
+        return middles
+
     def check(self, encoding: Encoding) -> None:
         check_list(self.edges, np.ndarray)
         require(len(self.edges) == encoding.width, "the bins are for other columns")

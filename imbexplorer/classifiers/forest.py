@@ -1,8 +1,9 @@
-"""Random forests."""
+"""Random forests and extra trees."""
 
 from __future__ import annotations
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from ..core.options import Option
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..learning.subsamples import class_members, proportional_sizes
-from .base import SAMPLE, Classifier, sampled_rows
+from .base import SAMPLE, Classifier, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
-from .binning import Binning
+from .binning import BINS, Binning
 from .tree import DEPTH, leaf_option
 
 
@@ -52,6 +53,19 @@ def fit_forest(
     return Trees(binning, grown, [1.0] * trees)
 
 
+def fit_extra_trees(
+    rows: Rows, context: Context, *, trees: int, depth: int | None, leaf: int, features: int | None, sample: int | None
+) -> Model:
+    """Every tree grows on all the rows; they differ by their random cuts."""
+    rows = sampled(rows, sample, context)
+    binning = Binning.fit(rows)
+    bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
+    grow = partial(BinnedTree.grow, depth=depth, leaf=leaf, tried=features or math.isqrt(len(bins)))
+    everyone, middles = np.arange(len(rows)), binning.middles()
+    grown = [grow(bins, rows, everyone, weights, context.rng, middles=middles) for _ in range(trees)]
+    return Trees(binning, grown, [1.0] * trees)
+
+
 def forest_seconds(trees: int, rows: float, columns: int) -> float:
     return trees * 2 * math.log2(rows + 1) * level_seconds(rows, math.sqrt(columns))
 
@@ -72,6 +86,22 @@ FOREST = Classifier(
         SAMPLE,
     ),
     fit=fit_forest,
+    search_space=lambda values: {"leaf": (1, 3, 10), "features": (None, 16)},
     seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
+    faster="boosted-trees",
+)
+
+EXTRA_TREES = Classifier(
+    name="extra-trees",
+    title="Extra trees",
+    family="Trees",
+    use_when="The small class has few rows: random cuts give smoother scores than a forest's.",
+    paper="Geurts, Ernst and Wehenkel (2006), Extremely randomized trees",
+    departure="Cuts are judged by Gini impurity and the trees' class shares are averaged, as in scikit-learn. A random "
+    f"cut moves to the edge of one of at most {BINS} bins.",
+    options=FOREST.options,
+    fit=fit_extra_trees,
+    search_space=FOREST.search_space,
+    seconds=lambda shape, v: 1.5 * forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
     faster="boosted-trees",
 )

@@ -1,6 +1,7 @@
 """The inner loops of binned_tree.py, compiled by numba on first use and cached from then on."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -10,7 +11,7 @@ from ..core.compiling import compiled, inlined
 from .binning import BINS
 
 _FEW_BINS = 12  # Sorting so few is quicker than looking through them all.
-_BINNED, _SPLITS = types.uint8[:, ::1], types.int32[:, ::1]
+_BINNED, _SPLITS, _TABLE = types.uint8[:, ::1], types.int32[:, ::1], types.float64[:, ::1]
 _SAMPLE = types.uint32[::1], types.uint32[::1], types.float64[::1]
 
 
@@ -51,7 +52,17 @@ def _purity(right: Array, totals: Array, node: int, entropy: bool) -> float:
     return left_terms / left_weight + right_terms / right_weight
 
 
-@compiled(_BINNED, *_SAMPLE, _SPLITS, types.float64[:, ::1], *[types.int64] * 3, types.bool_, types.npy_rng)
+@inlined
+def _random_cut(middles: Array, column: int, low: Any, high: Any, share: float) -> Any:
+    """The last bin that goes left of a cut at this `share` of the way from the value of `low` to that of `high`."""
+    cut = middles[column, low] + share * (middles[column, high] - middles[column, low])
+    while high - low > 1:
+        between = (low + high) // 2
+        low, high = (between, high) if middles[column, between] <= cut else (low, between)
+    return low
+
+
+@compiled(_BINNED, *_SAMPLE, _SPLITS, _TABLE, *[types.int64] * 3, types.bool_, _TABLE, types.npy_rng)
 def grow(
     bins: Array,
     index: Array,
@@ -63,9 +74,13 @@ def grow(
     leaf: int,
     tried: int,
     entropy: bool,
+    middles: Array,
     rng: np.random.Generator,
 ) -> int:
-    """Fill `splits` and each node's class `totals`, and return the number of nodes. Reorders the sample."""
+    """Fill `splits` and each node's class `totals`, and return the number of nodes. Reorders the sample.
+
+    Each column offers its best cut or, given the `middles` of the bins, a random one.
+    """
     tally, right = np.zeros((BINS, totals.shape[1])), np.zeros(totals.shape[1])
     counts, filled = np.zeros(BINS, np.uint32), np.zeros(BINS + 1, np.uint32)
     columns = np.arange(len(bins))  # Those that are constant in the node come first; they stay so below it.
@@ -112,7 +127,9 @@ def grow(
             found += 1
             _put_in_order(filled, found, counts)
 
-            above = 0
+            above, cut = 0, -1
+            if len(middles):
+                cut = _random_cut(middles, column, np.int64(filled[0]), np.int64(filled[found - 1]), rng.random())
             right.fill(0)
             for step in range(found - 1, -1, -1):
                 each = filled[step]
@@ -121,9 +138,12 @@ def grow(
                     right[label], tally[each, label] = right[label] + tally[each, label], 0
                 if above < leaf or end - start - above < leaf:
                     continue
+                if cut >= 0 and not filled[step - 1] <= cut < each:
+                    continue
                 purity = _purity(right, totals, node, entropy)
                 if purity > best:
-                    best, splits[node, 0], splits[node, 1] = purity, column, (filled[step - 1] + each - 1) // 2
+                    best, splits[node, 0] = purity, column
+                    splits[node, 1] = cut if cut >= 0 else (filled[step - 1] + each - 1) // 2
         if splits[node, 0] < 0:
             continue
 

@@ -1,4 +1,7 @@
-"""Catalogue entries, and the spec text that names them: `smote:percent=[100,200],k=3+tomek`."""
+"""Catalogue entries, and the spec text that names them: `smote:percent=[100,200],k=3+tomek`.
+
+A list gives a spec for each value. After `tune`, as in `k=tune[3,5]`, it gives one spec that chooses among them.
+"""
 
 import copy
 import itertools
@@ -6,7 +9,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -15,6 +18,8 @@ from .options import Option, suggestion
 from .weka_lines import WekaClass, read_flags, split_line, write_line
 
 MAX_EXPANSION = 500
+TUNE = Option("tune", "bool", False, "Tune", "Choose the main options that you leave unset, within the training rows.")
+_UNSET = "unset"  # Among the values to tune.
 
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'[^']*\'"""
 _TUPLE = rf"\((?:{_QUOTED}|[-+\w.,\s])*\)"
@@ -40,6 +45,8 @@ class Capability(StrEnum):
     OWN_LEARNER = "own-learner"
     PROBABILITIES = "probabilities"
     SINGLE_TREE = "single-tree"
+    TUNABLE = "tunable"  # It has a search space of its own.
+    TUNED = "tuned"
     PYTHON_OBJECT = "python-object"
     RAW_VALUES = "raw-values"
 
@@ -70,16 +77,23 @@ class Entry:
     raw_values: bool = False  # It learns from `Rows.raw_in_order`, so scaling and imputing do not reach it.
     conflict: Callable[[Mapping[str, Any]], str] = lambda values: ""  # Why these values do not go together, if so.
     weka: WekaClass | None = None  # With it, the entry is written as WEKA's option line.
+    # The values that `tune` tries for each option, given the others. The first wins a tie.
+    search_space: Callable[[Mapping[str, Any]], Mapping[str, tuple[Any, ...]]] | None = None
 
     @property
     def capabilities(self) -> frozenset[Capability]:
         return frozenset()
 
+    @property
+    def settable(self) -> tuple[Option, ...]:
+        """What a spec or form may set."""
+        return (TUNE, *self.options) if self.search_space else self.options
+
     def option(self, name: str) -> Option:
-        for option in self.options:
+        for option in self.settable:
             if option.name == name:
                 return option
-        raise SpecError(f"{self.name} has no option '{name}'. {suggestion(name, (o.name for o in self.options))}")
+        raise SpecError(f"{self.name} has no option '{name}'. {suggestion(name, (o.name for o in self.settable))}")
 
 
 E = TypeVar("E", bound=Entry)
@@ -87,15 +101,43 @@ E = TypeVar("E", bound=Entry)
 
 @dataclass(frozen=True)
 class Step(Generic[E]):
-    """An entry with a checked value for every option."""
+    """An entry with a checked value for every option. That of a `tuned` option is the first to try."""
 
     entry: E
     values: Mapping[str, Any]
+    tuned: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    search_space: Mapping[str, tuple[Any, ...]] = field(
+        default_factory=dict, compare=False
+    )  # Of options not given.
+
+    def tuning(self, tried: Mapping[str, tuple[Any, ...]]) -> Self:
+        """With these options tuned too."""
+        tried = {**self.tuned, **tried}
+        tuned = {
+            option.name: tried[option.name] for option in self.entry.options if len(tried.get(option.name, ())) > 1
+        }
+        return replace(self, values={**self.values, **{name: each[0] for name, each in tried.items()}}, tuned=tuned)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """The text of each option that is tuned or not at its default."""
+        fields = {}
+        for option in self.entry.options:
+            if option.name in self.tuned:
+                fields[option.name] = tuned_text(value_text(option, each) for each in self.tuned[option.name])
+            elif self.values[option.name] != option.default:
+                fields[option.name] = value_text(option, self.values[option.name])
+        return fields
 
     @property
     def canonical(self) -> str:
-        changed = (option for option in self.entry.options if self.values[option.name] != option.default)
-        return step_text(self.entry, {option.name: value_text(option, self.values[option.name]) for option in changed})
+        return step_text(self.entry, self.fields)
+
+    @property
+    def candidates(self) -> list[Self]:
+        """A plain step for each combination of the tuned values."""
+        combinations = (dict(zip(self.tuned, each, strict=True)) for each in itertools.product(*self.tuned.values()))
+        return [type(self)(self.entry, {**self.values, **chosen}) for chosen in combinations]
 
 
 @dataclass(frozen=True)
@@ -116,6 +158,10 @@ class Spec(Generic[E]):
             declared |= {Capability.PYTHON_OBJECT}
         if any(step.entry.raw_values for step in self.steps):
             declared |= {Capability.RAW_VALUES}
+        if any(step.search_space for step in self.steps):
+            declared |= {Capability.TUNABLE}
+        if any(step.tuned for step in self.steps):
+            declared |= {Capability.TUNED}
         return declared
 
 
@@ -144,6 +190,11 @@ class Catalogue(Generic[E]):
         """With classes of other libraries. `entry_at` makes the entry for a dotted path and its arguments' names."""
         wider = copy.copy(self)
         wider.paths, wider._entry_at, wider._check_path_step = paths, entry_at, check
+        return wider
+
+    def adding(self, entry: E) -> Self:
+        wider = copy.copy(self)
+        wider._entries = self._entries | {entry.name: entry}
         return wider
 
     def __iter__(self) -> Iterator[E]:
@@ -187,7 +238,11 @@ class Catalogue(Generic[E]):
         given: dict[str, str] = {}
         for setting in filter(None, _split(settings, ",")):
             key, equals, value = (piece.strip() for piece in setting.partition("="))
-            if not equals:
+            if not equals and key.lower() == TUNE.name:
+                if not entry.search_space:
+                    raise SpecError(f"{entry.name} has no values of its own to tune. Name some, as name=tune[1,2].")
+                value = "true"
+            elif not equals:
                 raise SpecError(f"{entry.name}: write '{setting}' as name=value, or a list as name=[1,2].")
             if (key := key if is_path else entry.option(key.lower()).name) in given:
                 raise SpecError(f"{entry.name}: {key} is given twice.")
@@ -210,12 +265,20 @@ class Catalogue(Generic[E]):
                 for entry, given in fields
             )
             spec = Spec(steps, Spec(steps, "").canonical if lists else text.strip())
-            self._check(spec)
+            self._check_candidates(spec)
+            specs.append(spec)
+        return specs
+
+    def _check_candidates(self, spec: Spec[E]) -> None:
+        if math.prod(len(tried) for step in spec.steps for tried in step.tuned.values()) > MAX_EXPANSION:
+            raise SpecError(f"'{spec.text}' would tune among more than {MAX_EXPANSION} settings.")
+        for steps in itertools.product(*(step.candidates for step in spec.steps)):
+            for step in steps:
+                _check_values(step)
+            self._check(Spec(steps, spec.text))
             for step in steps:
                 if step.entry.name in self.paths:
                     self._check_path_step(step)
-            specs.append(spec)
-        return specs
 
     def parse(self, text: str) -> Spec[E]:
         """The one spec that `text` names."""
@@ -230,16 +293,29 @@ def step_text(entry: Entry, fields: Mapping[str, str]) -> str:
     settings = ",".join(f"{name}={text}" for name, text in fields.items())
     if entry.weka is None:
         return f"{entry.name}:{settings}" if settings else entry.name
-    if any(_is_list(text) and entry.option(name).kind in ("bool", "choice") for name, text in fields.items()):
-        return f"{entry.weka.path}:{settings}"  # A line cannot list switches or parts.
+    several = (name for name, text in fields.items() if _is_list(text) or tuned_items(text))
+    if TUNE.name in fields or any(entry.option(name).kind in ("bool", "choice") for name in several):
+        return f"{entry.weka.path}:{settings}"  # A line cannot list switches or parts, and has no flag for tuning.
     return write_line(entry.weka, entry.options, {name: unquote(text) for name, text in fields.items()})
 
 
 def value_text(option: Option, value: Any) -> str:
     """A value as it stands in a spec, quoted where it must be."""
+    if value is None:
+        return _UNSET
     text = option.format(value)
     needs_quotes = option.kind in ("label", "text") and not re.fullmatch(r"[\w.-]+", text)
     return json.dumps(text, ensure_ascii=False) if needs_quotes else text
+
+
+def tuned_text(items: Iterable[str]) -> str:
+    return f"{TUNE.name}[{','.join(items)}]"
+
+
+def tuned_items(text: str) -> list[str]:
+    """The texts of the values in `tune[...]`; none for any other text."""
+    found = re.fullmatch(rf"{TUNE.name}\s*\[(.*)\]", text, re.DOTALL | re.IGNORECASE)
+    return _split(found[1], ",") if found else []
 
 
 def unquote(text: str) -> str:
@@ -257,17 +333,38 @@ def _as_field(option: Option, word: str) -> str:
 
 
 def _step(entry: E, given: Mapping[str, str]) -> Step[E]:
-    values = {option.name: option.default for option in entry.options}
+    values, tuned = {option.name: option.default for option in entry.options}, {}
     try:
-        values |= {name: _value(entry.option(name), text) for name, text in given.items()}
+        for name, text in given.items():
+            if items := tuned_items(text):
+                tuned[name] = _tried_values(entry.option(name), items)
+            else:
+                values[name] = _value(entry.option(name), text)
     except SpecError as error:
         raise SpecError(f"{entry.name}: {error}") from None
+    if entry.search_space is None:
+        return Step(entry, values).tuning(tuned)
+    searched = values.pop(TUNE.name, False)
+    fixed = (*given, *(entry.exclusive if given.keys() & entry.exclusive else ()))
+    space = {name: tried for name, tried in entry.search_space(values).items() if name not in fixed}
+    return Step(entry, values, search_space=space).tuning(tuned | space if searched else tuned)
+
+
+def _tried_values(option: Option, items: list[str]) -> tuple[Any, ...]:
+    if option is TUNE or option.kind == "names":
+        raise SpecError(f"{option.name} cannot be tuned.")
+    may_be_unset = option.default is None and option.kind != "literal"
+    values = [None if may_be_unset and item.lower() == _UNSET else _value(option, item) for item in items]
+    return tuple(value for place, value in enumerate(values) if value not in values[:place])
+
+
+def _check_values(step: Step[E]) -> None:
+    entry, values = step.entry, step.values
     clashing = [o.spelling for o in map(entry.option, entry.exclusive) if values[o.name] != o.default]
     if len(clashing) > 1:
         raise SpecError(f"{entry.name}: give only one of {' and '.join(clashing)}.")
     if conflict := entry.conflict(values):
         raise SpecError(f"{entry.name}: {conflict}")
-    return Step(entry, values)
 
 
 def _value(option: Option, text: str) -> Any:

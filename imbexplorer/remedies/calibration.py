@@ -12,7 +12,7 @@ from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
 from .base import Layer, Remedy, Values
-from .inner import INNER_FOLDS, HeldOut, held_out, splitting_seconds, weights_at
+from .inner import INNER_FOLDS, HeldOut, held_out, offered_held_out, splitting_seconds, weights_at
 
 FAMILY = "Thresholds and calibration"
 _LEAST_SLOPE = 1e-3  # Calibration never reverses or flattens the ranking.
@@ -115,7 +115,7 @@ class Calibrated:
     factors: Array  # Curves fitted apart need not add up to 1; with these, normalising keeps the class shares.
 
     def predict(self, rows: Rows) -> Prediction:
-        return Prediction.highest(_normalised(_chances(self.curves, self.inner.predict(rows).scores) * self.factors))
+        return Prediction.highest(risks(self.curves, self.factors, self.inner.predict(rows).scores))
 
     def check(self, encoding: Encoding) -> None:
         classes = len(encoding.schema.labels)
@@ -142,15 +142,20 @@ def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> M
 
 def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
     """`model`, which `learn` fitted on `rows`, with curves fitted to held-out scores."""
-    judged = held_out(learn, rows, values["folds"], context)
+    judged = offered_held_out(model, rows, context) or held_out(learn, rows, values["folds"], context)
     if judged is None:
         context.note("There were too few rows for inner folds, so scores were calibrated on the training rows.")
         judged = HeldOut(np.arange(len(rows)), model.predict(rows))
+    return Calibrated(model, *fit_curves(judged, rows, context, isotonic=values.get("method") == "isotonic"))
+
+
+def fit_curves(judged: HeldOut, rows: Rows, context: Context, *, isotonic: bool = False) -> tuple[Curves, Array]:
+    """The curves and factors of `Calibrated`."""
     actual, weights = rows.y[judged.index], weights_at(rows, judged.index)
 
     def curve(label: int) -> SigmoidCurve | IsotonicCurve:
         scores, hit = judged.prediction.scores[:, label], actual == label
-        if values.get("method") == "isotonic":
+        if isotonic:
             return IsotonicCurve.fit(scores, hit, weights)
         return SigmoidCurve.fit(scores, hit, weights, judged.prediction.probabilities)
 
@@ -162,7 +167,11 @@ def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context
         for _ in range(_FITTING_ROUNDS):
             called = weights @ _normalised(chances * factors)
             factors *= np.divide(totals, called, out=np.ones(len(factors)), where=totals > 0)
-    return Calibrated(model, curves, factors)
+    return curves, factors
+
+
+def risks(curves: Curves, factors: Array, scores: Array) -> Array:
+    return _normalised(_chances(curves, scores) * factors)
 
 
 def _chances(curves: Curves, scores: Array) -> Array:

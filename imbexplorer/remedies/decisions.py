@@ -14,7 +14,7 @@ from ..scoring.metrics import decision_metrics
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated
-from .inner import INNER_FOLDS, held_out, splitting_seconds, weights_at
+from .inner import INNER_FOLDS, held_out, offered_held_out, splitting_seconds, weights_at
 from .weighting import COST_PAPER, OWN_COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
@@ -79,8 +79,8 @@ class LeastCost:
 
 
 def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
-    judged = held_out(learn, rows, values["folds"], context, context.positive)
     model = learn(rows, context)
+    judged = offered_held_out(model, rows, context) or held_out(learn, rows, values["folds"], context, context.positive)
     if judged is None:
         context.note("There were too few rows for inner folds, so the threshold was not tuned.")
         return model

@@ -57,7 +57,7 @@ class Committee:
 
 
 def member_sample(rows: Rows, values: Values, context: Context) -> Rows:
-    return drawn(rows, _sample_sizes(rows, values, context), context, repeats=values.get("replace", False))
+    return drawn(rows, sample_sizes(rows, values, context), context, repeats=values.get("replace", False))
 
 
 def bootstrap_sample(rows: Rows, values: Values, context: Context) -> Rows:
@@ -82,7 +82,7 @@ def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
 
 def rusboost(rows: Rows, values: Values, context: Context) -> Model:
     """AdaBoost.M2, which weights each pair of a row and a wrong class."""
-    sizes = _sample_sizes(rows, values, context)
+    sizes = sample_sizes(rows, values, context)
     context.facts["trained_on"] = counts = np.array([sizes.get(label, 0) for label in range(len(rows.labels))])
     everyone, binning = np.arange(len(rows)), Binning.fit(rows)
     bins = binning.of(rows)
@@ -113,12 +113,12 @@ def balanced_forest(rows: Rows, values: Values, context: Context) -> Model:
     return fit_forest(rows, context, **shape, balanced=True)
 
 
-def _sample_sizes(rows: Rows, values: Values, context: Context) -> dict[int, int]:
+def sample_sizes(rows: Rows, values: Values, context: Context) -> dict[int, int]:
     most = ceiling(rows, values.get("ratio") or 1, context)
     return {int(label): min(most, int(rows.counts[label])) for label in np.flatnonzero(rows.counts)}
 
 
-def _members(default: int) -> Option:
+def members_option(default: int) -> Option:
     return Option("members", "int", default, "Members", "Models, each on its own sample.", 1, 1000)
 
 
@@ -139,7 +139,7 @@ EASY_ENSEMBLE = Remedy(
     departure="The members' scores are averaged, as in imbalanced-learn; the paper adds up the votes of all their "
     "trees.",
     method="Averages AdaBoost models, each trained on the small class and its own sample of the larger ones.",
-    options=(_members(10), _rounds(30), _RATIO),
+    options=(members_option(10), _rounds(30), _RATIO),
     learn=easy_ensemble,
     member_sample=member_sample,
     seconds=lambda shape, values: values["members"] * values["rounds"] * _level_seconds(shape, values),
@@ -153,7 +153,7 @@ BALANCED_BAGGING = Remedy(
     paper="Wallace, Small, Brodley and Trikalinos (2011), Class imbalance, redux",
     method="Trains the chosen classifier on several balanced samples and averages the scores.",
     options=(
-        _members(10),
+        members_option(10),
         _RATIO,
         Option("replace", "bool", True, "With replacement", "If off, every member sees the whole small class."),
     ),
