@@ -80,6 +80,9 @@ def made_up():
         ]
         remedies, classifiers = (tuple(dict.fromkeys(names)) for names in zip(*scores, strict=True))
         study = Study((synthetic(),), remedies, tuple(c for c in classifiers if c is not None))
+        if holdout.costs is not None:
+            (_, false_alarm), (miss, _) = holdout.costs.tolist()
+            study = replace(study, costs={"no": {"yes": false_alarm}, "yes": {"no": miss}})
         return Results(study).adding(cells)
 
     return build

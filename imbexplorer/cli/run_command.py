@@ -134,8 +134,7 @@ def _print(results: Results, options: Namespace) -> None:
         for caution in results.cautions:
             say(str(caution))
         return
-    from ..api import studies as api
-    from ..evaluation.verdict import NO_VERDICT, why_no_verdict
+    from ..evaluation.verdict import NO_VERDICT, verdicts, why_no_verdict
     from ..reports.documents.weka_text import weka_text
     from ..reports.tables.summary import comparison_table, run_tables
 
@@ -151,8 +150,12 @@ def _print(results: Results, options: Namespace) -> None:
             print_text(f"  {caution.fix_title}: add --edit {quote(caution.fix)}")
         elif caution.without:
             print_text(f"  {caution.fix_title}: leave out --{caution.without.replace('_', '-')}")
-    if verdict := api.verdict(results):
-        print_text("\nVerdict", "bold")
-        print_text(verdict)
-    else:
+    found, several = verdicts(results), len(results.study.datasets) > 1
+    for verdict in found:
+        if not several:  # The answer comes last, where it stays in sight.
+            print_text("\nBehind the verdict", "bold")
+            print_text("\n\n".join(verdict.why))
+        print_text(f"\nVerdict on {verdict.dataset}" if several else "\nVerdict", "bold")
+        print_text("\n".join((verdict.headline, *verdict.lines)))
+    if not found:
         print_text(f"\n{NO_VERDICT} {why_no_verdict(results.study)}")

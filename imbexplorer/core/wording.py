@@ -23,6 +23,10 @@ def count_text(value: float, digits: int = 1) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def interval_text(low: float, high: float, *, signed: bool = False) -> str:
+    return f"{number_text(low, signed=signed)} to {number_text(high, signed=signed)}"
+
+
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {number_text(p)}"
 

@@ -1,4 +1,4 @@
-"""A paired, stratified bootstrap of the tested rows; with repeats, of the first one's predictions.
+"""A paired, stratified bootstrap of the tested rows. A row brings its predictions from every repeat.
 
 Rows, or whole groups, are drawn with replacement within each class. A class with very many is first dealt at random
 into bundles, which are drawn instead: the spread is the same, and the cost no longer grows with the rows.
@@ -19,13 +19,16 @@ from .measure import Measure, class_scores, confusion, remembered
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.
+_UNSEEN_SHARE = 0.5  # Half a row, as in the usual corrections for small counts.
+_MOST_CURVES = 3  # Repeats whose curves are resampled. More would hardly narrow an interval.
 _MOST_DOUBTED = 20  # Of many classes, one row matters most in the smallest.
 
 
 class Draws(NamedTuple):
     bundle: Array  # Of each tested row.
     times: Array  # (RESAMPLES, bundles): how often each is drawn. All cells share them, which pairs the test.
-    of_interest: int  # Rows, or groups, of the class of interest.
+    units: int  # Rows, or groups.
+    of_interest: int  # Those of the class of interest.
 
 
 @remembered
@@ -42,17 +45,17 @@ def draws(holdout: Holdout) -> Draws:
         members = rng.permutation(np.flatnonzero(stratum == label))
         size = min(len(members), max(20, _MOST_BUNDLES // len(present)))
         bundle[members] = taken + np.arange(len(members)) % size
-        picks = rng.integers(size, size=(RESAMPLES, size)) + size * np.arange(RESAMPLES)[:, None]
-        times.append(np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape))
+        picked = max(1, size - 1)  # Drawing all would understate a small class's variance (Rao and Wu, 1988).
+        times.append(rng.multinomial(picked, np.full(size, 1 / size), RESAMPLES) * size / picked)
         taken += size
-    return Draws(bundle[unit], np.hstack(times).astype(float), int(np.count_nonzero(stratum == holdout.positive)))
+    return Draws(bundle[unit], np.hstack(times), len(stratum), int(np.count_nonzero(stratum == holdout.positive)))
 
 
 @remembered
 def resampled_values(cell: Cell, measure: Measure) -> Array:
     """The measure on each resample of the test rows."""
     holdout = cell.holdout
-    bundle, times, _ = draws(holdout)
+    bundle, times, *_ = draws(holdout)
     if not isinstance(measure.entry, ScoreMetric):
         return np.concatenate([measure.from_confusions(some, holdout) for some in _resampled_confusions(cell)])
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -63,28 +66,30 @@ def resampled_values(cell: Cell, measure: Measure) -> Array:
 
 
 def _resampled_confusions(cell: Cell) -> Iterator[Array]:
-    """Stacks of them. With many classes a bundle touches few counts, and only those are summed."""
+    """Stacks of them. With many classes most counts are empty, and only the others are summed."""
     holdout, classes = cell.holdout, len(cell.holdout.labels)
-    bundle, times, _ = draws(holdout)
-    places = holdout.actual.astype(np.intp) * classes + cell.predicted[0]
-    pairs, pair = np.unique(places * times.shape[1] + bundle, return_inverse=True)
-    counts, (places, bundles) = np.bincount(pair, holdout.weights), np.divmod(pairs, times.shape[1])
-    filled, starts = np.unique(places, return_index=True)
-    for block in blocks(len(times), max(len(pairs), classes**2), 1 << 20):
+    bundle, times, *_ = draws(holdout)
+    places = holdout.actual.astype(np.intp) * classes + cell.predicted
+    is_filled = np.bincount(places.ravel(), minlength=classes**2) > 0
+    filled, column = np.flatnonzero(is_filled), np.cumsum(is_filled) - 1
+    size = times.shape[1] * len(filled)
+    counts = sum(np.bincount(bundle * len(filled) + column[repeat], holdout.weights, size) for repeat in places)
+    by_bundle = np.reshape(counts, (-1, len(filled))) / len(places)
+    for block in blocks(len(times), classes**2, 1 << 20):
         confusions = np.zeros((len(times[block]), classes**2))
-        confusions[:, filled] = np.add.reduceat(times[block][:, bundles] * counts, starts, axis=1)
+        confusions[:, filled] = times[block] @ by_bundle
         yield confusions.reshape(-1, classes, classes)
 
 
-def standard_error(cell: Cell, reference: Cell, measure: Measure) -> float:
-    """Of the difference between two cells."""
-    differences = resampled_values(cell, measure) - resampled_values(reference, measure)
-    defined = differences[~np.isnan(differences)]
+def standard_error(resampled: Array, cell: Cell, measure: Measure) -> float:
+    """Of a cell's value, or of its difference from another's, given that on each resample."""
+    defined = resampled[~np.isnan(resampled)]
     if len(defined) < 0.95 * RESAMPLES:
         return np.nan
-    return float(np.sqrt(defined.var(ddof=1) + _unseen_variance(cell, measure)))
+    return float(np.sqrt(defined.var(ddof=1) + _UNSEEN_SHARE * _unseen_variance(cell, measure)))
 
 
+@remembered
 def _unseen_variance(cell: Cell, measure: Measure) -> float:
     """What one more error in each class would change. Resampling five hits out of five shows no doubt at all."""
     holdout = cell.holdout
@@ -105,8 +110,8 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
 
 
 def _from_scores(cell: Cell, metric: ScoreMetric, label: int) -> Array:
-    bundle, times, _ = draws(cell.holdout)
-    scores = class_scores(cell, label)
-    if not scores.truth.any() or (metric.needs_probabilities and not cell.probabilities):
+    bundle, times, *_ = draws(cell.holdout)
+    repeats = [class_scores(cell, label, repeat) for repeat in range(min(len(cell.scores), _MOST_CURVES))]
+    if not repeats[0].truth.any() or (metric.needs_probabilities and not cell.probabilities):
         return np.full(RESAMPLES, np.nan)
-    return metric.resampled(ResampledScores(scores, bundle, times))
+    return np.asarray(np.mean([metric.resampled(ResampledScores(each, bundle, times)) for each in repeats], axis=0))

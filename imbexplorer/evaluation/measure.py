@@ -70,6 +70,11 @@ class Measure:
         whose = f"{self.average} average" if self.average else minority if self.label is None else self.label
         return f"{metric.title} ({whose})" if metric.per_class else metric.title
 
+    def noun(self, minority: str) -> str:
+        """The title inside a sentence."""
+        whose = f"the {self.average} average" if self.average else f"'{self.label or minority}'"
+        return f"{self.entry.noun} for {whose}" if self.entry.per_class else self.entry.noun
+
     def classes(self, holdout: Holdout) -> list[int]:
         """The classes whose values it takes."""
         if self.average:
@@ -85,7 +90,8 @@ class Measure:
         return combined
 
     def from_confusions(self, confusions: Array, holdout: Holdout) -> Array:
-        return self._picked(decision_metrics(confusions, holdout.costs), confusions.sum(axis=-1), holdout)
+        decided = decision_metrics(confusions, holdout.costs, [self.metric])
+        return self._picked(decided, confusions.sum(axis=-1), holdout)
 
     def pooled(self, cell: Cell) -> float:
         """Pooled over folds, then averaged over repeats."""

@@ -1,9 +1,11 @@
-"""Remedies over several data sets: mean ranks, Friedman's test and Nemenyi's critical difference (Demšar, 2006)."""
+"""Remedies over several data sets: Friedman's, Nemenyi's and Wilcoxon's tests (Demšar, 2006)."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,20 +13,31 @@ from ..core.arrays import Array
 from ..core.wording import counted, listed, number_text, p_text
 from ..study.results import Results
 from .measure import Measure
-from .significance import ALPHA
+from .significance import ALPHA, holm, signed_rank_test
+
+
+class Record(NamedTuple):
+    """A remedy against the baseline, data set by data set."""
+
+    wins: int
+    ties: int
+    losses: int
+    p: float  # Of Wilcoxon's signed-rank test.
+    p_adjusted: float  # For all the remedies, by Holm's method.
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     remedies: tuple[str, ...]
-    ranks: Array  # (data sets, remedies); 1 is best and ties share their mean rank.
+    scores: Array  # (data sets, remedies); higher is better.
+    names: Mapping[str, str] = field(default_factory=dict)  # As they read in a sentence.
 
-    @classmethod
-    def of(cls, remedies: tuple[str, ...], scores: Array) -> Ranking:
-        """From scores where higher is better."""
-        rounded = scores.round(12)
+    @property
+    def ranks(self) -> Array:
+        """1 is best, and ties share their mean rank."""
+        rounded = self.scores.round(12)
         own, other = rounded[:, :, None], rounded[:, None, :]
-        return cls(remedies, (other > own).sum(axis=2) + ((other == own).sum(axis=2) + 1) / 2)
+        return np.asarray((other > own).sum(axis=2) + ((other == own).sum(axis=2) + 1) / 2)
 
     @property
     def mean_ranks(self) -> Array:
@@ -66,9 +79,21 @@ class Ranking:
             if end > start and (start == 0 or end > ends[start - 1])
         ]
 
+    def records(self, baseline: str | None) -> dict[str, Record]:
+        if baseline not in self.remedies:
+            return {}
+        changes = (self.scores - self.scores[:, [self.remedies.index(baseline)]]).round(12)
+        gains = {remedy: own for remedy, own in zip(self.remedies, changes.T, strict=True) if remedy != baseline}
+        alone = [signed_rank_test(own) for own in gains.values()]
+        return {
+            remedy: Record(int((own > 0).sum()), int((own == 0).sum()), int((own < 0).sum()), p, adjusted)
+            for (remedy, own), p, adjusted in zip(gains.items(), alone, holm(alone), strict=True)
+        }
+
     def text(self, baseline: str | None) -> str:
         means, datasets = self.mean_ranks, counted(len(self.ranks), "data set")
-        firsts = [name for name, mean in zip(self.remedies, means, strict=True) if mean == means.min()]
+        names = [self.names.get(remedy, remedy) for remedy in self.remedies]
+        firsts = [name for name, mean in zip(names, means, strict=True) if mean == means.min()]
         opening = f"Over {datasets}, the best mean rank is {number_text(means.min(), 2)}: {listed(firsts)}."
         test = f"Friedman test: chi-square {number_text(self.statistic, 2)}, {p_text(self.p)}"
         if self.p > ALPHA:
@@ -79,8 +104,8 @@ class Ranking:
         if baseline not in self.remedies:
             return text
         limit = means[self.remedies.index(baseline)] - gap
-        ahead = [self.remedies[j] for j in np.argsort(means) if means[j] <= limit]
-        return f"{text} Ahead of {baseline} by that much: {listed(ahead, 8) or 'no remedy'}."
+        ahead = [names[j] for j in np.argsort(means) if means[j] <= limit]
+        return f"{text} Ahead of the baseline by that much: {listed(ahead, 8) or 'none of them'}."
 
 
 def remedy_scores(results: Results, measure: Measure, classifier: str | None = None) -> Array:
@@ -102,4 +127,5 @@ def rank_remedies(results: Results, measure: Measure, classifier: str | None = N
     scored = np.flatnonzero(~np.isnan(scores).all(axis=0))
     scores = scores[:, scored][~np.isnan(scores[:, scored]).any(axis=1)]
     remedies = tuple(results.study.remedies[j] for j in scored)
-    return Ranking.of(remedies, measure.sign * scores) if min(scores.shape) > 1 else None
+    names = {remedy: results.study.name_of(remedy).phrase for remedy in remedies}
+    return Ranking(remedies, measure.sign * scores, names) if min(scores.shape) > 1 else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +12,24 @@ from ..core.arrays import Array
 
 ALPHA = 0.05
 _ROUNDING = 1e-12
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a test says of one difference."""
+
+    low: float = math.nan  # Of the 95% interval, which allows for the family that it was tested in.
+    high: float = math.nan
+    p: float = math.nan  # Two-sided, if it were the only comparison.
+    adjusted_p: float = math.nan  # For the family.
+    untested: str = ""  # Why there are none of these.
+
+
+def critical_t(tail: float, degrees: int) -> float:
+    """The value that Student's t exceeds with this chance."""
+    from scipy.special import stdtrit
+
+    return -float(stdtrit(degrees, tail))
 
 
 def t_test(difference: float, standard_error: float, degrees: int) -> float:
@@ -24,8 +43,18 @@ def t_test(difference: float, standard_error: float, degrees: int) -> float:
 
 def corrected_t_test(differences: Array, test_to_train: float) -> float:
     """The p of paired per-fold differences, allowing for overlapping training sets (Nadeau and Bengio, 2003)."""
-    variance = (1 / len(differences) + test_to_train) * differences.var(ddof=1)
-    return t_test(float(differences.mean()), math.sqrt(variance), len(differences) - 1)
+    return t_test(float(differences.mean()), corrected_error(differences, test_to_train), len(differences) - 1)
+
+
+def corrected_error(differences: Array, test_to_train: float) -> float:
+    return math.sqrt((1 / len(differences) + test_to_train) * differences.var(ddof=1))
+
+
+def signed_rank_test(differences: Array) -> float:
+    """Wilcoxon's two-sided p. Differences of zero are left out."""
+    from scipy.stats import wilcoxon
+
+    return float(wilcoxon(differences[differences != 0]).pvalue) if np.count_nonzero(differences) > 1 else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

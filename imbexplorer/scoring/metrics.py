@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,7 +45,8 @@ class Metric:
     undefined_when: str = ""  # Why a fold can have no value.
     rises_on_noise: bool = False  # Predicting the class more often raises it, whatever the data.
     beside_majority: bool = False  # Shown with the accuracy of always predicting the largest class.
-    slight_gain: Callable[[float], float] = lambda before: min(0.01, 0.1 * before)  # Less is too small to matter.
+    bounds: tuple[float, float] = (0, 1)
+    gain_that_matters: Callable[[float], float] = lambda before: 0.02  # Given the best value with no remedy.
 
     @property
     def noun(self) -> str:
@@ -154,12 +155,14 @@ METRICS: dict[str, Metric] = {
             title="MCC",
             help="The correlation of predictions with the truth; 0 for guessing or a constant answer.",
             value=_mcc,
+            bounds=(-1, 1),
         ),
         DecisionMetric(
             name="kappa",
             title="Kappa",
             help="Agreement with the truth beyond what chance would give.",
             value=lambda c: (c.correct * c.total - c.chance) / (c.total**2 - c.chance),
+            bounds=(-1, 1),
         ),
         DecisionMetric(
             name="accuracy",
@@ -183,6 +186,14 @@ METRICS: dict[str, Metric] = {
             help="MCC of this class against all the others together.",
             value=_class_mcc,
             per_class=True,
+            bounds=(-1, 1),
+        ),
+        DecisionMetric(
+            name="class_balanced_accuracy",
+            title="One-vs-rest balanced accuracy",
+            help="The mean of two shares: the class's rows that are found, and the other rows that raise no alarm.",
+            value=lambda c: (c.tp / c.actual + 1 - (c.called - c.tp) / c.not_actual) / 2,
+            per_class=True,
         ),
         ScoreMetric(
             name="brier",
@@ -201,7 +212,8 @@ METRICS: dict[str, Metric] = {
             higher_is_better=False,
             needs_costs=True,
             needs_classes=False,
-            slight_gain=lambda before: 0.02 * before,
+            bounds=(-np.inf, np.inf),
+            gain_that_matters=lambda before: 0.05 * abs(before),
         ),
     )
 }
@@ -209,11 +221,6 @@ METRICS: dict[str, Metric] = {
 
 def available_metrics(has_costs: bool) -> list[Metric]:
     return [metric for metric in METRICS.values() if has_costs or not metric.needs_costs]
-
-
-def deciding_metric(has_costs: bool) -> str:
-    """What decisions are judged by."""
-    return "cost" if has_costs else "balanced_accuracy"
 
 
 def per_class_metrics() -> list[str]:
@@ -237,11 +244,11 @@ def confusion_matrix(actual: Array, predicted: Array, classes: int, weights: Arr
     return np.bincount(cells, weights, minlength=classes**2).reshape(classes, classes).astype(float)
 
 
-def decision_metrics(confusion: Array, costs: Array | None = None) -> dict[str, Array]:
+def decision_metrics(confusion: Array, costs: Array | None = None, names: Iterable[str] = METRICS) -> dict[str, Array]:
     """All that follows from a confusion matrix, or from a stack of them in the last two axes."""
-    counts = Counts(confusion, costs)
+    counts, metrics = Counts(confusion, costs), (METRICS[name] for name in names)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return {name: metric.value(counts) for name, metric in METRICS.items() if isinstance(metric, DecisionMetric)}
+        return {metric.name: metric.value(counts) for metric in metrics if isinstance(metric, DecisionMetric)}
 
 
 def score_metrics(scores: Scores, probabilities: bool) -> dict[str, float]:

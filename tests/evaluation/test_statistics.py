@@ -8,10 +8,11 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from imbexplorer.evaluation import bootstrap
-from imbexplorer.evaluation.comparison import _untied, against_baseline, compare
+from imbexplorer.evaluation.comparison import against_baseline, compare
+from imbexplorer.evaluation.fold_test import _untied
 from imbexplorer.evaluation.measure import AVERAGES, Measure, confusion, fold_rows, pooled
 from imbexplorer.evaluation.ranks import Ranking, rank_remedies
+from imbexplorer.evaluation.row_test import TRAINING_LUCK, Pair, score_interval
 from imbexplorer.evaluation.significance import corrected_t_test, holm
 from imbexplorer.evaluation.threshold import ThresholdSweep
 from imbexplorer.scoring.metrics import METRICS
@@ -34,6 +35,14 @@ def two_scores(sizes, seed=0):
 
 def pair(made_up, actual, scores, **given):
     return made_up(actual, {("none", "knn"): scores[0], ("smote", "knn"): scores[1]}, **given).cells
+
+
+def t_tested(cell, reference, measure):
+    return compare([Pair(cell, reference)], measure, by_folds=True)[0]
+
+
+def bootstrapped(cell, reference, measure):
+    return compare([Pair(cell, reference)], measure)[0]
 
 
 @pytest.mark.filterwarnings("error")
@@ -63,7 +72,7 @@ def test_the_corrected_t_test_is_a_paired_t_test_with_a_wider_error(made_up, met
     folds = [plain.holdout.fold[0] == fold for fold in range(10)]
     before, after = ([ORACLES[metric](actual[rows], each[rows], None) for rows in folds] for each in scores)
     t = stats.ttest_rel(after, before).statistic * np.sqrt((1 / 10) / (1 / 10 + 1 / 9))
-    comparison = compare(remedied, plain, Measure(metric))
+    comparison = t_tested(remedied, plain, Measure(metric))
     assert comparison.difference * t > 0
     assert comparison.p == pytest.approx(2 * stats.t.sf(abs(t), 9))
 
@@ -80,7 +89,7 @@ def test_folds_that_agree_on_a_few_rows_get_no_mark(made_up):
     remedied[615:618] = 1  # One more hit in each of three folds, among hundreds of changed answers.
     plain, remedied = pair(made_up, actual, [plain, remedied], folds=3)
     assert corrected_t_test(Measure().by_fold(remedied) - Measure().by_fold(plain), 1 / 2) == 0
-    assert compare(remedied, plain, Measure()).p > 0.5
+    assert t_tested(remedied, plain, Measure()).p > 0.5
 
 
 def test_holm_steps_down_and_skips_undefined_tests():
@@ -102,14 +111,15 @@ def test_breaking_ties_at_random_is_no_better_ranking(made_up):
     plain, random = pair(made_up, actual, [np.zeros(3000), np.random.default_rng(3).random(3000)], folds=100)
     measure = Measure("average_precision")
     assert corrected_t_test(measure.by_fold(random) - measure.by_fold(plain), 1 / 99) < 0.001
-    assert compare(random, plain, measure).p > 0.05
+    assert t_tested(random, plain, measure).p > 0.05
+    assert bootstrapped(random, plain, measure).p > 0.05
 
 
 def test_a_fold_without_the_class_gives_a_reason_and_no_mark(made_up):
     actual, scores = two_scores((60, 6))
-    (comparison,) = against_baseline(
-        made_up(actual, {("none", "knn"): scores[0], ("smote", "knn"): scores[1]}), [Measure()]
-    )
+    results = made_up(actual, {("none", "knn"): scores[0], ("smote", "knn"): scores[1]})
+    assert not against_baseline(results, Measure())[0].untested
+    (comparison,) = against_baseline(replace(results, study=replace(results.study, t_test=True)), Measure())
     assert np.isnan(comparison.p) and comparison.mark == ""
     assert comparison.untested == "some folds test no row of 'yes'; use fewer folds"
 
@@ -127,7 +137,7 @@ def test_the_bootstrap_has_the_spread_of_drawing_rows(made_up, metric, sizes, we
         rows = np.concatenate([rng.choice(each, len(each)) for each in members])
         before, after = (ORACLES[metric](actual[rows], each[rows], weights[rows]) for each in scores)
         differences.append(after - before)
-    assert bootstrap.standard_error(remedied, plain, Measure(metric)) == pytest.approx(np.std(differences), rel=0.25)
+    assert Pair(remedied, plain).error(Measure(metric)) == pytest.approx(np.std(differences), rel=0.25)
 
 
 def test_copies_within_a_group_add_no_certainty(made_up):
@@ -136,7 +146,7 @@ def test_copies_within_a_group_add_no_certainty(made_up):
     copied = [np.repeat(actual, 9), [np.repeat(each, 9) for each in scores]]
     grouped = pair(made_up, *copied, folds=1, groups=np.repeat(np.arange(200), 9))
     ungrouped = pair(made_up, *copied, folds=1)
-    errors = [bootstrap.standard_error(*cells, Measure()) for cells in (once, grouped, ungrouped)]
+    errors = [Pair(*cells).error(Measure()) for cells in (once, grouped, ungrouped)]
     assert errors[1] == pytest.approx(errors[0], rel=0.15)
     assert errors[2] == pytest.approx(errors[0] / 3, rel=0.2)
 
@@ -144,24 +154,75 @@ def test_copies_within_a_group_add_no_certainty(made_up):
 def test_five_hits_out_of_five_prove_nothing(made_up):
     actual = np.repeat([0, 1], (100, 5))
     plain, eager = pair(made_up, actual, [np.zeros(105), np.r_[np.arange(100) < 60, np.ones(5)]], folds=1)
-    assert compare(eager, plain, Measure()).p > 0.05
+    assert bootstrapped(eager, plain, Measure()).p > 0.05
 
 
 @pytest.mark.parametrize("remedies", [3, 5, 12])
 def test_friedman_and_the_critical_difference_equal_scipy(remedies):
     scores = (np.random.default_rng(remedies).normal(size=(9, remedies)) + np.arange(remedies) / 2).round()
-    ranking = Ranking.of(tuple(map(str, range(remedies))), scores)
+    ranking = Ranking(tuple(map(str, range(remedies))), scores)
     assert ranking.ranks == pytest.approx(stats.rankdata(-scores, axis=1))
     assert (ranking.statistic, ranking.p) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
     q = stats.studentized_range.ppf(0.95, remedies, np.inf) / np.sqrt(2)
     assert ranking.critical_difference == pytest.approx(q * np.sqrt(remedies * (remedies + 1) / (6 * 9)))
 
 
+def test_wins_ties_losses_and_wilcoxon_equal_a_recount():
+    gains = np.array([0.05, 0.02, 0, -0.01, 0.07, 0.03, 0.04, 0.06])
+    plain = np.linspace(0.6, 0.8, 8)
+    records = Ranking(("none", "a", "b"), np.c_[plain, plain + gains, plain]).records("none")
+    signs = np.array(list(itertools.product((0, 1), repeat=7)))
+    exact = 2 * np.mean(signs @ np.arange(1, 8) <= 1)  # The one loss has rank 1.
+    assert records["a"] == pytest.approx((6, 1, 1, exact, 2 * exact))
+    assert records["b"] == (0, 8, 0, 1, 1)
+
+
+def test_a_scores_interval_is_the_binomial_one_widened_for_training_luck(made_up):
+    actual, scores = two_scores((900, 300))
+    cell, _ = pair(made_up, actual, scores)
+    recall = Measure("recall").pooled(cell)
+    reach = TRAINING_LUCK * 1.96 * np.sqrt(recall * (1 - recall) / 300)
+    assert score_interval(cell, Measure("recall")) == pytest.approx((recall - reach, recall + reach), abs=reach / 10)
+
+
+def test_intervals_widen_for_independent_comparisons_but_not_for_copies(made_up):
+    actual, (plain, remedied) = two_scores((900, 300))
+    first, reference = pair(made_up, actual, [remedied, plain])
+    rng = np.random.default_rng(0)
+    others = [replace(first, predicted=rng.integers(2, size=(1, 1200))) for _ in range(80)]
+
+    def width(further):
+        test = compare([Pair(first, reference), *further], Measure())[0]
+        return test.high - test.low
+
+    assert width([Pair(replace(first), reference) for _ in range(40)]) == pytest.approx(width([]))
+    error = Pair(first, reference).error(Measure())
+    independent = width(list(map(Pair, others[:40], others[40:])))
+    assert independent == pytest.approx(2 * stats.norm.isf(0.05 / 41) * error, rel=0.05)
+
+
+@pytest.mark.parametrize("metric", [*ORACLES, "f1", "precision"])
+def test_a_mark_means_that_the_interval_excludes_zero(made_up, metric):
+    for seed in range(6):
+        actual, scores = two_scores((120, 40), seed)
+        test = bootstrapped(*pair(made_up, actual, scores), Measure(metric))
+        assert test.low < test.difference < test.high
+        assert bool(test.mark) == (test.low > 0 or test.high < 0)
+
+
+def test_one_class_against_the_rest_has_scikit_learns_balanced_accuracy(awkward):
+    cell = awkward.cells[-1]
+    truth, weights = cell.holdout.actual == cell.holdout.positive, cell.holdout.weights
+    called = cell.predicted == cell.holdout.positive
+    expected = np.mean([metrics.balanced_accuracy_score(truth, each, sample_weight=weights) for each in called])
+    assert pooled(cell, "class_balanced_accuracy") == pytest.approx(expected)
+
+
 def test_cliques_join_only_remedies_within_the_critical_difference():
-    ranking = Ranking.of(tuple("abcd"), np.tile([4.0, 3, 2, 1], (10, 1)))
+    ranking = Ranking(tuple("abcd"), np.tile([4.0, 3, 2, 1], (10, 1)))
     assert ranking.cliques == [(1, 2), (2, 3), (3, 4)]
-    assert "Ahead of d by that much: a and b." in ranking.text("d")
-    tied = Ranking.of(tuple("ab"), np.ones((3, 2)))
+    assert "Ahead of the baseline by that much: a and b." in ranking.text("d")
+    tied = Ranking(tuple("ab"), np.ones((3, 2)))
     assert tied.p == 1 and "do not differ" in tied.text("a")
 
 

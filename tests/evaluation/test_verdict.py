@@ -1,10 +1,17 @@
+import math
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy.stats import norm
 
+from imbexplorer.evaluation.comparison import against_baseline, decision_measure
+from imbexplorer.evaluation.measure import Measure, confusion
 from imbexplorer.evaluation.verdict import verdict, verdicts
+from imbexplorer.reports.documents.as_json import results_json
+from imbexplorer.reports.documents.methods import methods_text
+from imbexplorer.reports.tables.comparisons import comparison_table
 from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
@@ -35,44 +42,70 @@ def test_real_gains_are_found(protocol):
     assert all(judged(synthetic((3000, 200), shift=0.6, seed=seed), protocol).gain for seed in range(2))
 
 
-def test_a_moved_threshold_is_named_with_its_trade_in_rows(made_up):
+def test_a_gain_is_told_in_rows_and_a_moved_threshold_is_named(made_up):
     plain, moved = scores(2, -2), scores(2, 0)
     found = verdict(made_up(ACTUAL, {("none", "knn"): plain, ("smote", "knn"): moved}))
     more = (moved >= 0.5) & (plain < 0.5)
-    assert found.gain and found.headline == "A remedy helped."
-    assert (
-        f"finds {more[1800:].sum()} more of the 200 'yes' rows, at {more[:1800].sum()} more false alarms" in found.text
+    assert (found.outcome, found.headline) == ("helped", "Use k-NN with SMOTE.")
+    assert found.lines[0] == (
+        f"It finds {(moved[1800:] >= 0.5).sum()} of the 200 'yes' rows, {more[1800:].sum()} more than without the "
+        f"remedy, at {more[:1800].sum()} more false alarms."
     )
-    assert "mainly the threshold moved" in found.text
+    assert found.lines[1].startswith("The gain is clear") and "mainly the threshold moved" in " ".join(found.why)
 
 
-def test_a_real_but_slight_gain_says_how_slight(made_up):
-    plain = np.where(np.arange(20_000) % 2, 0.9, 0.1)
-    remedied = np.where(np.arange(20_000) >= 19_800, 0.9, plain)
-    found = verdict(made_up(np.repeat([0, 1], 10_000), {("none", "knn"): plain, ("smote", "knn"): remedied}, folds=1))
-    assert found.gain and found.headline == "A remedy helped, but only by 0.005 in balanced accuracy."
+def test_a_real_but_slight_gain_says_how_slight_and_is_not_recommended(made_up):
+    actual = np.repeat([0, 1], 10_000)
+    plain = np.where(np.arange(20_000) % 4, actual, 1 - actual).astype(float)
+    remedied = np.where(np.arange(20_000) >= 19_600, 1, plain)
+    found = verdict(made_up(actual, {("none", "knn"): plain, ("smote", "knn"): remedied}, folds=1))
+    assert found.gain and "by only 0.005 in balanced accuracy" in found.text and found.recommended.remedy == "none"
 
 
-def test_more_recall_alone_is_a_trade(made_up):
+def test_more_recall_alone_is_no_gain(made_up):
     found = verdict(made_up(ACTUAL, {("none", "knn"): scores(0, -2), ("smote", "knn"): scores(0, 0)}))
-    assert not found.gain
-    assert found.headline == "Nothing helped beyond noise." and "a trade" in found.text
+    assert not found.gain and found.headline == "No model does clearly better than guessing."
 
 
-def test_a_better_ranking_is_a_gain_even_with_the_same_decisions(made_up):
-    found = verdict(made_up(ACTUAL, {("none", "knn"): scores(0.5, -7), ("smote", "knn"): scores(2.5, -7)}))
-    assert found.headline == "A remedy helped the ranking."
-    assert [gain.measure.metric for gain in found.gains] == ["average_precision"]
+def test_a_lower_cost_on_noise_is_no_gain(made_up):
+    cells = {("none", "knn"): scores(0, -2), ("smote", "knn"): scores(0, 2)}
+    results = made_up(ACTUAL, cells, costs=np.array([[0, 1], [50, 0]]))
+    assert against_baseline(results, Measure("cost"))[0].better and not verdict(results).gain
 
 
-@pytest.mark.parametrize(
-    ("separation", "words"), [(2, "only catches up with SVM with no remedy"), (3, "still trails plain svm")]
-)
-def test_catching_up_with_another_plain_classifier_is_said(made_up, separation, words):
+def test_a_gain_is_denied_only_where_it_is_ruled_out(made_up):
+    def outcome(rows):
+        cells = {("none", "knn"): scores(2, 0)[rows], ("smote", "knn"): scores(2, 0.02)[rows]}
+        return verdict(made_up(ACTUAL[rows], cells))
+
+    many, few = outcome(slice(None)), outcome(slice(None, None, 10))
+    assert many.outcome == "no-gain" and "more than 0.02 in balanced accuracy is ruled out" in many.text
+    assert many.headline == "Use k-NN with no remedy."
+    assert few.outcome == "unclear" and re.search(r"by up to 0\.\d+; roughly \d+ more 'yes' rows", few.text)
+
+
+def test_the_rows_said_to_settle_it_do(made_up):
+    def judged_on(rows):
+        cells = {("none", "knn"): scores(2, -1)[rows], ("smote", "knn"): scores(2, -0.5)[rows]}
+        return verdict(made_up(ACTUAL[rows], cells))
+
+    rows = np.arange(0, 2000, 10)
+    more = int(re.search(r"roughly (\d+) more", judged_on(rows).text)[1])
+    assert judged_on(np.tile(rows, 1 + math.ceil(more / 20))).outcome != "unclear"
+
+
+def test_a_better_ranking_alone_is_pointed_out(made_up):
+    cells = {("none", "knn"): scores(0.5, -7), ("smote", "knn"): scores(3, -7), ("none", "svm"): scores(1, 0)}
+    found = verdict(made_up(ACTUAL, cells))
+    assert not found.gain and "k-NN with SMOTE does rank the rows clearly better" in found.text
+
+
+@pytest.mark.parametrize("separation", [2, 3])
+def test_the_simplest_choice_is_recommended_where_it_is_as_good(made_up, separation):
     cells = {("none", "knn"): scores(2, -2), ("none", "svm"): scores(separation, 0), ("smote", "knn"): scores(2.01, 0)}
     found = verdict(made_up(ACTUAL, cells))
-    assert found.gain and words in found.text and "best plain classifier" in found.headline
-    assert "leaves out 1 cell" in found.text
+    assert found.gain and found.headline == "Use SVM with no remedy." and "clearly helps k-NN" in found.text
+    assert found.recommended.key[1:] == ("none", "svm") and "leaves out 1 combination" in found.why[-1]
 
 
 def test_an_own_learner_must_beat_the_best_plain_classifier(made_up):
@@ -83,13 +116,46 @@ def test_an_own_learner_must_beat_the_best_plain_classifier(made_up):
 def test_the_users_costs_replace_balanced_accuracy(made_up):
     cells = {("none", "knn"): scores(2, -2), ("smote", "knn"): scores(2, 0)}
     found = verdict(made_up(ACTUAL, cells, costs=np.array([[0, 5], [1, 0]])))
-    assert not found.gain and "is worse than k-NN with no remedy" in found.text and "cost per row" in found.text
+    assert found.outcome == "no-gain" and "cost per row" in found.text
+    assert found.lines[-1] == "Clearly worse than with no remedy: k-NN with SMOTE."
 
 
-def test_both_metrics_and_all_cells_are_one_family(made_up):
-    cells = {("none", "knn"): scores(2, -2), **{(name, "knn"): scores(2, 0) for name in ("smote", "adasyn", "enn")}}
-    gain = verdict(made_up(ACTUAL, cells)).gains[0]
-    assert gain.adjusted_p == pytest.approx(6 * gain.p)
+@pytest.mark.parametrize("t_test", [False, True])
+def test_table_and_verdict_show_one_test_and_one_count(course, t_test):
+    results = replace(course, study=replace(course.study, t_test=t_test))
+    for text in (verdict(results).why, comparison_table(results, "balanced_accuracy").notes):
+        assert re.findall(r"(\d+) (?:comparisons|tests)", " ".join(text)) == ["6"]
+        assert ("t-test" in " ".join(text), "bootstrap" in " ".join(text)) == (t_test, not t_test)
+    assert ("Nadeau" in methods_text(results)) == t_test
+
+
+def test_a_chosen_class_is_judged_by_and_the_others_are_named():
+    data = synthetic((900, 300, 150), shift=0.5, labels=["large", "middle", "small"])
+    study = Study((data,), ("none", "random-under"), ("logistic",), Protocol(3))
+    for positive, metric in ((None, "balanced_accuracy"), ("middle", "class_balanced_accuracy")):
+        results = run_study(replace(study, positive=positive), jobs=1)
+        change = np.diagonal(confusion(results.cells[1]) - confusion(results.cells[0]))
+        assert decision_measure(results).metric == metric
+        assert f"{-change[0]:.0f} fewer of 'large'" in verdict(results).text
+        assert all(f"'{label}'" in verdict(results).text for label in ("middle", "small"))
+
+
+def test_a_give_away_withholds_the_verdict_unless_the_user_vouches():
+    data = synthetic((120, 40))
+    leaked = replace(data, frame=data.frame.assign(answer=data.frame[data.class_name].cat.codes.astype(float)))
+    study = Study((leaked,), ("none", "smote"), ("naive-bayes",), Protocol(3))
+    doubted, vouched = (verdict(run_study(replace(study, vouch=vouch), jobs=1)) for vouch in (False, True))
+    assert doubted.outcome == "withheld" and "'answer'" in doubted.text and "Use " not in doubted.text
+    assert vouched.outcome != "withheld" and vouched.headline.startswith("Optimistic if 'answer'")
+
+
+def test_the_json_has_the_outcome_and_the_tables_intervals(course):
+    found = results_json(course)
+    assert found["verdicts"][0]["outcome"] == verdict(course).outcome
+    field, result = comparison_table(course, "recall").rows[-1][-1], found["results"][-1]
+    change, own = result["against_baseline"]["recall"], result["intervals"]["recall"]
+    assert (change["low"], change["high"]) == (field.extras["difference low"], field.extras["difference high"])
+    assert change["low"] < change["difference"] < change["high"] and own["low"] < field.value < own["high"]
 
 
 def test_there_is_no_verdict_without_both_sides(course):
@@ -102,23 +168,10 @@ def test_leaky_cells_never_enter_the_verdict(awkward):
     assert any(cell.leaky for cell in awkward.cells) and verdict(awkward).text == verdict(without).text
 
 
-def test_resampled_data_is_called_optimistic_first(optimistic):
-    assert verdict(optimistic).headline.startswith("Optimistic")
+def test_resampled_data_gets_no_verdict_even_if_vouched_for(optimistic):
+    found = verdict(replace(optimistic, study=replace(optimistic.study, vouch=True)))
+    assert found.outcome == "withheld" and "optimistic" in found.text
 
 
 def test_each_data_set_has_its_own_verdict(several):
     assert [found.dataset for found in verdicts(several)] == list(several.study.by_name)
-
-
-def test_a_best_cell_that_only_the_table_marks_is_explained(made_up, monkeypatch):
-    plain = {("none", name): scores(2, -2) for name in ("knn", "svm")}
-    results = made_up(ACTUAL, plain | {("smote", "knn"): scores(2, -1), ("smote", "svm"): scores(2, 0)})
-    for p, explained in ((0.03, True), (0.001, False)):
-
-        def with_p(cell, reference, measure, difference, p=p):
-            return (1.0 if measure.metric == "average_precision" else p if cell.classifier == "svm" else 1e-6), ""
-
-        monkeypatch.setattr("imbexplorer.evaluation.comparison._over_folds", with_p)
-        found = verdict(results)
-        assert found.gain and found.best.classifier == "svm"
-        assert ("A mark in the table" in found.text) == explained

@@ -64,7 +64,7 @@ def test_a_new_metric_is_computed_tested_tabled_and_offered(metric, settings, mo
     else:
         expected = mean_absolute_error(cell.holdout.actual, cell.scores[0, :, 1])
     assert results_json(results)["results"][0]["per_class"]["c1"][metric.name] == pytest.approx(expected)
-    assert 0 <= against_baseline(results, [Measure(metric.name)])[0].p <= 1
+    assert 0 <= against_baseline(results, Measure(metric.name))[0].p <= 1
     assert metric.title in per_class_table(cell).columns
     assert f"{metric.title} (c1)" in summary_table(results, full=True).columns
     user.load(results.study.datasets[0], results)

@@ -8,11 +8,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from imbexplorer.evaluation.comparison import judging_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.evaluation.verdict import NO_VERDICT, Verdict, verdict, why_no_verdict
 from imbexplorer.reports.tables import summary as tables
 from imbexplorer.reports.tables.table import Field, Table
-from imbexplorer.scoring.metrics import METRICS, available_metrics, deciding_metric
+from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Results
 from imbexplorer.study.study import Study
 
@@ -92,7 +93,8 @@ class Overview(QWidget):
         if study.leak_check:
             views.append(LEAK)
         view = DATA_SETS if several and not (before and len(before.datasets) > 1) else self.view.currentData()
-        metric = deciding_metric(costs) if costs and not (before and before.user_costs) else self.measure.currentData()
+        judged, judged_before = (each and judging_measure(each, next(iter(each.by_name))) for each in (study, before))
+        metric = judged.metric if judged and judged != judged_before else self.measure.currentData()
         fill_combo(self.view, zip(views, views, strict=True), view)
         fill_combo(self.measure, [(each.title, each.name) for each in available_metrics(costs)], metric)
         fill_combo(

@@ -5,24 +5,35 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ...evaluation.comparison import Comparison, against_baseline, decision_measure
+from ...evaluation.comparison import Comparison, against_baseline, cells_of, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.ranks import rank_remedies
-from ...evaluation.verdict import RANKING, verdicts
+from ...evaluation.row_test import score_interval
+from ...evaluation.verdict import Verdict, verdicts
 from ...scoring.metrics import overall_metrics, per_class_metrics
 from ...study.results import Cell, Results
+
+# These get intervals, beside the metric that the verdict goes by.
+_WITH_INTERVALS = ("balanced_accuracy", "recall", "precision", "f1", "g_mean", "mcc", "roc_auc", "average_precision")
 
 
 def results_json(results: Results) -> dict[str, Any]:
     study = results.study
     tests: dict[Cell, dict[str, Any]] = {}
+    intervals: dict[Cell, dict[str, Any]] = {}
     for name in study.by_name:
-        for comparison in against_baseline(results, (decision_measure(results, name), RANKING), name):
-            tests.setdefault(comparison.cell, {})[comparison.measure.metric] = _comparison(comparison)
+        for measure in dict.fromkeys((decision_measure(results, name), *map(Measure, _WITH_INTERVALS))):
+            for comparison in against_baseline(results, measure, name):
+                tests.setdefault(comparison.cell, {})[measure.metric] = _comparison(comparison)
+            for cell in cells_of(results, name):
+                intervals.setdefault(cell, {})[measure.metric] = _interval(*score_interval(cell, measure))
     return {
-        "results": [_cell(cell) | {"against_baseline": tests.get(cell)} for cell in results.cells],
+        "results": [
+            _cell(cell) | {"intervals": intervals.get(cell), "against_baseline": tests.get(cell)}
+            for cell in results.cells
+        ],
         "cautions": [caution.text for caution in results.cautions],
-        "verdicts": [{"dataset": found.dataset, "gain": found.gain, "text": found.text} for found in verdicts(results)],
+        "verdicts": [_verdict(found, results) for found in verdicts(results)],
         "ranks": _ranks(results),
         "protocol": str(study.protocol),
         "seed": study.seed,
@@ -65,9 +76,26 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
     return {
         "classifier": comparison.reference.classifier,
         "difference": _number(comparison.difference),
+        **_interval(comparison.low, comparison.high),
         "p": _number(comparison.p),
-        "p_holm": _number(comparison.adjusted_p),
+        "p_adjusted": _number(comparison.adjusted_p),
         "untested": comparison.untested or None,
+    }
+
+
+def _interval(low: float, high: float) -> dict[str, float | None]:
+    return {"low": _number(low), "high": _number(high)}
+
+
+def _verdict(found: Verdict, results: Results) -> dict[str, Any]:
+    return {
+        "dataset": found.dataset,
+        "outcome": found.outcome,
+        "gain": found.gain,
+        "metric": decision_measure(results, found.dataset).metric,
+        "recommended": None if found.outcome == "withheld" else found.recommended.names,
+        "text": found.text,
+        "why": list(found.why),
     }
 
 
@@ -82,6 +110,9 @@ def _ranks(results: Results) -> dict[str, Any] | None:
         "chi_square": ranking.statistic,
         "p": ranking.p,
         "critical_difference": ranking.critical_difference,
+        "against_baseline": {
+            remedy: record._asdict() for remedy, record in ranking.records(results.study.baseline).items()
+        },
     }
 
 

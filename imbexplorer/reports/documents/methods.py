@@ -10,7 +10,9 @@ from ...core.errors import StudyError
 from ...core.naming import in_sentence
 from ...core.version import __version__
 from ...core.wording import counted, listed
-from ...evaluation.comparison import decision_measure, has_folds, method_name
+from ...evaluation.bootstrap import RESAMPLES
+from ...evaluation.comparison import decision_measure, has_folds, method_name, uses_t_test
+from ...evaluation.row_test import TRAINING_LUCK
 from ...study.methods import Method
 from ...study.results import Results
 from ...study.study import SETTINGS, Study
@@ -97,16 +99,31 @@ def _analysis(results: Results) -> Iterator[str]:
         costs = json.dumps(study.user_costs, ensure_ascii=False)
         yield f"Costs, by actual and then predicted class, were {costs}; any other error cost 1."
     if study.baseline and len(study.remedies) > 1:
-        source = " (Nadeau and Bengio, 2003)" if has_folds(holdout) else ""
-        yield (
-            f"Each remedy was compared with no remedy on {decision_measure(results).title().lower()} and on the "
-            f"average precision of the class of interest, by a two-sided {method_name(holdout)}{source} at the 5% "
-            "level. Holm's correction covers each table's comparisons, and for the verdict those of both metrics."
-        )
+        yield _testing(results)
     if len(study.datasets) > 1:
         yield "Over the data sets, remedies were ranked and compared by Friedman's and Nemenyi's tests (Demšar, 2006)."
+        if study.baseline and len(study.remedies) > 1:
+            yield "Each was also compared with no remedy by Wilcoxon's signed-rank test, with Holm's correction."
     if any(cell.leaky for cell in results.cells):
         yield "For contrast only, scores marked leaky were obtained by resampling and shuffling before the split."
+
+
+def _testing(results: Results) -> str:
+    nouns = (decision_measure(results, cell.dataset).noun(cell.holdout.minority) for cell in results.succeeded)
+    opening = (
+        f"Each remedy was compared with no remedy on {' or '.join(dict.fromkeys(nouns))} by a "
+        f"{method_name(results, results.succeeded[0].holdout)}"
+    )
+    if uses_t_test(results):
+        return (
+            f"{opening} (Nadeau and Bengio, 2003), two-sided at the 5% level with Holm's correction over each "
+            "table's comparisons; the intervals of the differences are Bonferroni's."
+        )
+    return (
+        f"{opening}, stratified by class, with {RESAMPLES:,} resamples. Each 95% interval is the wider of two: a t "
+        f"interval whose standard error is multiplied by {TRAINING_LUCK:g} to allow for the variation of the training "
+        "rows, and a bound from the maximum statistic over the table's comparisons, at 5% in each direction."
+    )
 
 
 def _described(study: Study, methods: Mapping[str, Method]) -> str:

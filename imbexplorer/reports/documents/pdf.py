@@ -40,7 +40,9 @@ def pdf_report(title: str, sections: Sequence[Section]) -> bytes:
                     pages.paragraph(str(part), colour=_WARNING)
                 case Verdict():
                     pages.paragraph(part.headline, 10.5, "B", after=0.5)
-                    pages.paragraph(" ".join(part.sentences))
+                    pages.paragraph(" ".join(part.lines))
+                    for reason in part.why:
+                        pages.paragraph(reason, colour=_MUTED)
                 case Code():
                     for line in part.text.splitlines():
                         pages.paragraph(line, 7.5, colour=_MUTED)

@@ -57,7 +57,8 @@ def _markdown(results: Results) -> Iterator[str]:
                 case Caution():
                     yield f"> **Caution.** {markdown_text(part.text)}\n"
                 case Verdict():
-                    yield f"**{markdown_text(part.headline)}** {markdown_text(' '.join(part.sentences))}\n"
+                    yield f"**{markdown_text(part.headline)}** {markdown_text(' '.join(part.lines))}\n"
+                    yield from (f"{markdown_text(reason)}\n" for reason in part.why)
                 case Code():
                     yield "".join(f"    {line}\n" for line in re.split(r"\r\n?|\n", part.text))
                 case str():
@@ -80,7 +81,8 @@ def _latex(results: Results) -> Iterator[str]:
                 case Caution():
                     yield f"\\textbf{{Caution.}} {latex_text(part.text)}\n"
                 case Verdict():
-                    yield f"\\textbf{{{latex_text(part.headline)}}} {latex_text(' '.join(part.sentences))}\n"
+                    yield f"\\textbf{{{latex_text(part.headline)}}} {latex_text(' '.join(part.lines))}\n"
+                    yield from (f"{latex_text(reason)}\n" for reason in part.why)
                 case Code():
                     yield f"\\begin{{flushleft}}\\small\\ttfamily {latex_text(part.text)}\\end{{flushleft}}\n"
                 case str():

@@ -30,7 +30,7 @@ def metric_bars_figure(
     """Upright groups for a small grid; a panel for each classifier for a large one, or with leaky scores."""
     grid = Grid(results, dataset)
     holdout, with_leaks = grid.cells[0].holdout, any(map(leaky_twin, grid.cells))
-    marks: dict[Cell | None, str] = {test.cell: test.mark for test in against_baseline(results, [measure], dataset)}
+    marks: dict[Cell | None, str] = {test.cell: test.mark for test in against_baseline(results, measure, dataset)}
     title = measure.title(holdout.minority)
 
     def bars(name: str, colour: str, cells: Sequence[Cell | None]) -> Bars:
@@ -96,7 +96,7 @@ def heat_map_figure(
 def before_after_figure(
     results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
 ) -> ThemedFigure:
-    grid, tests = Grid(results, dataset), against_baseline(results, [measure], dataset)
+    grid, tests = Grid(results, dataset), against_baseline(results, measure, dataset)
     if not tests:
         raise StudyError(_NEEDS_BASELINE)
     by_cell: dict[Cell | None, Comparison] = {test.cell: test for test in tests}

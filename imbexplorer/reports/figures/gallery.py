@@ -103,6 +103,20 @@ def _bars(chosen: Selection, theme: Theme) -> Figure:
     return metric_bars_figure(chosen.compared, chosen.measure, chosen.run.dataset, theme)
 
 
+@figure(
+    "forest",
+    "Forest plot",
+    COMPARISON,
+    "Each remedy's difference from no remedy, with its 95% interval.",
+    _BY_METRIC,
+    reported=("one",),
+)
+def _forest(chosen: Selection, theme: Theme) -> Figure:
+    from .forest import forest_figure
+
+    return forest_figure(chosen.compared, chosen.measure, chosen.run.dataset, theme)
+
+
 @figure("heat", "Heat map", COMPARISON, "The whole grid at a glance.", _BY_METRIC)
 def _heat(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import heat_map_figure

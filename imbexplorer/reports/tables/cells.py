@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.wording import count_text, counted, number_text
+from ...core.wording import count_text, counted, interval_text, number_text
 from ...evaluation.measure import AVERAGES, Measure, confusion, pooled
+from ...evaluation.row_test import score_interval
 from ...evaluation.threshold import ThresholdSweep
 from ...scoring.metrics import METRICS, per_class_metrics
 from ...study.results import LEAKY, Cell, Holdout, Results, cell_name
@@ -67,11 +68,17 @@ def scores_table(cell: Cell) -> Table:
     measures, minority = [Measure(metric) for metric in (*LEADING, "accuracy")], cell.holdout.minority
     tips = measure_tips(measures, minority)
     rows = [
-        [Field(title, title, tip=tip), Field.number(measure.pooled(cell))]
+        [Field(title, title, tip=tip), Field.number(measure.pooled(cell)), _interval_field(cell, measure)]
         for measure, (title, tip) in zip(measures, tips.items(), strict=True)
     ]
     meaning = {"Score": "On rows that the model had not seen."}
-    return Table(f"Scores: {cell_name(cell)}", ("Metric", "Score"), rows, caution=cell.holdout.marks, tips=meaning)
+    meaning["95% interval"] = "Where the score on new rows like these is likely to lie."
+    return Table(f"Scores: {cell_name(cell)}", ("Metric", *meaning), rows, caution=cell.holdout.marks, tips=meaning)
+
+
+def _interval_field(cell: Cell, measure: Measure) -> Field:
+    low, high = score_interval(cell, measure)
+    return Field.label("?" if np.isnan(low) else interval_text(low, high))
 
 
 def confusion_table(cell: Cell) -> Table:

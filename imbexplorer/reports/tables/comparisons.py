@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...core.wording import counted, listed, number_text, p_text
-from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, method_name
+from ...core.wording import counted, interval_text, listed, number_text, p_text
+from ...evaluation.comparison import Comparison, against_baseline, cells_of, dataset_name, has_folds, marks_text
 from ...evaluation.measure import Measure
-from ...evaluation.ranks import rank_remedies, remedy_scores
+from ...evaluation.ranks import Record, rank_remedies, remedy_scores
+from ...evaluation.row_test import score_interval
 from ...study.results import Cell, Results, cell_name, cell_phrase
 from ...study.study import CellKey
 from .headings import measure_tips, method_field, method_keys, method_tips
@@ -54,7 +55,7 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
     keys = dict.fromkeys(key for key in study.cells if key.dataset == name)
     classifiers = sorted(dict.fromkeys(key.classifier for key in keys), key=lambda text: text is None)
     cells, finished = cells_of(results, name), {cell.key: cell for cell in results.cells}
-    comparisons = {comparison.cell.key: comparison for comparison in against_baseline(results, [measure], name)}
+    comparisons = {comparison.cell.key: comparison for comparison in against_baseline(results, measure, name)}
     best = measure.best(cells)
 
     def honest(key: CellKey) -> Field:
@@ -83,17 +84,25 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     extras: dict[str, Value] = {"SD": spread} if has_folds(cell.holdout) else {}
     text = number_text(value) + (f" ± {number_text(spread)}" if extras and not math.isnan(value) else "")
     remarks = [note for note in cell.notes if note not in cell.holdout.notes]
-    field = Field(value, text + (" *" if remarks else ""), tip="\n".join(remarks), key=cell.key, extras=extras)
+    low, high = score_interval(cell, measure)
+    extras |= {"low": low, "high": high}
+    tips = [*([] if math.isnan(low) else [f"95% interval of the score: {interval_text(low, high)}."]), *remarks]
+    field = Field(value, text + (" *" if remarks else ""), tip="\n".join(tips), key=cell.key, extras=extras)
     if comparison is None or math.isnan(comparison.difference):
         return field
     change = number_text(comparison.difference, signed=True)
-    test = f"not tested, as {comparison.untested}" if comparison.untested else p_text(comparison.adjusted_p)
+    low, high = comparison.low, comparison.high
+    interval, test = "", f"not tested, as {comparison.untested}"
+    if not comparison.untested:
+        interval = f"[{number_text(low)}, {number_text(high)}]"
+        test = f"95% interval {interval_text(low, high, signed=True)}, {p_text(comparison.adjusted_p)}"
+    numbers = {"difference": comparison.difference, "difference low": low, "difference high": high}
     return replace(
         field,
-        detail=f"{change} {comparison.mark}".strip(),
+        detail=" ".join(filter(None, (change, interval, comparison.mark))),
         tone="better" if comparison.better else "worse" if comparison.worse else "",
-        tip="\n".join([f"{change} against {cell_phrase(comparison.reference)}; {test}.", *remarks]),
-        extras=extras | {"difference": comparison.difference, "p (Holm)": comparison.adjusted_p},
+        tip="\n".join([f"{change} against {cell_phrase(comparison.reference)}; {test}.", *tips]),
+        extras=extras | numbers | {"adjusted p": comparison.adjusted_p},
     )
 
 
@@ -114,11 +123,8 @@ def _comparison_notes(
         notes.append(f"Always predicting the majority scores {number_text(holdout.majority_accuracy)}.")
     if measure.entry.needs_costs and holdout.costs is None:
         notes.append("No costs were given.")
-    if tested := sum(not comparison.untested for comparison in comparisons):
-        notes.append(
-            f"With + or -: the difference from no remedy. ▲ better, ▼ worse at p ≤ 0.05 "
-            f"({method_name(holdout)}, Holm's correction over {counted(tested, 'comparison')})."
-        )
+    if any(not comparison.untested for comparison in comparisons):
+        notes.append(f"With + or -: the difference from no remedy [95% interval]. {marks_text(results, comparisons)}")
         if measure.entry.rises_on_noise:
             notes.append("This metric rises on pure noise too, so a rise alone is a trade and not a gain.")
     if any(comparison.cell.classifier is None for comparison in comparisons):
@@ -207,11 +213,24 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
         ranks = dict(zip(ranking.remedies, ranking.mean_ranks, strict=True))
         rows.append([Field.label("Mean rank"), *(Field.number(ranks.get(r, math.nan), 2) for r in study.remedies)])
         notes.append(ranking.text(study.baseline))
+        if records := ranking.records(study.baseline):
+            rows += _record_rows([records.get(remedy) for remedy in study.remedies])
+            notes.append(
+                "Wins, ties, losses: the data sets on which a remedy scores better than, as well as and worse than no "
+                f"remedy. Wilcoxon's signed-rank p allows for {counted(len(records), 'comparison')} (Holm); it takes "
+                "at least 6 data sets to fall below 0.05."
+            )
         if left_out := len(study.datasets) - len(ranking.ranks):
             notes.append(f"The ranks leave out {counted(left_out, 'data set')} with a missing value.")
     title = f"{measure.title(minority_of(results.succeeded))} by data set"
     columns = ("Data set", *(study.name_of(remedy).title for remedy in study.remedies))
     return Table(title, columns, rows, notes, 1, caution_of(results.succeeded), method_tips(study), method_keys(study))
+
+
+def _record_rows(records: Sequence[Record | None]) -> list[list[Field]]:
+    counts = [Field.label(f"{each.wins}, {each.ties}, {each.losses}") if each else _BLANK for each in records]
+    tests = [Field(each.p_adjusted, p_text(each.p_adjusted)) if each else _BLANK for each in records]
+    return [[Field.label("Wins, ties, losses"), *counts], [Field.label("Wilcoxon's test"), *tests]]
 
 
 def whose_scores(results: Results, classifier: str | None) -> str:
