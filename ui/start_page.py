@@ -85,7 +85,7 @@ class StartPage(QWidget):
         open_button.setMinimumSize(140, 32)
         lines = (
             label("Drop a data file here", "heading", scale=1.2),
-            label("ARFF, CSV, Excel, Parquet, KEEL, or an imbexplorer project", "muted"),
+            label("ARFF, CSV, Excel, SPSS, Stata, SAS, Parquet, KEEL, or an imbexplorer project", "muted"),
             open_button,
         )
         layout = column(*(row(None, line, None) for line in lines))

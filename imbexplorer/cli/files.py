@@ -9,6 +9,7 @@ from ..api.data import Data, load
 from ..core.errors import DataError, SpecError
 from ..core.outputs import Output, OutputKind
 from ..data.dataset import Dataset
+from ..data.default_class import class_doubt
 from ..data.edits.catalogue import EDITS, edit_text
 from ..data.formats import READ_OPTIONS
 from .arguments import EDIT_FLAGS, given
@@ -20,9 +21,14 @@ DATA_SETTINGS = ("class_name", *(option.name for option in READ_OPTIONS))
 def load_input(path: Data, options: Namespace, *, quiet: bool = False) -> Dataset:
     edits = [_edit_spec(flag, text) for flag, text in getattr(options, "edits", ())]
     dataset = load(path, edits=edits, **given(options, *DATA_SETTINGS))
-    for note in () if quiet else dataset.notes:
+    for note in () if quiet else reading_notes(dataset):
         say(f"{dataset.name}: {note}")
     return dataset
+
+
+def reading_notes(dataset: Dataset) -> list[str]:
+    doubt = class_doubt(dataset)
+    return [*dataset.notes, f"{doubt} Choose with --class NAME."] if doubt else list(dataset.notes)
 
 
 def checked_output(

@@ -6,7 +6,7 @@ from typing import Any
 from ..core.shell import quote
 from ..data.profile.health import describe_with_findings, findings
 from ..data.profile.summary import describe
-from .files import load_input
+from .files import load_input, reading_notes
 from .terminal import print_json, print_rows, print_text
 
 
@@ -17,7 +17,7 @@ def execute(options: Namespace) -> int:
         return 0
     facts, found = describe(dataset), findings(dataset)
     print_text(f"{dataset.name}: {len(dataset):,} rows, {len(dataset.attributes):,} attributes", "bold")
-    for line in filter(None, (dataset.source.guessed if dataset.source else "", *dataset.notes)):
+    for line in filter(None, (dataset.source.guessed if dataset.source else "", *reading_notes(dataset))):
         print_text(line)
     if total := sum(dataset.class_counts.values()):
         ratio = f", imbalance ratio {dataset.imbalance_ratio:,.2f}" if dataset.imbalance_ratio else ""

@@ -106,9 +106,7 @@ class Step(Generic[E]):
     entry: E
     values: Mapping[str, Any]
     tuned: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
-    search_space: Mapping[str, tuple[Any, ...]] = field(
-        default_factory=dict, compare=False
-    )  # Of options not given.
+    search_space: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, compare=False)  # Of options not given.
 
     def tuning(self, tried: Mapping[str, tuple[Any, ...]]) -> Self:
         """With these options tuned too."""

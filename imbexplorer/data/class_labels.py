@@ -14,11 +14,16 @@ from .numerals import NO_VALUE_WORDS, as_number
 
 # A class with both of these has no room for a third.
 _COMPLETE = [{"yes", "no"}, {"y", "n"}, {"true", "false"}, {"t", "f"}, {"0", "1"}, {"ja", "nein"}, {"oui", "non"}]
+_COMPLETE += [{"male", "female"}, {"m", "f"}, {"pass", "fail"}, {"positive", "negative"}]
 _ALSO_AMOUNTS = {"none", "nil"}  # Beside 1 and 2, they may be the lowest grade.
 
 
 def na_words(labels: Collection[str]) -> list[str]:
     return [label for label in labels if label.lower() in NO_VALUE_WORDS]
+
+
+def are_complete(labels: Collection[str]) -> bool:
+    return {label.lower() for label in labels} in _COMPLETE
 
 
 def na_record(dataset: Dataset, name: str) -> Mapping[str, Any]:

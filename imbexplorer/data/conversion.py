@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from ..core.errors import DataError
 from .arrow import Codes, encode, nominal, spread, strings, texts
+from .centuries import have_short_years, in_centuries
 from .dataset import Kind, kind_of
 from .dates import DATE_TYPE, NO_DATE, date_texts, parse_dates
 from .formats import MAX_LABELS, shown
@@ -27,8 +28,11 @@ def distinct_texts(column: pd.Series) -> tuple[pa.Array, Codes]:
     return date_texts(values) if kind == "date" else texts([number_label(value) for value in values.tolist()]), codes
 
 
-def converted(column: pd.Series, kind: Kind) -> pd.Series:
-    """Text that is no number or date becomes missing. As numbers, dates are a spreadsheet's day numbers."""
+def converted(column: pd.Series, kind: Kind, unit: str = "", last_year: int | None = None) -> pd.Series:
+    """Text that is no number or date becomes missing. As numbers, dates are a spreadsheet's day numbers.
+
+    `unit` and `last_year` are what a training file's column taught its reader.
+    """
     before = kind_of(column.dtype)
     if before == kind:
         return column
@@ -40,9 +44,12 @@ def converted(column: pd.Series, kind: Kind) -> pd.Series:
     else:
         values, codes = distinct_texts(column)
         if kind == "numeric":
-            result = spread(likeliest_numbers(values), codes, np.nan)
+            result = spread(likeliest_numbers(values, unit), codes, np.nan)
         elif kind == "date":
-            result = spread(_texts_as_dates(values, column.name), codes, NO_DATE)
+            dates = _texts_as_dates(values, column.name)
+            if (short := have_short_years(values, dates)).any():
+                dates, _ = in_centuries(dates, short, str(column.name), last_year)
+            result = spread(dates, codes, NO_DATE)
         elif kind == "string":
             result = strings(values, codes)
         elif len(values) > MAX_LABELS:

@@ -72,6 +72,7 @@ class Dataset:
     derived_from: tuple[Path, ...] = ()  # Files besides `source` that the rows came from, such as a project.
     emptied_labels: frozenset[str] = field(default=frozenset(), repr=False)  # Edits may still name them. Never saved.
     given: GivenFrame | None = field(default=None, repr=False)
+    class_rivals: tuple[str, ...] = ()  # While the class is a guess, what else it could be. Never saved.
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -9,7 +9,7 @@ from ..core.errors import DataError
 from ..core.options import Option
 from ..core.wording import listed
 
-Format = Literal["arff", "delimited", "workbook", "parquet"]
+Format = Literal["arff", "delimited", "workbook", "parquet", "statistical", "zip"]
 
 _TEXT: dict[str, Format] = {
     ".arff": "arff",
@@ -20,11 +20,14 @@ _TEXT: dict[str, Format] = {
     ".txt": "delimited",
     ".data": "delimited",
 }
+PACKAGES = {".sav": "SPSS", ".zsav": "SPSS", ".por": "SPSS", ".dta": "Stata", ".sas7bdat": "SAS", ".xpt": "SAS"}
 _FORMATS: dict[str, Format] = {
     **_TEXT,
     **{f"{suffix}.gz": name for suffix, name in _TEXT.items()},
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
     ".parquet": "parquet",
+    **dict.fromkeys(PACKAGES, "statistical"),
+    ".zip": "zip",
 }
 PROJECT_SUFFIX = ".imbx"
 MODEL_SUFFIX = ".imbm"
@@ -87,6 +90,8 @@ _NOT_FOR = {
     "workbook": {"separator", "encoding"},
     "arff": {"nominal", "separator", "decimal", "header", "dates", "sheet", "keep_case"},
     "parquet": {"separator", "decimal", "header", "dates", "sheet", "keep_case", "encoding"},
+    "statistical": {"separator", "decimal", "header", "dates", "sheet", "keep_case"},
+    "zip": set(),
 }
 
 MAX_COLUMNS = 100_000
@@ -105,6 +110,12 @@ def format_of(path: Path) -> Format | None:
     return _FORMATS.get(suffix_of(path))
 
 
+def is_table_name(path: Path) -> bool:
+    """Of the files in a folder or archive: not hidden files, lock files, read-me texts or further ZIP archives."""
+    skipped = (".", "~$", "readme", "license", "licence")
+    return format_of(path) not in (None, "zip") and not path.name.lower().startswith(skipped)
+
+
 def options_for(path: Path) -> list[Option]:
     """The overrides that can matter for this file. A .dat file may be KEEL or separated values."""
     name = "delimited" if suffix_of(path).startswith(".dat") else format_of(path) or "delimited"
@@ -112,7 +123,8 @@ def options_for(path: Path) -> list[Option]:
 
 
 def stem_of(path: Path) -> str:
-    return path.name[: len(path.name) - len(suffix_of(path))]
+    stem = path.name[: len(path.name) - len(suffix_of(path))]
+    return stem_of(Path(stem)) if format_of(path) == "zip" and format_of(Path(stem)) else stem
 
 
 class ReadError(DataError):

@@ -21,6 +21,7 @@ from .io.reading import from_frame, read_with
 from .labels import counterparts, loose_name, relabelled
 from .numerals import are_limits
 from .roles import why_not_class, without_class
+from .units import same_unit, without_unit
 
 
 def read_like(path: str | Path, train: Dataset, **overrides: Any) -> Dataset:
@@ -57,6 +58,9 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
     other = _with_text_as_given(other)
     columns = _by_training_names(without_class(other).frame, [name_before(a.name, steps) for a in wanted])
     notes: list[str] = []
+    for attribute in wanted:
+        if (name := name_before(attribute.name, steps)) in columns:
+            columns[name] = _as_taught(columns[name], _taught(train, name), other, notes)
     if train.class_name is not None and (source_name := name_before(train.class_name, steps)) in columns:
         columns[source_name] = _settled(columns[source_name], train, other, need_class, notes)
     for step in steps:
@@ -84,6 +88,33 @@ def match(train: Dataset, other: Dataset, *, need_class: bool) -> Dataset:
         roles={},
         notes=tuple(dict.fromkeys([*other.notes, *notes])),
     )
+
+
+def _taught(dataset: Dataset, name: str) -> Mapping[str, Any]:
+    return dataset.source.understood.get("columns", {}).get(name, {}) if dataset.source else {}
+
+
+def _as_taught(column: pd.Series, taught: Mapping[str, Any], other: Dataset, notes: list[str]) -> pd.Series:
+    """With the unit and centuries of the training file. A reader has applied them, but a DataFrame's text has not."""
+    is_text = kind_of(column.dtype) in ("nominal", "string")
+    if unit := taught.get("unit"):
+        own = without_unit(distinct_texts(column)[0], unit)[1] if is_text else _taught(other, column.name).get("unit")
+        if own and not same_unit(own, unit):
+            raise DataError(
+                f"{shown(column.name)} is in {shown(own)} in {other.name}, but in {shown(unit)} in the training data. "
+                "Convert it to that unit."
+            )
+    if not is_text or not taught:
+        return column
+    result = converted(column, "numeric" if unit else "date", unit or "", taught.get("last_year"))
+    _note_lost(column, result, notes)
+    return result
+
+
+def _note_lost(column: pd.Series, result: pd.Series, notes: list[str]) -> None:
+    if lost := int(column.count() - result.count()):
+        unfit = f"{counted(lost, 'value')} that did not fit its type ({kind_of(result.dtype)})"
+        notes.append(f"{shown(result.name)}: {unfit} treated as missing.")
 
 
 def _with_text_as_given(other: Dataset) -> Dataset:
@@ -131,8 +162,7 @@ def _like(column: pd.Series, model: pd.Series, keep_case: bool, notes: list[str]
     if {kind, kind_of(column.dtype)} == {"numeric", "date"} and kind == "numeric":
         raise DataError(f"{name} holds dates here, but numbers in the training data.")
     result = converted(column.rename(model.name), kind)
-    if lost := int(column.count() - result.count()):
-        notes.append(f"{name}: {counted(lost, 'value')} that did not fit its type ({kind}) treated as missing.")
+    _note_lost(column, result, notes)
     if kind == "numeric" and kind_of(column.dtype) != "numeric":
         values, codes = distinct_texts(column)
         if limits := int((spread(are_limits(values), codes, False) & result.notna().to_numpy()).sum()):

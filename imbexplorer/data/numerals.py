@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,17 +10,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .arrow import Floats, Mask, matches, to_numpy
+from .units import CURRENCY, SYMBOL, parse_times, without_unit
 
 # Missing among numbers and dates, but labels in a text column.
 NO_VALUE_WORDS = frozenset(["na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "<null>", "\\n"])
 NO_NUMBER_WORDS = NO_VALUE_WORDS | {"none", "nil", "missing", "-", "--", "–", "—", "."}
 
-_CURRENCY = r"R\$|US\$|[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF"
-_UNIT = rf"{_CURRENCY}|%|°[CF]?|zł|kr|kg|mg|km|cm|mm|ms|min|ml|[kM]?Hz|hz|kWh|kwh|[kKMG]B|[mg]b|lbs?| [gmshlLvVwW]"
-_AFFIX = rf"^[-+(]?(?P<before>{_CURRENCY})|(?P<after>{_UNIT})\)?$"
-_LOOKS_NUMERIC = re.compile(
-    rf"[-+(−]?(?:{_CURRENCY})?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:{_UNIT})?[-)]?|[-+]?(?i:inf|infinity)"
+# A spreadsheet's errors, in any language: #DIV/0!, #¿NOMBRE?, #Н/Д, Err:502, and the #### of a narrow column.
+SPREADSHEET_ERROR = (
+    r"^(#[¡¿]?\p{Lu}[\p{Lu}/._0 ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPNÝ|GETTING_DATA)"
+    r"|(Err|Fehler):\d{3}|#{4,})$"
 )
+_LOOKS_NUMERIC = re.compile(
+    rf"[-+(−]?(?:{CURRENCY})?\s?[-−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?(?:{SYMBOL})?[-)]?|[-+]?(?i:inf|infinity)"
+)
+_LOOKS_MEASURED = re.compile(r"(?:[<>]=?|[≤≥])?\s*[-+−]?[.,]?\d[\d.,'’]*\+?\s?(?:[^\d\s:-]\S*(?: [a-z]+\.?)?)?")
 _LIMIT = r"^(?P<sign>[<>]=?|[≤≥])\s*(?P<after>.+)$|^(?P<before>.*\d)\s*\+$"
 
 
@@ -45,6 +48,11 @@ def looks_numeric(text: str) -> bool:
     return len(text) < 60 and _LOOKS_NUMERIC.fullmatch(text) is not None
 
 
+def looks_measured(text: str) -> bool:
+    """A number, perhaps as a limit or with a word that may be its unit."""
+    return looks_numeric(text) or (len(text) < 60 and _LOOKS_MEASURED.fullmatch(text) is not None)
+
+
 def plain_numbers(column: Any) -> Floats | None:
     """The column's numbers if each is written the way programs write them. Nulls give NaN."""
     try:
@@ -52,21 +60,6 @@ def plain_numbers(column: Any) -> Floats | None:
         return to_numpy(column.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-
-
-def without_unit(values: pa.Array) -> tuple[pa.Array, str]:
-    """Values in ASCII with a leading sign, less the unit or currency that nearly all with one share."""
-    if not matches(values, r"[^-+\d.,eE]|-$").any():
-        return values, ""
-    values = pc.replace_substring_regex(pc.utf8_normalize(values, "NFKC"), "[−–]", "-")
-    found = pc.extract_regex(values, _AFFIX).drop_null()
-    units = Counter(unit.strip() for side in found.flatten() for unit in side.to_pylist() if unit)
-    unit = next((unit for unit, uses in units.items() if uses >= 0.9 * units.total()), "")
-    if unit == "%" and not matches(values, r"%|^[^1-9]*$").all():
-        unit = ""  # Beside 5%, a bare 0.05 may be the same or a hundredth of it.
-    if unit:
-        values = pc.replace_substring_regex(values, rf" ?{re.escape(unit)} ?", "", max_replacements=1)
-    return pc.replace_substring_regex(values, r"^\((.+)\)$|^(.*\d)-$", r"-\1\2"), unit
 
 
 def parse_numbers(values: pa.Array, decimal: str) -> Floats:
@@ -112,10 +105,12 @@ def parse_measurements(values: pa.Array, decimal: str) -> Floats:
     return numbers
 
 
-def likeliest_numbers(values: pa.Array) -> Floats:
-    """Read with the decimal mark that suits more of the values."""
-    values, _ = without_unit(pc.utf8_trim_whitespace(values))
+def likeliest_numbers(values: pa.Array, unit: str = "") -> Floats:
+    """Read with the decimal mark that suits more of the values, or as times. `unit` is that of the training data."""
+    values, _ = without_unit(pc.utf8_trim_whitespace(values), unit)
     numbers = min((parse_measurements(values, mark) for mark in ".,"), key=lambda read: int(np.isnan(read).sum()))
+    if np.isnan(numbers).all():
+        return parse_times(values)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 

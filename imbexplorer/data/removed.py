@@ -184,8 +184,8 @@ def _shareable_source(source: Source, names: Collection[str]) -> Source:
         public = {name: name if name in names else f"(removed {place})" for place, name in enumerate(kinds, 1)}
         understood["kinds"] = {public[name]: kind for name, kind in kinds.items()}
         understood["class"] = public.get(understood.get("class"))
-    if "na" in understood:
-        understood["na"] = {name: record for name, record in understood["na"].items() if name in names}
+    for key in understood.keys() & {"na", "columns"}:
+        understood[key] = {name: record for name, record in understood[key].items() if name in names}
     return replace(source, understood=understood)
 
 

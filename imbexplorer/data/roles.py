@@ -14,6 +14,7 @@ from .dataset import Dataset, Role, kind_of
 from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, shown
 
 _CLASS_WORDS = ("class", "target", "label")
+_FEWEST_COUNTED = 10  # Rows. Fewer may count up by chance.
 _ID_WORDS = {"id", "ids", "uid", "uuid", "guid", "identifier", "index", "idx", "key", "serial", "rowid", "rownames"}
 _NUMBERED = r"(row|record|case|serial|sample|instance|customer|account|patient|student|roll|invoice|order|s|sl|sr)"
 _ID_NAME = re.compile(
@@ -59,8 +60,36 @@ def nearly_all_distinct(distinct: int, present: int) -> bool:
     return present >= 20 and distinct >= 0.9 * present
 
 
-def guess_identifiers(frame: pd.DataFrame, unnamed: Collection[str]) -> dict[str, Role]:
-    return {name: "id" for name, column in frame.items() if _identifies(column, name, name in unnamed)}
+def guess_identifiers(frame: pd.DataFrame, unnamed: Collection[str], from_file: bool) -> dict[str, Role]:
+    # Beside the class alone, a counter is all there is to learn from.
+    may_count = len(frame) >= _FEWEST_COUNTED and frame.shape[1] > 2
+    return {
+        name: "id"
+        for place, (name, column) in enumerate(frame.items())
+        if _identifies(column, name, name in unnamed) or (may_count and _counts_rows(column, place == 0, from_file))
+    }
+
+
+def _counts_rows(column: pd.Series, is_first: bool, from_file: bool) -> bool:
+    """1, 2, 3 under any name. A file's may start elsewhere and, as its first column, have gaps or be shuffled."""
+    if column.dtype.kind != "f":
+        return False
+    values = column.to_numpy()
+    if values[0] % 1 or not (is_first or values[2] - values[0] == 2):
+        return False
+    if not from_file:
+        return bool((values == np.arange(1, len(values) + 1)).all())
+    if 1800 <= values[0] <= 2100 and 1800 <= values[-1] <= 2100:  # Years.
+        return False
+    steps = np.diff(values)
+    if values[0] in (0, 1) and (steps == 1).all():
+        return True
+    if len(values) < 2 * _FEWEST_COUNTED:
+        return False
+    if not is_first:
+        return bool((steps == 1).all())
+    has_gaps = (steps >= 1).all() and (steps == 1).mean() >= 0.75
+    return bool(has_gaps or (values.min() in (0, 1) and (np.diff(np.sort(values)) == 1).all()))
 
 
 def _identifies(column: pd.Series, name: str, unnamed: bool) -> bool:
@@ -81,15 +110,15 @@ def _identifies(column: pd.Series, name: str, unnamed: bool) -> bool:
     return nearly_all_distinct(distinct, present) or (distinct == len(column) and named_like_id(name))
 
 
-def class_candidates(names: list[str], by_name: bool) -> list[str]:
-    """In order of preference: columns named like a class, then the last."""
-    words = {name: words_of(name) for name in reversed(names)} if by_name else {}
+def class_candidates(names: list[str]) -> list[str]:
+    """The columns that are named like a class, in order of preference."""
+    words = {name: words_of(name) for name in reversed(names)}
     exact = [name for word in _CLASS_WORDS for name in words if words[name] == [word]]
     plural = [name for name in words if words[name] in (["classes"], ["targets"], ["labels"], ["outcome"])]
     # `class_label` and `target variable` say what they are; `travel class` and `class size` do not.
     filler = {*_CLASS_WORDS, "variable", "var", "value", "true", "is", "y", "att", "attribute", "binary", "output"}
     compound = [name for name in words if set(words[name]) <= filler and set(words[name]) & set(_CLASS_WORDS)]
-    return list(dict.fromkeys([*exact, *compound, *plural, *names[-1:]]))
+    return list(dict.fromkeys([*exact, *compound, *plural]))
 
 
 def without_class(dataset: Dataset) -> Dataset:
@@ -99,13 +128,13 @@ def without_class(dataset: Dataset) -> Dataset:
         chosen, before = dataset.class_conversion
         if frame[dataset.class_name].equals(chosen):
             frame = with_column(frame, dataset.class_name, before)
-    return replace(dataset, frame=frame, class_name=None, class_conversion=None)
+    return replace(dataset, frame=frame, class_name=None, class_conversion=None, class_rivals=())
 
 
 def with_class(dataset: Dataset, name: str) -> Dataset:
     dataset.attribute(name)
     if name == dataset.class_name:
-        return dataset
+        return replace(dataset, class_rivals=()) if dataset.class_rivals else dataset
     dataset = without_class(dataset)
     before = dataset.frame[name]
     if reason := why_not_class(before):

@@ -64,7 +64,7 @@ def test_keel(opened):
 
 
 def test_declarations_are_taken_at_their_word(arff):
-    dataset = arff("@relation r\n@attribute class {u,v}\n@attribute last {NA,na}\n@data\nu,NA\nv,na\n")
+    dataset = arff("@relation r\n@attribute first {u,v}\n@attribute last {NA,na}\n@data\nu,NA\nv,na\n")
     assert (dataset.class_name, dataset.class_counts) == ("last", {"NA": 1, "na": 1})
 
 

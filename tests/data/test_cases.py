@@ -25,7 +25,7 @@ def test_file_reads_as_recorded(path, want):
         with pytest.raises(DataError) as refusal:
             read(path)
         assert path.name in str(refusal.value)
-        assert all(word in str(refusal.value).replace(str(path), "") for word in want["refuse"])
+        assert all(word in str(refusal.value).replace(str(path), "").lower() for word in want["refuse"])
         return
     dataset = read(path)
     got = json.loads(json.dumps(describe(dataset), allow_nan=False))

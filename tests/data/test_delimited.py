@@ -184,7 +184,7 @@ def test_header_and_rows_are_found(opened, text, names, rows):
         ('"x,y,c"\n"1,2,a"\n"3,4,b"\n', "each row is one cell"),
         ("x,c\n", "no rows"),
         (" \n\n", "empty"),
-        ('[{"x": 1}]', "not a table"),
+        ('[{"x": 1}]', "this is JSON"),
         (b"PK\x03\x04junk", "not a workbook"),
     ],
 )

@@ -34,10 +34,11 @@ def test_an_open_question_is_asked_and_each_override_answers_it(opened, labels):
 @pytest.mark.parametrize(
     ("labels", "classes", "note"),
     [
-        (("yes", "no", "NA"), ["yes", "no"], "read as a missing class"),
+        (("yes", "no", "NA"), ["yes", "no"], "read as missing"),
+        (("yes", "no", "N/A"), ["yes", "no"], "read as a missing class"),
         (("0", "1", "None"), ["0", "1"], "read as a missing class"),
         (("1", "2", "3", "NA"), ["1", "2", "3"], "read as a missing class"),
-        (('"EU"', '"AS"', "NA"), ["EU", "AS"], "read as a missing class"),
+        (('"EU"', '"AS"', "NA"), ["EU", "AS"], "read as missing"),
         (('"EU"', '"AS"', '"NA"'), ["EU", "AS", "NA"], "read as a class"),
         (("EU", "NA"), ["EU", "NA"], "read as a class"),
     ],

@@ -232,3 +232,18 @@ def test_the_preview_opens_an_ambiguous_file_and_changes_an_open_one(tab, user, 
     user.click(tab, "Change…")
     user.settle()
     assert session.dataset.source.overrides == {"decimal": "comma", "missing": "-1"}
+
+
+@pytest.mark.parametrize(("answer", "chosen"), [("Use plan", "plan"), ("Keep churn", "churn")])
+def test_a_guessed_class_is_said_and_its_rivals_are_offered(session, user, tab, tmp_path, answer, chosen):
+    assert not tab.classes.doubt.isVisible()
+    rows = "".join(f"{n * 7 % 20},{int(n % 5 == 0)},{'ab'[n % 2]}\n" for n in range(20))
+    (tmp_path / "d.csv").write_text(f"age,churn,plan\n{rows}")
+    session.open(tmp_path / "d.csv")
+    user.settle()
+    assert tab.classes.doubt.isVisible()
+    assert [each.text() for each in tab.classes.candidates if each.isVisible()] == ["Keep churn", "Use plan"]
+    user.click(tab.classes, answer)
+    user.settle()
+    assert session.dataset.class_name == chosen
+    assert not any(each.isVisible() for each in (tab.classes.doubt, *tab.classes.candidates))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
+from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
@@ -10,6 +11,8 @@ from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWi
 
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.settings import settings_of
+from imbexplorer.data.dataset import Dataset
+from imbexplorer.data.default_class import MOST_OFFERED, other_classes
 from imbexplorer.data.edits.catalogue import describe_edit, edit_text
 from imbexplorer.data.profile.health import cut_candidate
 from imbexplorer.data.roles import NeedsCut
@@ -26,6 +29,7 @@ from ..widgets.basics import (
     disable_because,
     fill_combo,
     label,
+    literal,
     named,
     row,
     show_text,
@@ -55,7 +59,10 @@ class ClassPane(QWidget):
         self.cut_button = button(
             "Cut into a class…", self._cut_candidate, "Values below a threshold become one class", "primary"
         )
-        self.setLayout(column(self.chooser, self.counts, self.ratio, self.cut_button))
+        self.doubt = label(kind="warning", wrap=True)
+        self._offered: list[str] = []
+        self.candidates = [button("", partial(self._on_candidate, place)) for place in range(1 + MOST_OFFERED)]
+        self.setLayout(column(self.chooser, self.counts, self.ratio, self.doubt, *self.candidates, self.cut_button))
         self._refresher = Refresher(self, self._refresh, session.dataset_changed)
 
     def _refresh(self) -> None:
@@ -64,6 +71,7 @@ class ClassPane(QWidget):
         names: list[tuple[str, object]] = [(attribute.name, attribute.name) for attribute in dataset.attributes]
         unset = [("No class yet", None)] if dataset.class_name is None else []
         fill_combo(self.chooser, [*unset, *names], dataset.class_name)
+        self._show_doubt(dataset)
         self.counts.clear()
         labels, total = self._session.labels, sum(dataset.class_counts.values())
         for place, name in enumerate(labels):
@@ -86,9 +94,27 @@ class ClassPane(QWidget):
             unlabelled = [f"{len(dataset) - total:,} without a class"] if total < len(dataset) else []
             show_text(self.ratio, "  ·  ".join(ratio + unlabelled))
 
+    def _show_doubt(self, dataset: Dataset) -> None:
+        others = other_classes(dataset)
+        self._offered = [dataset.class_name, *others] if dataset.class_name and others else others
+        is_guess = others and dataset.class_name
+        show_text(self.doubt, "This class is a guess. Which attribute do you want to predict?" if is_guess else "")
+        for candidate, name in zip_longest(self.candidates, self._offered):
+            candidate.setVisible(name is not None)
+            if name is not None:
+                text = f"{'Keep' if name == dataset.class_name else 'Use'} {name}"
+                candidate.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 200)))
+                candidate.setToolTip(tip(name))
+
+    def _on_candidate(self, place: int) -> None:
+        self._choose(self._offered[place])
+
     def _on_chosen(self) -> None:
-        name, dataset = self.chooser.currentData(), self._session.dataset
-        if dataset is not None and name not in (None, dataset.class_name):
+        self._choose(self.chooser.currentData())
+
+    def _choose(self, name: str | None) -> None:
+        dataset = self._session.dataset
+        if dataset is not None and name is not None and (name != dataset.class_name or other_classes(dataset)):
             self._session.apply_edit(edit_text("class", name=name), partial(self._on_refused, name))
 
     def _on_refused(self, name: str, error: Exception) -> None:

@@ -96,7 +96,9 @@ def edit_text(name: str, /, **values: Any) -> str:
 
 
 def choose_class(dataset: Dataset, name: str) -> Dataset:
-    return dataset if name == dataset.class_name else apply_edit(dataset, edit_text("class", name=name))
+    if name != dataset.class_name:
+        return apply_edit(dataset, edit_text("class", name=name))
+    return with_class(dataset, name)
 
 
 def set_role(dataset: Dataset, names: Iterable[str], role: Role) -> Dataset:

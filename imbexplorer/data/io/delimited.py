@@ -6,27 +6,26 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from ...core.wording import counted
 from ..arrow import as_buffer, texts
-from ..class_labels import na_words
 from ..formats import SEPARATORS, ReadError, check_shape
+from .foreign import refuse_foreign_text
+from .headers import Layout
 from .inference import infer_columns
-from .layout import HEAD_ROWS, Layout, find_layout, is_value
+from .layout import HEAD_ROWS, find_layout, is_value
 from .loaded import Loaded, ReadSettings
+from .quoting import QUOTED_CELL, SAMPLE_BYTES, blank_missing_na, record_quoted_na, with_doubled_quotes, without_bare_na
 from .spreadsheet import unescaped
 from .text import Text
 from .trimming import name_columns
 
-_SAMPLE_BYTES = 2**18
 _HEAD_CELLS = 200_000
 _HINT = re.compile(rb'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
-_QUOTED_CELL = re.compile(r"""(?<![^,;|\s])(?:"(?:[^"]++|"")*+"|'[^'\r\n]*+'(?![^,;|\s]))""")
 
 csv.field_size_limit(2**31 - 1)
 
@@ -39,7 +38,20 @@ class _Dialect:
 
 
 def load_delimited(text: Text, settings: ReadSettings) -> Loaded:
+    refuse_foreign_text(text.data)
+    text = text._replace(data=with_doubled_quotes(text.data))
     dialect = _dialect(text.data, settings.separator)
+    loaded = _load(text, dialect, settings)
+    if record_quoted_na(text.data, loaded):
+        text = text._replace(data=without_bare_na(text.data, dialect.separator))
+        loaded = _load(text, dialect, settings)
+        record_quoted_na(text.data, loaded)
+        loaded.notes.append("A bare NA was read as missing and a quoted one as a label, as R means them.")
+    blank_missing_na(loaded, settings)
+    return loaded
+
+
+def _load(text: Text, dialect: _Dialect, settings: ReadSettings) -> Loaded:
     head, ends = [], [0]
     for line, row in islice(_records(text.data, dialect), HEAD_ROWS + (settings.header or 0)):
         head.append([] if line == 1 and _HINT.match(text.data) else row)
@@ -56,58 +68,41 @@ def load_delimited(text: Text, settings: ReadSettings) -> Loaded:
     if columns is None:
         columns = _read_ragged(text.data, dialect, layout)
     check_shape(len(columns[0]), len(columns))
-    infer_columns(name_columns(columns, layout, settings, loaded), settings, loaded, name, text.line_of)
-    _record_quoted_na(text.data, loaded)
+    infer_columns(name_columns(columns, layout, settings, loaded), settings, loaded, name, layout.kinds, text.line_of)
     return loaded
 
 
-def _record_quoted_na(data: bytes, loaded: Loaded) -> None:
-    """R and databases quote text, and leave a missing value bare. So where only some cells are quoted, NA tells."""
-    nominal = {name: column for name, column in loaded.columns.items() if isinstance(column, pd.Categorical)}
-    words = {name: found for name, column in nominal.items() if (found := na_words(column.categories.tolist()))}
-    if not words:
-        return
-    rows = Counter[str]()
-    for name, found in words.items():
-        rows.update({word: int((nominal[name] == word).sum()) for word in found})
-        loaded.record_na(name)
-    quoted = {word: data.count(f'"{word}"'.encode()) for word in rows}
-    whole_lines = data[:_SAMPLE_BYTES].decode(errors="ignore").rpartition("\n")[0]
-    has_bare_cells = re.search(r"\w", _QUOTED_CELL.sub("", whole_lines))
-    for name, found in words.items():
-        plain = [label for label in nominal[name].categories[:5] if label.isalnum() and label not in found]
-        if has_bare_cells and all(quoted[word] == rows[word] for word in found):
-            loaded.record_na(name, meaning="label")
-        elif plain and not any(quoted[word] for word in found) and all(f'"{x}"'.encode() in data for x in plain):
-            loaded.record_na(name, meaning="missing")
-
-
 def _dialect(data: bytes, separator: str | None) -> _Dialect:
-    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
-    if sample.count("\0") > len(sample) / 4 or re.match(r"\s*(<\?xml|<!DOCTYPE|<html|\[?\s*\{\s*\")", sample, re.I):
+    sample = data[:SAMPLE_BYTES].decode(errors="ignore")
+    if sample.count("\0") > len(sample) / 4:
         raise ReadError("this is not a table of separated values.")
     if separator is None:
         hint = _HINT.match(data)
-        separator = hint[1].decode() if hint and hint[1].isascii() and hint[1] not in b'"\r\0' else _sniff(sample)
+        separator = (
+            hint[1].decode() if hint and hint[1].isascii() and hint[1] not in b'"\r\0' else _likeliest_separator(sample)
+        )
     edge = rf"(?:^|{re.escape(separator)}) {{0,3}}"
     closed = len(re.findall(edge + rf"'(?:[^'\\\r\n]|\\.)++'(?=[{re.escape(separator)}\r\n]|\Z)", sample, re.MULTILINE))
-    cut_short = len(data) > _SAMPLE_BYTES
+    cut_short = len(data) > SAMPLE_BYTES
     apostrophes = sample.count("'") - sample.count("\\'") - 2 * closed
     if closed and apostrophes <= cut_short and not re.search(edge + '"', sample, re.MULTILINE):
         return _Dialect(separator, "'", plain=False)  # As WEKA saves CSV.
     return _Dialect(separator, '"', plain=separator != " " and f'{separator} "' not in sample)
 
 
-def _sniff(sample: str) -> str:
-    lines = [line.strip(" ") for line in _QUOTED_CELL.sub("x", sample).splitlines() if line.strip()][:60]
-    marks = [found for line in lines if (found := re.sub(r"[^,;|\t]", "", line))]
-    if 2 * len(marks) < len(lines) or not marks:
+def _likeliest_separator(sample: str) -> str:
+    """Of the marks that many lines hold equally often, the one in the longest run, which includes the header."""
+    lines = [line.strip(" ") for line in QUOTED_CELL.sub("x", sample).splitlines() if line.strip()]
+    lines = ([line for line in lines if not line.startswith("# ")] or lines)[:60]
+    counts = {mark: [line.count(mark) for line in lines] for mark in SEPARATORS.values() if mark != " "}
+    if 2 * sum(map(any, zip(*counts.values(), strict=True))) < max(1, len(lines)):
         return " " if 2 * sum(" " in line for line in lines) > len(lines) + 1 else ","
-    # The sniffer wants nine lines in ten to agree, so a usual line is repeated to outweigh titles and short rows.
-    marks += [sorted(marks, key=len)[len(marks) // 2]] * 30 * len(marks)
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(SEPARATORS.values())
-    return sniffer.sniff("\n".join(marks), ",;|\t").delimiter
+    agreeing = {mark: max(Counter(filter(None, found)).values(), default=0) for mark, found in counts.items()}
+
+    def longest_run(mark: str) -> int:
+        return max(len(list(run)) for is_there, run in groupby(counts[mark], bool) if is_there)
+
+    return max((mark for mark in counts if agreeing[mark] >= 0.6 * max(agreeing.values())), key=longest_run)
 
 
 def _records(data: bytes, dialect: _Dialect) -> Iterator[tuple[int, list[str]]]:

@@ -7,33 +7,36 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...core.wording import counted, listed
 from ..arrow import Codes, Floats, Mask, each, encode, matches, nominal, spread, strings, texts, to_numpy
+from ..centuries import century_note, have_short_years, in_centuries
+from ..conversion import converted
 from ..dataset import Kind
-from ..dates import DATE_TYPE, NO_DATE, looks_like_date, parse_dates
+from ..dates import DATE_TYPE, NO_DATE, are_seasons, looks_like_date, parse_dates
 from ..formats import MAX_LABELS, MAX_NUMERIC_CLASSES, ReadError, shown, shown_list
 from ..labels import are_short_codes, folded
 from ..numerals import (
     NO_NUMBER_WORDS,
     NO_VALUE_WORDS,
+    SPREADSHEET_ERROR,
     are_limits,
-    looks_numeric,
+    looks_measured,
     number_label,
     parse_measurements,
     plain_numbers,
-    without_unit,
 )
 from ..roles import named_like_code, nearly_all_distinct
+from ..units import looks_like_time, parse_times, without_unit
 from .loaded import Loaded, ReadSettings
 from .spreadsheet import unescaped
 from .strays import few_strays, holds_measurements
 
-_ERRORS = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV", "#WERT!"]
-_ERRORS += ["#BEZUG!", "#ZAHL!", "#VALEUR!", "#¡VALOR!", "#¡DIV/0!", "#N/D", "#ERROR!", "Err:502"]
 _THOUSANDS_POINT = r"^[-+]?([1-9]\d{0,2}\.\d{3}|\d{1,3})$"
+_MONTH_POINT_YEAR = r"^(0[1-9]|1[0-2])\.(19|20)\d\d$"
 _FIXES = {
     "decimal": "may have a decimal mark or a thousands mark. Choose the decimal mark (--decimal point or comma).",
     "dates": "may have the day or the month first. Choose the date order (--dates day-first or month-first).",
@@ -49,6 +52,7 @@ class _Column:
     example: str = ""
     notes: list[str] = field(default_factory=list)
     na_words: dict[str, int] = field(default_factory=dict)  # Read as missing among few numbers, with their rows.
+    taught: dict[str, Any] = field(default_factory=dict)  # What a test file must be read with.
 
 
 def infer_columns(
@@ -56,14 +60,15 @@ def infer_columns(
     settings: ReadSettings,
     loaded: Loaded,
     usual: str,
+    declared: Mapping[str, Kind],
     line_of: Callable[[str], int | None] = lambda value: None,
 ) -> None:
-    """Fill `loaded.columns`.
+    """Fill `loaded.columns`. `declared` are the types that the file itself gives.
 
     `usual` is what the format suggests where no column tells. "comma" (separated): 1.234 is a fraction and 1,234 a
     thousand. "semicolon" comes from places where either may be either. Elsewhere only 1.234 is taken as a fraction.
     """
-    kinds: dict[str, Kind] = {**settings.expected_kinds, **dict.fromkeys(settings.nominal, "nominal")}
+    kinds: dict[str, Kind] = {**declared, **settings.expected_kinds, **dict.fromkeys(settings.nominal, "nominal")}
     loosely = {folded(name): kind for name, kind in kinds.items() if name not in columns}
     rows = len(next(iter(columns.values()), ()))
     inferred = each(lambda n: _infer(n, columns[n], settings, kinds.get(n) or loosely.get(folded(n))), columns, rows)
@@ -85,7 +90,11 @@ def infer_columns(
         if column.question:
             loaded.understood.setdefault(column.question, answer)
         loaded.columns[name] = column.readings[answer]
+        if declared.get(name) == "string" == kinds[name]:
+            loaded.columns[name] = converted(pd.Series(loaded.columns[name], copy=False), "string")
         loaded.notes += [f"{shown(name)}: {note}" for note in column.notes]
+        if column.taught:
+            loaded.teach(name, **column.taught)
         if column.na_words:
             loaded.record_na(name, among_numbers=column.na_words)
         if settings.like.get("keep_written") and _differs_from_cells(column, answer, columns[name]):
@@ -120,7 +129,7 @@ def _infer(name: str, column: Any, settings: ReadSettings, expected: Kind | None
     written, codes = encode(column)
     values = pc.utf8_trim(pc.utf8_trim_whitespace(written), "\0\u200b\ufeff")
     counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    errors = _among(values, _ERRORS)
+    errors = matches(values, SPREADSHEET_ERROR)
     missing = errors | _among(values, ["", "?", *settings.missing])
     result = None
     if not wants_text:
@@ -155,9 +164,10 @@ def _plain(name: str, column: Any, settings: ReadSettings, expected: Kind | None
         is_whole = not any((part - np.floor(part) > 0).any() for part in (numbers[:50], numbers))
     if is_whole and not pc.any(pc.match_substring(column, ".")).as_py():
         return None if expected is None and _are_codes(name, column, numbers) else _Column({"": numbers})
-    may_be_thousands = all(re.match(_THOUSANDS_POINT, text) for text in column[:10].to_pylist() if text)
-    if settings.decimal is None and may_be_thousands and _all_match(column, _THOUSANDS_POINT):
-        return None
+    top = list(filter(None, column[:10].to_pylist()))
+    for pattern, is_open in ((_THOUSANDS_POINT, settings.decimal is None), (_MONTH_POINT_YEAR, expected is None)):
+        if is_open and all(re.match(pattern, text) for text in top) and _all_match(column, pattern):
+            return None
     return _Column({".": numbers}, "decimal")
 
 
@@ -175,18 +185,32 @@ def _numbers_or_dates(
     name: str, values: pa.Array, counts: Any, settings: ReadSettings, expected: Kind | None
 ) -> _Column:
     """Without readings if the values are neither."""
-    if expected == "date" or (expected is None and _mostly(looks_like_date, values, counts)):
-        question, noun, unit = "dates", "dates", ""
+    limits = np.zeros(len(values), dtype=bool)
+    taught: dict[str, Any] = {}
+    notes = []
+    are_dates = expected is None and _mostly(looks_like_date, values, counts) and not are_seasons(values)
+    if expected == "date" or are_dates:
+        question, noun = "dates", "dates"
         orders = [settings.dates] if settings.dates else ["day-first", "month-first"]
         readings: dict[str, Any] = {order: parse_dates(values, order) for order in orders}
-        limits = np.zeros(len(values), dtype=bool)
-    elif expected == "numeric" or _mostly(looks_numeric, values, counts):
+        for order in sorted(orders, key=lambda order: -np.isnat(readings[order]).sum()):  # The better one speaks last.
+            if (short := have_short_years(values, readings[order])).any():
+                last_year = settings.taught(name).get("last_year")
+                readings[order], taught["last_year"] = in_centuries(readings[order], short, name, last_year)
+                notes = [century_note(readings[order][short])]
+    elif _mostly(looks_like_time, values, counts):
+        question, noun, readings = "", "times", {"": parse_times(values)}
+        notes.append("times read as numbers of hours, so that 8:30 is 8.5.")
+    elif expected == "numeric" or _mostly(looks_measured, values, counts):
         question, noun = "decimal", "numbers"
-        bare, unit = without_unit(values)
+        bare, unit = without_unit(values, settings.taught(name).get("unit", ""))
         readings = {mark: parse_measurements(bare, mark) for mark in settings.decimal or ".,"}
         limits = are_limits(bare)
         if expected is None and _are_codes(name, values, next(iter(readings.values()))):
             return _Column({})
+        if unit:
+            taught["unit"] = unit
+            notes.append(f"read as numbers, without the unit {shown(unit)}.")
     else:
         return _Column({})
     failed = {answer: np.isnan(read) for answer, read in readings.items()}
@@ -201,7 +225,6 @@ def _numbers_or_dates(
     if fewest.all() or (expected is None and not measured):  # A test file may have been saved after a cut.
         cause = f"read as text, because of {_examples(values, fewest)} among its {noun}."
         return _Column({}, notes=[cause] if mostly else [])
-    notes = [f"read as numbers, without the unit {shown(unit)}."] if unit else []
     if limits.any():
         notes.append(_read_as("limit", values, counts, readings[best], limits))
     if question == "decimal" and (other_mark := fewest & ~words).any():
@@ -214,12 +237,12 @@ def _numbers_or_dates(
         notes.append(f"{strays} among its {noun} ({_examples(values, fewest)}) read as missing.{advice}")
     fitting = {answer: read for answer, read in readings.items() if np.array_equal(failed[answer], fewest)}
     if len(fitting) == 1:
-        return _Column(fitting, question, notes=notes)
+        return _Column(fitting, question, notes=notes, taught=taught)
     one, other = fitting.values()
     differ = (one != other) & ~fewest
     if not differ.any():
-        return _Column({"": one}, notes=notes)
-    return _Column(fitting, question, values[int(np.argmax(differ))].as_py(), notes)
+        return _Column({"": one}, notes=notes, taught=taught)
+    return _Column(fitting, question, values[int(np.argmax(differ))].as_py(), notes, taught=taught)
 
 
 def _mostly(looks_right: Callable[[str], bool], values: pa.Array, counts: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..arrow import Floats
 from ..dataset import Dataset, Kind, Role
+from ..labels import loose_name
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class ReadSettings:
     def expected_kinds(self) -> Mapping[str, Kind]:
         return self.like.get("kinds", {})  # type: ignore[no-any-return]
 
+    def taught(self, name: str) -> Mapping[str, Any]:
+        """The `unit` of a training file's column, or the `last_year` of its two-digit years."""
+        columns = self.like.get("columns", {})
+        loosely = (facts for other, facts in columns.items() if loose_name(other) == loose_name(name))
+        return columns.get(name) or next(loosely, {})
+
 
 @dataclass
 class Loaded:
@@ -48,6 +55,10 @@ class Loaded:
     def record_na(self, name: str, **facts: Any) -> None:
         """Keep what `class_labels.na_record` gives."""
         self.understood.setdefault("na", {}).setdefault(name, {"column": name}).update(facts)
+
+    def teach(self, name: str, **facts: Any) -> None:
+        """Keep what `ReadSettings.taught` gives."""
+        self.understood.setdefault("columns", {}).setdefault(name, {}).update(facts)
 
     def restore(self, description: Mapping[str, Any]) -> None:
         """Take over a stored description, as far as it still fits the columns."""

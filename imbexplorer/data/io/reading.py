@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,11 @@ import pandas as pd
 from ...core.errors import DataError, SpecError
 from ...core.options import suggestion
 from ...core.wording import counted
+from ..centuries import century_note, in_centuries
 from ..conversion import converted
 from ..dataset import Dataset, Source, make_frame
+from ..dates import strptime_format
+from ..default_class import ClassGuess, guess_class
 from ..edits.catalogue import choose_class
 from ..edits.column_edits import blanked
 from ..formats import (
@@ -24,6 +28,7 @@ from ..formats import (
     ReadError,
     UnreadableFile,
     format_of,
+    is_table_name,
     shown,
     shown_list,
     stem_of,
@@ -31,7 +36,6 @@ from ..formats import (
 )
 from ..roles import (
     check_default_class,
-    class_candidates,
     guess_identifiers,
     shows_resampling,
     why_not_class,
@@ -40,16 +44,19 @@ from ..roles import (
 from .arff_header import is_arff, read_header
 from .arff_rows import read_general, read_plain
 from .delimited import load_delimited
+from .foreign import refuse_foreign_file, refuse_foreign_text
 from .frames import load_frame, load_parquet
 from .loaded import Loaded, ReadSettings, parse_description
+from .statistical import load_statistical
 from .text import Text, read_text
 from .workbook import load_workbook
+from .zipped import unzipped
 
 _SIGNATURES = {b"PK\x03\x04": load_workbook, b"\xd0\xcf\x11\xe0": load_workbook, b"PAR1": load_parquet}
 
 
 def read(path: str | Path, *, class_name: str | None = None, **overrides: Any) -> Dataset:
-    """Open ARFF, KEEL, CSV, TSV, XLSX or Parquet. `overrides` are values of `formats.READ_OPTIONS`."""
+    """Open a file of any format in `formats.READABLE`. `overrides` are values of `formats.READ_OPTIONS`."""
     dataset = read_with(Path(path), overrides, like={})
     if class_name is not None:
         return choose_class(dataset, class_name)
@@ -79,13 +86,12 @@ def data_files(folder: str | Path) -> list[Path]:
         paths = sorted(Path(folder).iterdir(), key=lambda path: path.name.lower())
     except OSError as error:
         raise DataError(f"Cannot read {folder}: {error.strerror or error}.") from None
-    skipped = (".", "~$", "readme", "license", "licence")
-    return [path for path in paths if format_of(path) and not path.name.lower().startswith(skipped) and path.is_file()]
+    return [path for path in paths if is_table_name(path) and path.is_file()]
 
 
 def first_lines(path: Path, encoding: str | None = None, most: int = 40) -> list[str]:
     """The top of a text file as it is written; nothing if it is not text."""
-    if format_of(path) in ("workbook", "parquet"):
+    if format_of(path) in ("workbook", "parquet", "statistical", "zip"):
         return []
     try:
         top = read_text(path, encoding).data[: 2**18]
@@ -148,21 +154,29 @@ def _load(path: Path, settings: ReadSettings) -> Loaded:
     if path.exists() and not path.is_file():
         raise ReadError("this is a folder, not a file." if path.is_dir() else "this is not a regular file.")
     with open(path, "rb") as stream:
-        start = stream.read(4)
+        start = stream.read(512)
     if not start:
         raise ReadError("the file is empty.")
+    refuse_foreign_file(path, start)
+    if format_of(path) == "zip":
+        with unzipped(path) as (table, member):
+            loaded = _load(table, settings)
+        loaded.guessed.append(f"from a ZIP archive's {suffix_of(Path(member))} file")
+        return loaded
     # Content decides where it can: spreadsheets get renamed, and .dat or .txt may be anything.
-    if path.suffix.lower() == ".parquet" or (start in _SIGNATURES and suffix_of(path) != ".zip"):
-        loaded = _SIGNATURES.get(start, load_parquet)(path, settings)
+    if path.suffix.lower() == ".parquet" or start[:4] in _SIGNATURES:
+        loaded = _SIGNATURES.get(start[:4], load_parquet)(path, settings)
+    elif format_of(path) == "statistical":
+        loaded = load_statistical(path, settings)
     elif format_of(path) == "workbook" and path.suffix.lower() != ".xls":
+        refuse_foreign_text(start)
         raise ReadError("this is not a workbook, or it is damaged.")
-    elif start in _SIGNATURES or path.suffix.lower() in (".json", ".xml", ".xrff", ".pdf", ".png", ".imbx", ".sav"):
-        raise ReadError("this kind of file is not read as data. Use ARFF, KEEL, CSV, TSV, XLSX or Parquet.")
     else:
         text = read_text(path, settings.encoding, settings.like.get("encoding", "utf-8"))
         arff = is_arff(text.data) or suffix_of(path).startswith(".arff")
-        loaded = _load_arff(text) if arff else load_delimited(text, settings)
+        loaded = _load_arff(text, settings) if arff else load_delimited(text, settings)
         loaded.guessed.append(text.described)
+        loaded.notes += filter(None, [text.doubt])
         loaded.understood["encoding"] = text.encoding
     for name in settings.nominal:
         if name in loaded.columns:
@@ -176,7 +190,7 @@ def _load(path: Path, settings: ReadSettings) -> Loaded:
     return loaded
 
 
-def _load_arff(text: Text) -> Loaded:
+def _load_arff(text: Text, settings: ReadSettings) -> Loaded:
     header = read_header(text.data)
     body = read_plain(text.data, header) or read_general(text.data, header)
     loaded = Loaded(body.columns, body.weights, header.relation, notes=body.notes)
@@ -189,6 +203,12 @@ def _load_arff(text: Text) -> Loaded:
     loaded.roles = {name: "id" for name in unused if name != class_name}
     if loaded.roles:
         loaded.notes.append(f"Not among the file's inputs, so not shown to models: {shown_list(list(loaded.roles))}.")
+    for name, attribute in header.attributes.items():
+        dates = loaded.columns[name]
+        if "%y" in strptime_format(attribute.date_pattern) and (known := ~np.isnat(dates)).any():
+            loaded.columns[name], last_year = in_centuries(dates, known, name, settings.taught(name).get("last_year"))
+            loaded.teach(name, last_year=last_year)
+            loaded.notes.append(f"{shown(name)}: {century_note(loaded.columns[name][known])}")
     loaded.restore(parse_description(header.description))
     return loaded
 
@@ -204,10 +224,11 @@ def _assemble(loaded: Loaded, name: str, source: Source | None, is_like_another:
     frame = make_frame(loaded.columns)
     if not len(frame):
         raise ReadError("it is empty below the header: there are no rows.")
+    identifiers = {} if loaded.saved_by_us else guess_identifiers(frame, loaded.unnamed, from_file=source is not None)
     dataset = Dataset(
         name,
         frame,
-        roles=({} if loaded.saved_by_us else guess_identifiers(frame, loaded.unnamed)) | loaded.roles,
+        roles=identifiers | loaded.roles,
         weights=loaded.weights,
         relation=loaded.relation,
         already_resampled=loaded.already_resampled or (shows_resampling(loaded.relation) and not loaded.saved_by_us),
@@ -217,17 +238,17 @@ def _assemble(loaded: Loaded, name: str, source: Source | None, is_like_another:
     loaded.understood.setdefault("na", {})
     loaded.understood["kinds"] = {attribute.name: attribute.kind for attribute in dataset.attributes}
     if loaded.class_name is not None or loaded.saved_by_us:
-        candidates = [loaded.class_name] if loaded.class_name is not None else []
+        guess = ClassGuess(loaded.class_name)
     else:
-        names = [name for name in loaded.columns if name not in dataset.roles]
-        candidates = class_candidates(names, by_name=loaded.understood.get("format") != "arff")[:1]
-        candidates = [name for name in candidates if dataset.attribute(name).kind != "string"]
-    class_name = next((name for name in candidates if not why_not_class(frame[name])), None)
+        guess = guess_class(dataset, last_by_custom=loaded.understood.get("format") == "arff")
+    class_name = guess.name if guess.name is not None and not why_not_class(frame[guess.name]) else None
     loaded.understood["class"] = class_name
-    if class_name is not None and not is_like_another:
+    if is_like_another:
+        return dataset
+    if class_name is not None:
         with suppress(UnreadableFile):
-            return with_class(dataset, class_name)
-    return dataset
+            dataset = with_class(dataset, class_name)
+    return replace(dataset, class_rivals=guess.others) if guess.others else dataset
 
 
 def _take_weights(loaded: Loaded) -> None:

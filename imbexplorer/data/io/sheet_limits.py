@@ -8,12 +8,14 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
+from ...core.archives import size_problem
 from ...core.wording import counted
 from ..formats import ReadError, check_shape, check_size, shown
+from .merged import Range
 
 _ANY_SHEET_MAY_SPAN = 4_000_000
 _MOST_CELLS_PER_VALUE = 30
@@ -30,6 +32,7 @@ class Extent:
     text: int = 0
     farthest: tuple[int, int] = (0, 0)  # The value that stretched the sheet most.
     stretch: int = 0
+    merged: list[Range] = field(default_factory=list)
 
     def add(self, row: int, column: int, text: int, repeats: int = 1) -> None:
         self.values += repeats
@@ -54,28 +57,39 @@ class Extent:
         check_size(file_size, self.text + 8 * self.values)
 
 
-def oversized_sheets(path: Path) -> dict[str, tuple[int, ReadError]]:
-    """The sheets of an XLSX file that must not be loaded, each with its number of values and the cause.
+@dataclass
+class Measures:
+    file_size: int
+    oversized: dict[str, tuple[int, ReadError]] = field(default_factory=dict)  # The number of values, and the cause.
+    # Calamine would parse an XLSX sheet again to find them, and does not give those of ODS. None for XLS.
+    merged: dict[str, list[Range]] | None = None
+
+
+def measure_sheets(path: Path) -> Measures:
+    """Finds the sheets of an XLSX file that must not be loaded.
 
     Calamine loads all the sheets of an ODS or XLS file at once, so there the first such sheet raises.
     """
     size = path.stat().st_size
     if not zipfile.is_zipfile(path):
         _check_together(list(_xls_extents(path)), size)
-        return {}
+        return Measures(size)
     oversized = {}
     with zipfile.ZipFile(path) as archive:
         check_size(size, sum(member.file_size for member in archive.infolist()))
         if any(member.flag_bits & 1 for member in archive.infolist()):
             raise ReadError("the workbook is protected by a password. Save a copy without one.")
         if "content.xml" in archive.namelist():
-            _check_together(list(_ods_extents(archive)), size)
+            _check_together(extents := list(_ods_extents(archive)), size)
+        else:
+            extents = []
         for extent in _xlsx_extents(archive, size):
+            extents.append(extent)
             try:
                 extent.check(size)
             except ReadError as error:
                 oversized[extent.name] = extent.values, error
-    return oversized
+    return Measures(size, oversized, {extent.name: extent.merged for extent in extents})
 
 
 def _most_cells(values: int) -> int:
@@ -89,7 +103,7 @@ def _check_together(extents: list[Extent], size: int) -> None:
 
 
 def _xlsx_extents(archive: zipfile.ZipFile, size: int) -> Iterator[Extent]:
-    """Of the sheets that a quick look does not clear."""
+    """A sheet that a quick look clears is not measured."""
     members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
 
     def part(ending: str) -> bytes:
@@ -102,22 +116,30 @@ def _xlsx_extents(archive: zipfile.ZipFile, size: int) -> Iterator[Extent]:
     for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
         target = links.get(_attributes(sheet).get("id"))
         xml = part(target.lstrip("./")) if target else b""
-        if xml and not _is_compact(xml, max(shared, default=0), size):
-            yield _xlsx_extent(sheet.get("name", ""), xml, shared)
+        name = sheet.get("name", "")
+        is_cleared = not xml or _is_compact(xml, max(shared, default=0), size)
+        extent = Extent(name) if is_cleared else _xlsx_extent(name, xml, shared)
+        ranges = re.findall(rb"""mergeCell ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)""", xml[xml.rfind(b"sheetData>") :])
+        extent.merged = [(_cell(left, top), _cell(right, bottom)) for left, top, right, bottom in ranges]
+        yield extent
 
 
 def _is_compact(xml: bytes, longest_text: int, size: int) -> bool:
     """Whether every cell is written the usual way and lies near enough, without parsing the sheet."""
     values = xml.count(b"</c>")
-    width = max((_column(letters.decode()) for letters in set(re.findall(rb'<c r="([A-Z]+)', xml))), default=1)
+    # The declared last column is only a proposal: the search below holds every cell to it.
+    declared = re.search(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})\d', xml[:2000])
+    last = declared[1] if declared else max(set(re.findall(rb'<c r="([A-Z]+)', xml)), key=_column, default=b"A")
+    width = _column(last[:1] + b"Z" * (len(last) - 1))
     digits = len(str(_most_cells(values) // width)) - 1
     try:
         check_shape(10**digits, width)
-        check_size(size, longest_text * (xml.count(b'"s"') + xml.count(b"'s'")))
+        if size_problem(size, longest_text * len(xml) // 20):  # No cell that uses a shared text is shorter.
+            check_size(size, longest_text * (xml.count(b'"s"') + xml.count(b"'s'")))
     except ReadError:
         return False
-    far_or_unusual = rb'<c(?=[\s>])(?! r="[A-Z]+\d{0,%d}")' % digits
-    return not re.search(far_or_unusual, xml) and not re.search(rb":c[\s>]", xml)
+    near = rb"[A-%b]?[A-Z]{0,%d}\d{0,%d}" % (last[:1], len(last) - 1, digits)
+    return not re.search(rb'<c(?! r="%b")[\s>]' % near, xml) and not re.search(rb":c[\s>]", xml)
 
 
 def _xlsx_extent(name: str, xml: bytes, shared: list[int]) -> Extent:
@@ -128,7 +150,7 @@ def _xlsx_extent(name: str, xml: bytes, shared: list[int]) -> Extent:
         row, column = int(element.get("r", row + 1)), 0
         for cell in element:
             place = re.fullmatch(r"([A-Za-z]+)(\d+)", cell.get("r", ""))
-            column = _column(place[1]) if place else column + 1
+            column = _column(place[1].encode()) if place else column + 1
             if len(cell):
                 index = int(cell.findtext("{*}v") or -1) if cell.get("t") == "s" else -1
                 extent.add(int(place[2]) if place else row, column, shared[index] if 0 <= index < len(shared) else 0)
@@ -151,6 +173,9 @@ def _ods_extents(archive: zipfile.ZipFile) -> Iterator[Extent]:
                     facts = _attributes(cell)
                     across = int(facts.get("number-columns-repeated", 1))
                     column += across
+                    spans = [int(facts.get(f"number-{way}-spanned", 1)) for way in ("rows", "columns")]
+                    if spans != [1, 1]:
+                        extent.merged.append(((row - 1, column - 1), (row + spans[0] - 2, column + spans[1] - 2)))
                     if len(cell) or "value-type" in facts or "formula" in facts:
                         spaces = sum(int(_attributes(run).get("c", 1)) for run in cell.iterfind(".//{*}s"))
                         text = sum(map(len, cell.itertext())) + len(facts.get("string-value", "")) + spaces
@@ -176,8 +201,12 @@ def _xls_extents(path: Path) -> Iterator[Extent]:
         return
 
 
-def _column(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters.upper())))
+def _column(letters: bytes) -> int:
+    return sum((letter - 64) * int(26**power) for power, letter in enumerate(reversed(letters.upper())))
+
+
+def _cell(letters: bytes, row: bytes) -> tuple[int, int]:
+    return int(row) - 1, _column(letters) - 1
 
 
 def _local(name: str) -> str:

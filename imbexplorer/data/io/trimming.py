@@ -12,7 +12,8 @@ from ...core.wording import counted
 from ..arrow import texts, to_numpy
 from ..formats import ReadError, shown, shown_list
 from ..numerals import NO_NUMBER_WORDS, likeliest_numbers, looks_numeric
-from .layout import Layout, filled_cells, is_value, row_text
+from .headers import Layout
+from .layout import filled_cells, is_value, row_text
 from .loaded import Loaded, ReadSettings
 
 _TOTAL = re.compile(
@@ -54,6 +55,8 @@ def name_columns(
         loaded.unnamed.update(names)
     else:
         names = attribute_names([" ".join(unicodedata.normalize("NFC", title).split()) for title in titles], loaded)
+    loaded.class_name = layout.class_title if layout.class_title in names else None
+    loaded.roles = {name: "id" for name in layout.unused if name in names}
     return dict(zip(names, columns, strict=True))
 
 

@@ -2,8 +2,9 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,8 @@ from .frames import restore_labels, stored_labels
 from .inference import infer_columns
 from .layout import HEAD_ROWS, find_layout
 from .loaded import Loaded, ReadSettings, parse_description
-from .sheet_limits import oversized_sheets
+from .merged import filled_rows
+from .sheet_limits import Measures, measure_sheets
 from .trimming import name_columns
 
 
@@ -28,29 +30,31 @@ def load_workbook(path: Path, settings: ReadSettings) -> Loaded:
     import python_calamine as calamine
 
     try:
-        oversized = _measured(path)
+        measures = _measured(path)
         with open(path, "rb") as stream, calamine.load_workbook(stream) as book:
-            return _load(book, settings, oversized)
+            return _load(book, settings, measures)
     except calamine.PasswordError:
         raise ReadError("the workbook is protected by a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
 
 
-def _measured(path: Path) -> dict[str, tuple[int, ReadError]]:
+def _measured(path: Path) -> Measures:
     try:
-        return oversized_sheets(path)
+        return measure_sheets(path)
     except (ParseError, ValueError) as error:
         raise ReadError(f"this is not a workbook, or it is damaged ({error}).") from None
 
 
-def _load(book: Any, settings: ReadSettings, oversized: dict[str, tuple[int, ReadError]]) -> Loaded:
+def _load(book: Any, settings: ReadSettings, measures: Measures) -> Loaded:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    oversized = measures.oversized
 
     def load_sheet(name: str) -> Any:
         if name in oversized:
             raise oversized[name][1]
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+        return book.get_sheet_by_name(name, load_merged_cells=measures.merged is None)
 
     passed_over = []
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -73,7 +77,12 @@ def _load(book: Any, settings: ReadSettings, oversized: dict[str, tuple[int, Rea
     if DESCRIPTION_KEY in hidden and sheet.name == names[0]:
         pieces = load_sheet(DESCRIPTION_KEY).to_python()[1:]
         description = parse_description("".join(str(row[0]) for row in pieces))
-    head = [list(map(_text, row)) for row in islice(sheet.iter_rows(), HEAD_ROWS + (settings.header or 0))]
+    merged = sheet.merged_cell_ranges if measures.merged is None else measures.merged.get(sheet.name)
+
+    def rows() -> Iterator[list[Any]]:
+        return filled_rows(sheet, merged, measures.file_size) if merged else iter(sheet.iter_rows())
+
+    head = [list(map(_text, row)) for row in islice(rows(), HEAD_ROWS + (settings.header or 0))]
     verbatim = stored_labels(description)
     as_saved = bool(description) and settings.header is None and set(verbatim) <= set(head[0]) and all(head[0])
     layout = find_layout(head, replace(settings, header=1) if as_saved else settings)
@@ -81,7 +90,7 @@ def _load(book: Any, settings: ReadSettings, oversized: dict[str, tuple[int, Rea
         {}, notes=passed_over, guessed=[f"Sheet {shown(sheet.name)}" + (f" of {len(names)}" if len(names) > 1 else "")]
     )
     loaded.understood = {"format": "workbook", "sheet": sheet.name, "sheets": names, "declares_labels": as_saved}
-    cells = _columns(sheet, layout.first_row, settings.decimal or ".")
+    cells = _columns(islice(rows(), layout.first_row, None), sheet.width, settings.decimal or ".")
     if as_saved and len(set(head[0])) == len(head[0]):
         columns: dict[str, Any] = dict(zip(head[0], cells, strict=True))
     else:
@@ -89,7 +98,8 @@ def _load(book: Any, settings: ReadSettings, oversized: dict[str, tuple[int, Rea
     guessed = {name: column for name, column in columns.items() if name not in verbatim}
     dates = description.get("dates") if as_saved else None
     kinds = {**settings.expected_kinds, **{str(name): "date" for name in (dates if isinstance(dates, list) else ())}}
-    infer_columns(guessed, replace(settings, escapes=False, like={**settings.like, "kinds": kinds}), loaded, "workbook")
+    settings = replace(settings, escapes=False, like={**settings.like, "kinds": kinds})
+    infer_columns(guessed, settings, loaded, "workbook", layout.kinds)
     loaded.columns = {n: _as_written(c) if n in verbatim else loaded.columns[n] for n, c in columns.items()}
     restore_labels(loaded, description)
     return loaded
@@ -115,10 +125,9 @@ def _table_size(sheet: Any) -> int:
     return int(sum(count for count in filled if count > 1) * max(1, sheet.height / HEAD_ROWS))
 
 
-def _columns(sheet: Any, first_row: int, decimal: str) -> list[pa.ChunkedArray]:
-    rows = islice(sheet.iter_rows(), first_row, None)
-    chunks: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
-    while block := list(islice(rows, max(20, 100_000 // sheet.width))):
+def _columns(rows: Iterator[list[Any]], width: int, decimal: str) -> list[pa.ChunkedArray]:
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    while block := list(islice(rows, max(20, 100_000 // width))):
         for chunk, cells in zip(chunks, zip(*block, strict=True), strict=True):
             chunk.append(_cell_texts(cells, decimal))
     return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
@@ -126,17 +135,22 @@ def _columns(sheet: Any, first_row: int, decimal: str) -> list[pa.ChunkedArray]:
 
 def _cell_texts(cells: tuple[Any, ...], decimal: str) -> pa.Array:
     """A stored number is spelled so that it has one reading only: 1.234 as 1.2340."""
-    is_number = [type(cell) is float for cell in cells]
-    stored = pa.array([cell if number else None for cell, number in zip(cells, is_number, strict=True)], pa.float64())
-    numbers = pc.replace_substring_regex(stored.cast(pa.string()), r"^-?\d{1,3}\.\d{3}$", r"\00")
+    types = set(map(type, cells))
+    if types == {str}:
+        return pc.if_else(pc.equal(words := texts(cells), ""), None, words)
+    floats = cells if types == {float} else [cell if type(cell) is float else None for cell in cells]
+    numbers = pa.array(floats, pa.float64()).cast(pa.string())
+    numbers = pc.replace_substring_regex(numbers, r"^-?\d{1,3}\.\d{3}$", r"\00")
     numbers = pc.replace_substring(numbers, ".", decimal)
-    if all(is_number):
+    if types == {float}:
         return numbers
-    others = [None if number else _text(cell) or None for cell, number in zip(cells, is_number, strict=True)]
+    others = [None if type(cell) is float else _text(cell) or None for cell in cells]
     return pc.coalesce(numbers, texts(others))
 
 
 def _text(cell: Any) -> str:
     if isinstance(cell, float):
         return number_label(cell)
+    if isinstance(cell, timedelta) and cell.days > 0:
+        return f"{24 * cell.days + cell.seconds // 3600}:{cell.seconds // 60 % 60:02}:{cell.seconds % 60:02}"
     return cell.isoformat() if isinstance(cell, date) else str(cell)

@@ -82,7 +82,7 @@ def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
 def cut_candidate(dataset: Dataset) -> str | None:
     """The numeric attribute most likely to be the outcome."""
     names = [a.name for a in dataset.attributes if a.kind == "numeric" and a.role == "feature"]
-    return next(iter(class_candidates(names, by_name=True)), None)
+    return next(iter(class_candidates(names) or names[-1:]), None)
 
 
 def _related_rows(dataset: Dataset) -> Iterator[Finding]:

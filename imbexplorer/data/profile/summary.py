@@ -14,6 +14,7 @@ from ...core.errors import DataError
 from ...core.wording import counted
 from ..arrow import each, spread, to_numpy, whole
 from ..dataset import Dataset, kind_of
+from ..default_class import other_classes
 from ..edits.catalogue import apply_edit, edit_steps
 from ..numerals import as_number, number_label
 from .memo import once_per_dataset
@@ -51,6 +52,7 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         "relation": dataset.relation,
         "rows": len(dataset),
         "class": dataset.class_name,
+        "class_candidates": other_classes(dataset),
         "class_counts": dataset.class_counts,
         "missing_class": 0 if dataset.class_name is None else facts[dataset.class_name].missing,
         "imbalance_ratio": dataset.imbalance_ratio,
