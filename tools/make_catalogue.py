@@ -10,7 +10,6 @@ from imbexplorer.core.specs import Entry
 from imbexplorer.core.weka_lines import join_line
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
-from imbexplorer.remedies.weka import FILTERS, translate
 
 PAGE = Path(__file__).parent.parent / "docs" / "catalogue.md"
 
@@ -26,9 +25,6 @@ def page() -> str:
     blocks = [
         _INTRODUCTION.strip(),
         *_section("Remedies", REMEDIES),
-        "## WEKA's filters",
-        "Each line shows WEKA's defaults, and the spec that it stands for.",
-        _table(["WEKA's line", "Switches", "Spec"], _weka_rows()),
         *_section("Classifiers", CLASSIFIERS),
     ]
     return "\n\n".join(blocks) + "\n"
@@ -77,12 +73,6 @@ def _option_row(option: Option) -> list[str]:
     if option.flag and option.kind == "bool":
         return [f"`{option.flag}`", "absent", "no value", f"{option.title}. {option.help}"]
     return [f"`{option.spelling}`", default, option.accepts, f"{option.title}. {option.help}"]
-
-
-def _weka_rows() -> Iterator[list[str]]:
-    for name, weka in FILTERS.items():
-        line = " ".join([name, *(f"{flag} {value}" for flag, value in weka.defaults.items())])
-        yield [f"`{line}`", ", ".join(f"`{switch}`" for switch in weka.switches), f"`{translate(line)}`"]
 
 
 def _table(headings: list[str], rows: Iterable[list[str]]) -> str:

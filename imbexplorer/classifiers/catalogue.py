@@ -11,7 +11,7 @@ from .linear import LOGISTIC, SVM
 from .mlp import MLP
 from .one_class import ONE_CLASS
 from .tree import TREE
-from .weka import j48, logistic, one_r, perceptron, smo, zero_r
+from .weka import ibk, j48, logistic, naive_bayes, one_r, perceptron, smo, zero_r
 
 
 def _check(spec: Spec[Classifier]) -> None:
@@ -33,6 +33,8 @@ CLASSIFIERS = Catalogue(
         ADABOOST,
         ONE_CLASS,
         ZERO_R,
+        ibk.IBK,
+        naive_bayes.WEKA_NAIVE_BAYES,
         perceptron.MULTILAYER_PERCEPTRON,
         smo.SMO,
         j48.J48_ENTRY,

@@ -6,6 +6,7 @@ from ..core.arrays import Array
 
 MULTIPLIER, INCREMENT, MASK = 0x5DEECE66D, 11, (1 << 48) - 1
 _BATCH = 4096
+_DOUBLE_BOUNDS = (1 << 26, 1 << 27)
 # k steps of a linear generator are one multiplication and one addition; uint64 wraps harmlessly.
 _FACTORS = np.cumprod(np.full(_BATCH, MULTIPLIER, np.uint64))
 _OFFSETS = (np.cumsum(_FACTORS) - _FACTORS + np.uint64(1)) * np.uint64(INCREMENT)
@@ -35,16 +36,24 @@ class JavaRandom:
 
     def doubles(self, n: int) -> Array:
         """`nextDouble()`, n times."""
-        high, low = self.ints(np.tile([1 << 26, 1 << 27], n)).reshape(n, 2).T
-        values: Array = ((high << 27) + low) / (1 << 53)
-        return values
+        return _as_doubles(self.ints(np.tile(_DOUBLE_BOUNDS, n)))
 
-    def shuffled(self, n: int) -> Array:
-        """0..n-1 in the order of WEKA's Randomize."""
-        order = list(range(n))
-        for last, other in zip(range(n - 1, 0, -1), self.ints(np.arange(n, 1, -1)).tolist(), strict=True):
+    def ints_and_doubles(self, n: int, bound: int, doubles: int) -> tuple[Array, Array]:
+        """n times in turn: `nextInt(bound)`, then `nextDouble()` so many times."""
+        drawn = self.ints(np.tile([bound, *_DOUBLE_BOUNDS * doubles], n)).reshape(n, -1)
+        return drawn[:, 0], _as_doubles(drawn[:, 1:])
+
+    def shuffled(self, n: int, draws: int | None = None) -> Array:
+        """0..n-1 in the order of WEKA's Randomize. It fills the places from the last, or only so many of them."""
+        order, bounds = list(range(n)), np.arange(n, 1 if draws is None else n - draws, -1)
+        for last, other in zip((bounds - 1).tolist(), self.ints(bounds).tolist(), strict=True):
             order[last], order[other] = order[other], order[last]
         return np.array(order, dtype=np.intp)
+
+
+def _as_doubles(halves: Array) -> Array:
+    values: Array = ((halves[..., ::2] << 27) + halves[..., 1::2]) / (1 << 53)
+    return values
 
 
 def shuffled(n: int, seed: int) -> Array:

@@ -35,7 +35,8 @@ class Resampled:
 def resample(
     dataset: Dataset, remedy: Any, *, shuffle: bool = False, provenance: bool = False, **settings: Any
 ) -> Resampled:
-    """Apply a remedy to all of `dataset`. Real rows come through unchanged and in order, unless `shuffle` is set.
+    """Apply a remedy to all of `dataset`. Real rows come through unchanged, and in order unless a filter of WEKA's
+    or `shuffle` moves them.
 
     `remedy` is spec text or a sampler, and `settings` are fields of `Conditions`.
     `provenance` adds columns that say whether a row is original, a copy or synthetic, and its parents' row numbers.
@@ -51,7 +52,8 @@ def resample(
     pipeline.check_labels(matrix.schema.labels)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = pipeline.resample(before, context)
-    result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance)
+    exact = any(step.entry.raw_values for step in steps)
+    result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance, exact)
     if any(step.entry.sample for step in steps):
         result = replace(result, already_resampled=True)
 
@@ -69,7 +71,7 @@ def resample(
 
 
 def _as_dataset(
-    dataset: Dataset, matrix: Matrix, before: Rows, after: Rows, shuffle_seed: int | None, provenance: bool
+    dataset: Dataset, matrix: Matrix, before: Rows, after: Rows, shuffle_seed: int | None, provenance: bool, exact: bool
 ) -> tuple[Dataset, Array]:
     unlabelled = np.flatnonzero(class_codes(dataset, after.labels) < 0)
     order = _file_order(after, unlabelled)
@@ -78,7 +80,9 @@ def _as_dataset(
     parents = np.concatenate([after.parents, np.column_stack([unlabelled, np.full(len(unlabelled), -1)])])[order]
     made = origin == Origin.SYNTHETIC.value
     new = after.take(order[made])
-    numbers = dict(zip(matrix.schema.numeric, _own_units(matrix, before, new).T, strict=True))
+    numbers = dict(
+        zip(matrix.schema.numeric, (new.raw.numbers if exact else _own_units(matrix, before, new)).T, strict=True)
+    )
     codes = dict(zip(matrix.schema.nominal, new.codes.T, strict=True))
 
     columns = {}

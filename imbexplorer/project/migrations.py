@@ -8,6 +8,7 @@ from ..core.cautions import LEAK_CHECK, RESAMPLED
 from ..remedies.catalogue import REMEDIES
 from ..study.methods import methods_named
 from .studies import store_method
+from .version_1_specs import own_classifier, own_remedy
 
 
 def migrate(manifest: dict[str, Any]) -> None:
@@ -21,8 +22,8 @@ def _from_version_1(manifest: dict[str, Any]) -> None:
         study["settings"] = {
             name: study.pop(name) for name in list(study) if name not in ("datasets", "test", "remedies", "classifiers")
         }
-        study["remedies"] = list(map(store_method, methods_named(study["remedies"], REMEDIES, {}).values()))
-        study["classifiers"] = list(map(store_method, methods_named(study["classifiers"], CLASSIFIERS, {}).values()))
+        for key, catalogue, own in (("remedies", REMEDIES, own_remedy), ("classifiers", CLASSIFIERS, own_classifier)):
+            study[key] = list(map(store_method, methods_named(map(own, study[key]), catalogue, {}).values()))
         study["names"] = {}
     for run in runs:
         leaky = {cell["leaky"]["holdout"] for cell in run["cells"] if cell.get("leaky")}
@@ -30,7 +31,9 @@ def _from_version_1(manifest: dict[str, Any]) -> None:
             caution = LEAK_CHECK if number in leaky else RESAMPLED
             holdout["cautions"] = [asdict(caution)] if holdout.pop("optimistic") else []
         for cell in (*run["cells"], *(cell["leaky"] for cell in run["cells"] if cell.get("leaky"))):
-            if cell["classifier"] == "(own learner)":
-                cell["classifier"] = None
+            cell["remedy"] = own_remedy(cell["remedy"])
+            cell["classifier"] = None if cell["classifier"] == "(own learner)" else own_classifier(cell["classifier"])
+        # Lines that differed only in -S were one method.
+        run["cells"] = list({(c["dataset"], c["remedy"], c["classifier"]): c for c in run["cells"]}.values())
     if draft := manifest["extra"].get("settings"):
         draft |= draft.pop("preparation")

@@ -89,7 +89,7 @@ def additions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
         label = context.minority if chosen is None else chosen
         target[label] += math.floor(int(target[label]) * exact(values["percent"]) / 100)
         if not rows.counts[label]:
-            _note_absent(rows, label, context)
+            note_absent(rows, label, context)
         elif len(rows.labels) > 2 and values["class"] is None:
             context.note(f"The percentage was added to class {named(rows, label)} alone.")
     else:
@@ -99,7 +99,7 @@ def additions(rows: Rows, values: Values, context: Context) -> dict[int, int]:
         if target[label] < rows.counts[label]:
             context.note(f"Class {named(rows, label)} has more than the {target[label]} rows asked; none was removed.")
         elif target[label] and not rows.counts[label]:
-            _note_absent(rows, label, context)
+            note_absent(rows, label, context)
         elif target[label] > rows.counts[label]:
             added[label] = int(target[label] - rows.counts[label])
     if not added:
@@ -207,8 +207,11 @@ def _named_counts(rows: Rows, values: Values) -> Array:
 def _chosen_class(rows: Rows, values: Values) -> int | None:
     if values["class"] is not None:
         return label_index(values["class"], rows.labels)
-    if (number := values.get("class-number")) is None:
-        return None
+    return None if (number := values.get("class-number")) is None else numbered_class(rows, number)
+
+
+def numbered_class(rows: Rows, number: int) -> int:
+    """The class at this declared place, from 1. 0 is the smallest, and -1 the last."""
     if number == 0:
         return smallest(rows)
     declared = rows.encoding.schema.declared or rows.labels
@@ -217,5 +220,5 @@ def _chosen_class(rows: Rows, values: Values) -> int | None:
     return label_index(declared[number - 1 if number > 0 else -1], rows.labels)
 
 
-def _note_absent(rows: Rows, label: int, context: Context) -> None:
+def note_absent(rows: Rows, label: int, context: Context) -> None:
     context.note(f"Class {named(rows, label)} had no training rows to make new ones from.")

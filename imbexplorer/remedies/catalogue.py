@@ -17,9 +17,10 @@ from . import (
     self_paced,
     undersampling,
     weighting,
-    weka,
 )
 from .base import Layer, Remedy
+from .weka.selecting import CLASS_BALANCER, SPREAD_SUBSAMPLE, WEKA_RESAMPLE
+from .weka.smote import WEKA_SMOTE
 
 NONE = Remedy(
     name="none",
@@ -78,8 +79,11 @@ REMEDIES = Catalogue(
         ensembles.RUSBOOST,
         ensembles.BALANCED_FOREST,
         self_paced.SELF_PACED,
+        WEKA_SMOTE,
+        SPREAD_SUBSAMPLE,
+        WEKA_RESAMPLE,
+        CLASS_BALANCER,
     ),
-    translate=weka.translate,
     check=_check,
 )
 

@@ -50,10 +50,13 @@ def spread(rows: Rows, values: Values, context: Context) -> Rows:
     elif values["ratio"] or (multiple is None and values["max"] is None):
         target = np.minimum(target, ceiling(rows, values["ratio"] or 1, context))
     kept = drawn(rows, cuts(rows, target, context), context)
-    if not values["keep-weight"]:
-        return kept
-    before, after = (np.bincount(part.y, part.weights, len(target)) for part in (rows, kept))
-    return kept.reweighted(np.divide(before, after, out=np.ones(len(target)), where=after > 0)[kept.y])
+    return with_totals_of(rows, kept) if values["keep-weight"] else kept
+
+
+def with_totals_of(rows: Rows, kept: Rows) -> Rows:
+    """`kept`, reweighted so that each class has the total weight that it has in `rows`."""
+    before, after = (np.bincount(part.y, part.weights, len(rows.labels)) for part in (rows, kept))
+    return kept.reweighted(np.divide(before, after, out=np.ones(len(before)), where=after > 0)[kept.y])
 
 
 def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:

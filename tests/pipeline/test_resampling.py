@@ -57,7 +57,8 @@ def test_real_rows_come_through_unchanged_and_as_previewed(name):
     )
     pd.testing.assert_frame_equal(MESSY.frame, before)
     assert (done.dataset.weights[real] == MESSY.weights[sources]).all()
-    assert frame.loc[frame["row_origin"] == "original", "id"].is_monotonic_increasing
+    in_order = frame.loc[frame["row_origin"] == "original", "id"].is_monotonic_increasing
+    assert in_order == (name not in ("SpreadSubsample", "Resample"))  # WEKA's order is by class.
     assert frame["class"].isna().sum() == 2
     assert done.dataset.class_counts == {"unused": 0, **done.after}
     assert previews(to_matrix(MESSY), name, Conditions())[0].after.tolist() == list(done.after.values())

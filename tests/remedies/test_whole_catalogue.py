@@ -35,6 +35,7 @@ SMALLER = {
     "rusboost": "rusboost:rounds=10",
     "instance-hardness": "instance-hardness:trees=4,folds=3",
     "ga-smote": "ga-smote:population=6,generations=3",
+    "SpreadSubsample": "SpreadSubsample -M 1.5",
 }
 
 
@@ -141,7 +142,13 @@ def test_keeps_a_real_signal(bench, name):
 
 def other_value(option):
     if option.kind in ("int", "float"):
-        return next(value for value in (2, 3, 0.75) if value != option.default and value <= (option.maximum or value))
+        return next(
+            value
+            for value in (20 if option.name == "size" else 2, 3, 0.75)
+            if value != option.default and value <= (option.maximum or value)
+        )
+    if option.kind == "text":
+        return "last"
     if option.kind == "choice":
         return next(choice for choice in option.choices if choice != option.default)
     return {"bool": not option.default, "label": "a, b+c", "counts": {"a, b+c": 20}, "costs": {"a, b+c": {"x": 2.5}}}[
@@ -165,12 +172,13 @@ def test_every_option_survives_its_fields_and_runs(bench, remedy):
 
 @pytest.mark.parametrize("remedy", list(REMEDIES), ids=NAMES)
 def test_bad_options_are_named(remedy):
+    name = remedy.weka.path if remedy.weka else remedy.name
     with pytest.raises(SpecError, match=f"{remedy.name} has no option 'colour'"):
-        REMEDIES.parse(f"{remedy.name}:colour=1")
+        REMEDIES.parse(f"{name}:colour=1")
     for option in remedy.options:
-        for bad in () if option.kind == "label" else ("-7", "nan", "many"):
-            with pytest.raises(SpecError, match=f"{remedy.name}: {option.name} must be"):
-                REMEDIES.parse(f"{remedy.name}:{option.name}={bad}")
+        for bad in () if option.kind == "label" else ("-7e12" if option.name == "seed" else "-7", "nan", "many"):
+            with pytest.raises(SpecError, match=f"{remedy.name}: {option.spelling} must be"):
+                REMEDIES.parse(f"{name}:{option.name}={bad}")
 
 
 @pytest.mark.parametrize("name", NAMES)

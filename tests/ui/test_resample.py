@@ -175,8 +175,9 @@ def test_every_remedy_survives_the_trip_through_its_form(bare, user):
         assert bare.editor.text == remedy.name
         for option in remedy.options:
             if option.kind == "int":
-                bare.editor.set_text(f"{remedy.name}:{option.name}=2")
+                text = f"{remedy.name} {option.flag} 2" if remedy.weka else f"{remedy.name}:{option.name}=2"
+                bare.editor.set_text(text)
                 field = bare.editor.form.controls[option.name]
                 assert isinstance(field, QLineEdit)
                 user.type(field, field.text())
-                assert bare.editor.text == f"{remedy.name}:{option.name}=2"
+                assert bare.editor.text == text

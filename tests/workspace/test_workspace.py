@@ -46,7 +46,7 @@ def test_an_edit_after_undo_drops_what_was_undone():
 
 
 def test_the_same_settings_are_listed_once_however_they_are_spelt():
-    remedies = Draft().remedies.adding("smote:percent=200").adding("SMOTE -P 200 -K 5").adding("smote:k=5")
+    remedies = Draft().remedies.adding("smote:percent=200").adding("smote:k=5,percent=2e2").adding("smote:k=5")
     assert remedies.adding("smote: percent=200.0").chosen[:2] == ("none", "smote:percent=200")
     assert remedies.chosen[-1] == "smote"
     assert remedies.title("smote:percent=200") == "SMOTE 200%"
