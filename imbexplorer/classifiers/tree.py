@@ -23,10 +23,10 @@ from .checks import (
     check_type,
 )
 from .description import IMPUTED, class_counts, value_text
+from .outline import Condition, TreeNode, outline_of
 
 # scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.
 _MAGNIFY = 2**20
-_DEEPEST_DRAWN = 100
 
 DEPTH = Option(
     "depth", "int", None, "Maximum depth", "The most tests on the way to a leaf; unset is no limit.", 1, 1000
@@ -35,16 +35,6 @@ DEPTH = Option(
 
 def leaf_option(default: int) -> Option:
     return Option("leaf", "int", default, "Rows per leaf", "The fewest training rows that a leaf may hold.", 1, 10**9)
-
-
-@dataclass(frozen=True)
-class TreeNode:
-    """For drawing. `test` is None at a leaf. `counts` are the training rows of each class, after the remedy."""
-
-    test: str | None
-    counts: tuple[float, ...]
-    yes: TreeNode | None = None
-    no: TreeNode | None = None
 
 
 @stored("tree")
@@ -93,42 +83,35 @@ class Tree:
         check_type(self.laplace, bool)
 
     def describe(self, encoding: Encoding) -> str:
-        lines, waiting = [], [(0, -1, "All rows")]
-        while waiting:
-            node, depth, test = waiting.pop()
-            line = "|   " * depth + test
-            if self.columns[node] < 0:
-                majority = encoding.schema.labels[self.classes[self.shares[node].argmax()]]
-                lines.append(f"{line} → {majority} ({class_counts(encoding, self.classes, self._counts(node))})")
-                continue
-            if node:
+        lines = []
+        for node in self.outline(encoding):
+            line = "|   " * (node.depth - 1) + str(node.condition or "All rows")
+            if node.is_leaf:
+                counts = class_counts(encoding, self.classes, (node.counts[label] for label in self.classes))
+                lines.append(f"{line} → {encoding.schema.labels[node.label]} ({counts})")
+            elif node.condition:
                 lines.append(line)
-            waiting += [(child, depth + 1, test) for test, child in reversed(self._branches(node, encoding))]
         nodes = len(self.columns)
         return (
             "Decision tree. Each leaf shows its largest class, and its training rows by weight, after any remedy.\n"
             f"{IMPUTED}\n\n" + "\n".join(lines) + f"\n\nLeaves: {(nodes + 1) // 2:,}\nSize: {counted(nodes, 'node')}"
         )
 
-    def drawn(self, encoding: Encoding, node: int = 0, depth: int = 0) -> TreeNode:
-        counts = np.zeros(len(encoding.schema.labels))
-        counts[self.classes] = self._counts(node)
-        if self.columns[node] < 0 or depth == _DEEPEST_DRAWN:
-            return TreeNode(None, tuple(counts.tolist()))
-        (test, yes), (_, no) = self._branches(node, encoding)
-        return TreeNode(test, tuple(counts.tolist()), *(self.drawn(encoding, child, depth + 1) for child in (yes, no)))
+    def outline(self, encoding: Encoding) -> list[TreeNode]:
+        counts = np.zeros((len(self.columns), len(encoding.schema.labels)))
+        counts[:, self.classes] = np.round(self.shares * self.node_weights[:, None], 6)
+        labels = self.classes[self.shares.argmax(axis=1)].tolist()
+        return outline_of(counts, labels, lambda node: self._branches(node, encoding))
 
-    def _counts(self, node: int) -> Array:
-        counts: Array = np.round(self.shares[node] * self.node_weights[node], 6)
-        return counts
-
-    def _branches(self, node: int, encoding: Encoding) -> list[tuple[str, int]]:
+    def _branches(self, node: int, encoding: Encoding) -> list[tuple[Condition, int]]:
         """The node's test and then its opposite, each with the child that it leads to."""
+        if self.columns[node] < 0:
+            return []
         name, label = encoding.view_columns[self.columns[node]]
         if label is not None:
-            return [(f"{name} = {label}", self.right[node]), (f"{name} ≠ {label}", self.left[node])]
+            return [(Condition(name, "=", label), self.right[node]), (Condition(name, "≠", label), self.left[node])]
         limit = value_text(encoding, self.columns[node], self.thresholds[node])
-        return [(f"{name} ≤ {limit}", self.left[node]), (f"{name} > {limit}", self.right[node])]
+        return [(Condition(name, "≤", limit), self.left[node]), (Condition(name, ">", limit), self.right[node])]
 
 
 def _fit(

@@ -10,6 +10,7 @@ from ..core.files import matching_files
 from ..core.options import Option
 from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
+from ..study.presets import PRESETS
 from ..study.study import SETTINGS
 
 
@@ -118,6 +119,8 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     run.add_argument("-r", "--remedy", dest="remedies", action="append", metavar="SPEC", help="default: none")
     defaults = "default: knn, mlp, naive-bayes, svm and tree"
     run.add_argument("-c", "--classifier", dest="classifiers", action="append", metavar="SPEC", help=defaults)
+    presets = "; ".join(f"{name}: {preset.title}" for name, preset in PRESETS.items())
+    run.add_argument("--preset", choices=PRESETS, help=f"a ready-made study, to which -r and -c add. {presets}")
     run.add_argument("--compare", action="store_true", help="add a preset of remedies from every family")
     _add_fitting(run)
     test = run.add_argument_group("test options")
@@ -126,7 +129,7 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     test.add_argument("--group", metavar="NAME", help="keep rows with the same value of NAME on one side")
     output = run.add_argument_group("output")
     _add_json(output)
-    output.add_argument("--details", action="store_true", help="also print each cell's WEKA-style text")
+    output.add_argument("--details", action="store_true", help="also print each cell's model and WEKA-style text")
     output.add_argument("--metric", metavar="NAME", help="also print the comparison table of this metric")
     output.add_argument("--predictions", type=Path, metavar="OUT.csv", help="save every tested row's prediction")
     formats = "the extension picks the format: .html .pdf .xlsx .csv .tex .md .json .txt .png .svg .imbx"

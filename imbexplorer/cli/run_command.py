@@ -46,10 +46,15 @@ def _study(options: Namespace) -> Study:
 
     from ..api import studies as api
     from ..api.data import each_data_set, is_project
+    from ..study.presets import PRESETS
     from ..study.study import SETTINGS
     from .files import DATA_SETTINGS, load_input
 
     settings = given(options, "remedies", "classifiers", "test", "group", *SETTINGS)
+    if "preset" in options:
+        preset = PRESETS[options.preset]
+        settings["remedies"] = [*preset.remedies, *settings.get("remedies", ())]
+        settings["classifiers"] = [*preset.classifiers, *settings.get("classifiers", ())]
     if any(map(is_project, options.files)) and not {"remedies", "classifiers"} & settings.keys():
         if len(options.files) > 1 or settings or given(options, "edits", *DATA_SETTINGS):
             raise StudyError("A project reruns alone and as it was saved. Add -r or -c for a new study on its data.")
@@ -139,7 +144,7 @@ def _print(results: Results, options: Namespace) -> None:
     from ..reports.tables.summary import comparison_table, run_tables
 
     for cell in results.cells if "details" in options else ():
-        print(plain(weka_text(results, cell)))
+        print(plain(weka_text(results, cell, model=True)))
     asked = results.study.by_name if "metric" in options else ()
     print_tables([*run_tables(results), *(comparison_table(results, options.metric, name) for name in asked)])
     if results.cautions:

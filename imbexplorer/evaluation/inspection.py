@@ -1,22 +1,22 @@
-"""Looking inside a cell's model: its tree, and the attributes it relies on."""
+"""Looking inside a cell's model: what it learned, and the attributes it relies on."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..classifiers.tree import TreeNode
+from ..classifiers.outline import TreeNode
 from ..core.arrays import Array
 from ..core.errors import StudyError
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
 from ..learning.selection import best_attributes
 from ..learning.subsamples import weighted_subsample
-from ..learning.threads import one_thread
-from ..pipeline.pipeline import FittedPipeline
+from ..learning.threads import compute, one_thread
+from ..pipeline.pipeline import OVERRULED, FittedPipeline
 from ..scoring.curves import Curve
 from ..study.planning import plan_splits
 from ..study.study import CellKey, Study
@@ -26,18 +26,29 @@ _LARGE_DATA = 50000  # Larger data is judged on fewer folds.
 _MOST_JUDGED = 100
 
 
-def fitted_tree(study: Study, key: CellKey) -> TreeNode:
-    """The cell's tree, trained on all rows, with tests in the data's own units."""
+@dataclass(frozen=True)
+class ModelView:
+    """What a cell's model learns from all rows, in the data's own units and labels."""
+
+    text: str
+    outline: list[TreeNode]  # Empty unless it is a single tree.
+    labels: tuple[str, ...]
+    positive: int
+    notes: tuple[str, ...]  # For the tree's figure and rules.
+
+
+def model_view(study: Study, key: CellKey) -> ModelView:
     matrix = study.conditions.matrix(study.by_name[key.dataset])
-    with one_thread(), warnings.catch_warnings(action="ignore"):
-        fitted = study.pipeline(key).fit(matrix, study.conditions.context(matrix))
-    model: object = fitted.model
-    while hasattr(model, "inner"):
-        model = model.inner
-    if not hasattr(model, "drawn"):
-        raise StudyError(f"{key.classifier} with {key.remedy} is not a single tree. Choose a run of tree.")
-    root: TreeNode = model.drawn(fitted.encoding)
-    return root
+    context = study.conditions.context(matrix)
+    fitted = compute(lambda: study.pipeline(key).fit(matrix, context))
+    notes = (OVERRULED,) if fitted.is_wrapped else ()
+    return ModelView(fitted.describe(context.positive), fitted.outline(), matrix.schema.labels, context.positive, notes)
+
+
+def fitted_tree(study: Study, key: CellKey) -> ModelView:
+    if not (view := model_view(study, key)).outline:
+        raise StudyError(f"{key.classifier} with {key.remedy} is not a single tree. Choose a run of tree or J48.")
+    return view
 
 
 def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, float]]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..classifiers.base import Classifier, learner
+from ..classifiers.outline import TreeNode, rules_text
 from ..core.arrays import Array
 from ..core.errors import StudyError
 from ..core.specs import Step
@@ -20,6 +21,8 @@ from ..learning.preparation import Preparation
 from ..learning.rows import Rows
 from ..learning.state import stored
 from ..remedies.chain import Steps, sample, split_chain, wrap
+
+OVERRULED = "These are the tree's own classes. The remedy then works on its scores, and may decide otherwise."
 
 
 @dataclass(frozen=True)
@@ -101,5 +104,23 @@ class FittedPipeline:
             raise StudyError("The classifier gave scores that are not numbers. Look for extreme values in the data.")
         return prediction
 
-    def describe(self) -> str:
-        return self.model.describe(self.encoding)
+    @property
+    def is_wrapped(self) -> bool:
+        """Whether a threshold, costs or calibration stand between the classifier and the prediction."""
+        return hasattr(self.model, "inner")
+
+    def outline(self) -> list[TreeNode]:
+        """Empty unless the classifier is a single tree."""
+        model: object = self.model
+        while hasattr(model, "inner"):
+            model = model.inner
+        return model.outline(self.encoding) if hasattr(model, "outline") else []
+
+    def describe(self, positive: int | None = None) -> str:
+        """Given the class of interest, a tree is followed by its rules."""
+        parts = [self.model.describe(self.encoding)]
+        if positive is not None and (outline := self.outline()):
+            parts.append(rules_text(outline, self.encoding.schema.labels, positive))
+            if self.is_wrapped:
+                parts.append(OVERRULED)
+        return "\n\n".join(parts)

@@ -112,6 +112,9 @@ class TrainedModel:
         yield from (("Note", note) for note in self.notes)
         yield "Software", ", ".join(f"{name} {version}" for name, version in self.versions.items())
 
+    def learned(self) -> str:
+        return self.fitted.describe(self.positive)
+
     def describe(self) -> str:
         """The facts, then what was learned."""
         facts = "\n".join(
@@ -120,4 +123,4 @@ class TrainedModel:
             )
             for topic, text in self.facts()
         )
-        return f"{facts}\n\n{self.fitted.describe()}"
+        return f"{facts}\n\n{self.learned()}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,6 +18,7 @@ from ..learning.preparation import Preparation
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
 from ..pipeline.pipeline import Pipeline
+from ..pipeline.weka_wrappers import is_wrapper, unwrap
 from .methods import Method, distinctly_named, methods_named
 from .protocol import Protocol
 
@@ -133,6 +134,8 @@ class Study:
 
     def __post_init__(self) -> None:
         check_settings(self)
+        if any(map(is_wrapper, self.classifiers)):
+            self._unwrap_classifiers()
         remedies = methods_named(self.remedies, REMEDIES, self.remedy_methods)
         classifiers = methods_named(self.classifiers, CLASSIFIERS, self.classifier_methods)
         vars(self).update(remedies=tuple(remedies), remedy_methods=remedies)
@@ -148,6 +151,15 @@ class Study:
             raise StudyError("Choose at least one classifier.")
         if self.protocol.test is not None and len(self.datasets) > 1:
             raise StudyError("A test file belongs to one data set, but the study has several.")
+
+    def _unwrap_classifiers(self) -> None:
+        """A WEKA line that holds a remedy gives its classifier, and its remedy after each of the study's."""
+        lines = [unwrap(text, lambda: declared_classes(self.datasets)) for text in self.classifiers]
+        if any(method.is_object for method in self.remedy_methods.values()):
+            raise StudyError("Beside Python objects, give the remedy and the classifier of WEKA's line apart.")
+        remedies = [line.after(remedy) if line.steps else remedy for line in lines for remedy in self.remedies]
+        remedies.sort(key=lambda remedy: remedy not in self.remedies)
+        vars(self).update(remedies=tuple(remedies), classifiers=tuple(line.classifier for line in lines))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -209,6 +221,13 @@ class Study:
 
     def _brings_learner(self, remedy: str) -> bool:
         return Capability.OWN_LEARNER in self.remedy_methods[remedy].capabilities
+
+
+def declared_classes(datasets: Sequence[Dataset]) -> list[str]:
+    orders = {tuple(dataset.class_counts) for dataset in datasets}
+    if len(orders) != 1:
+        raise StudyError("WEKA's cost matrix goes by the order of the classes, so all data sets must declare the same.")
+    return list(orders.pop())
 
 
 SETTINGS = {setting.name: setting for holder in (Protocol, Preparation, Study) for setting in settings_of(holder)}

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..classifiers.base import Classifier
+from ..classifiers.weka.base import FAMILY as WEKA
 from ..core.naming import merged_title
 from ..core.specs import Catalogue
 
@@ -21,6 +23,15 @@ class Choices:
     @property
     def chosen(self) -> tuple[str, ...]:
         return tuple(spec for spec in self.listed if spec in self.ticked)
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """The listed specs by heading. WEKA's classifiers stand apart, after the others, which have no heading."""
+        groups: dict[str, list[str]] = {"": []}
+        for spec in self.listed:
+            entry = self.catalogue.fields(spec)[0][0]
+            groups.setdefault(WEKA if isinstance(entry, Classifier) and entry.weka else "", []).append(spec)
+        return groups
 
     def only(self, specs: Iterable[str]) -> Choices:
         """Just these ticked, at the top."""

@@ -12,8 +12,10 @@ from ..core.settings import settings_of
 from ..learning.preparation import Preparation
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
+from ..pipeline.weka_wrappers import unwrap
 from ..study.methods import Method
-from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, SETTINGS, Study
+from ..study.presets import Preset
+from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, SETTINGS, Study, declared_classes
 from .choices import Choices
 
 if TYPE_CHECKING:
@@ -91,6 +93,18 @@ class Draft:
             classifiers=self.classifiers.chosen,
             names=self.names,
         )
+
+    def with_preset(self, preset: Preset) -> Draft:
+        """With just its methods ticked. The test options stay."""
+        return self.changed(
+            remedies=self.remedies.only(preset.remedies), classifiers=self.classifiers.only(preset.classifiers)
+        )
+
+    def with_line(self, line: str, dataset: Dataset) -> Draft:
+        """With a pasted classifier ticked, and any remedy that its line holds. Raises SpecError if it is not valid."""
+        pasted = unwrap(line, lambda: declared_classes((dataset, *self.more_data)))
+        remedies = self.remedies.adding(pasted.after()) if pasted.steps else self.remedies
+        return self.changed(remedies=remedies, classifiers=self.classifiers.adding(pasted.classifier))
 
     def quickened(self, slow: Sequence[Slow]) -> Draft:
         """With each slow part replaced by its fast alternative, or dropped if it has none."""

@@ -146,12 +146,12 @@ def test_the_fitted_tree_speaks_in_the_datas_units():
     low = dataset.frame["class"] == "c1"
     frame = dataset.frame.assign(mark=np.where(low, 9.0, 12.0))
     study = Study((replace(dataset, frame=frame),), classifiers=("tree",))
-    root = fitted_tree(study, study.cells[0])
-    assert (root.test, root.yes.counts, root.no.counts) == ("mark ≤ 10.5", (0, 30), (90, 0))
+    _, yes, no = fitted_tree(study, study.cells[0]).outline
+    assert (str(yes.condition), yes.counts, no.counts) == ("mark ≤ 10.5", (0, 30), (90, 0))
     frame = dataset.frame.assign(job=pd.Categorical(np.where(low, "yes", "no")))
     study = replace(study, datasets=(replace(dataset, frame=frame),))
-    root = fitted_tree(study, study.cells[0])
-    assert (root.test, root.yes.counts) == ("job = yes", (0, 30))
+    _, yes, _ = fitted_tree(study, study.cells[0]).outline
+    assert (str(yes.condition), yes.counts) == ("job = yes", (0, 30))
     (best, drop, _), (_, next_drop, _), *_ = attribute_importance(study, study.cells[0])
     assert (best, drop > 0.3, next_drop) == ("job", True, 0)
 

@@ -1,26 +1,23 @@
-"""The selected result in full: confusion matrix, classes, folds and WEKA-style text."""
+"""The selected result in full: confusion matrix, classes, folds, model and WEKA-style text."""
 
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from imbexplorer.core.files import atomic_write
 from imbexplorer.reports.documents.weka_text import weka_text
 from imbexplorer.reports.tables import summary as tables
 from imbexplorer.reports.tables.cells import scores_table
 from imbexplorer.study.results import Cell, cell_name
 
-from ..dialogs.messages import text_box
 from ..jobs import Job
 from ..session import Session
-from ..widgets.asking import save_as
-from ..widgets.basics import ElidedLabel, EmptyState, Refresher, button, column, named, panel, row
+from ..widgets.basics import ElidedLabel, EmptyState, Refresher, column, named, panel
 from ..widgets.fitted_text import FittedText
 from ..widgets.table_pane import TablePane
+from ..widgets.text_pane import TextPane
+from .model_page import ModelPage
 
 
 class Details(QWidget):
@@ -33,19 +30,21 @@ class Details(QWidget):
         self.rows = TablePane(session, "Rows of the selected count", sortable=True)
         self.per_class = TablePane(session, "Scores per class")
         self.folds = TablePane(session, "Training rows per fold")
-        self.text = text_box("WEKA-style text")
+        self._text_pane = TextPane(session, "WEKA-style text")
+        self.text = self._text_pane.box
+        self.model = ModelPage(session)
         self._rows_title = ElidedLabel(kind="muted")
         self.rows.tools.addWidget(self._rows_title)
         self.confusion.tools.addWidget(ElidedLabel("Click a count to list its rows", "muted"))
-        for pane in (self.per_class, self.folds):
+        for pane in (self.per_class, self.folds, self._text_pane):
             pane.tools.addStretch()
-        copy, save = button("Copy", self._copy_text, kind="quiet"), button("Save…", self._save_text, kind="quiet")
         self.tabs = named(QTabWidget(), "The selected result")
         for name, page in (
             ("Errors", panel(column(self.confusion, self.rows, stretch=self.rows))),
             ("Classes", self.per_class),
             ("Folds", self.folds),
-            ("Text", panel(column(row(None, copy, save), self.text))),
+            ("Text", self._text_pane),
+            ("Model", self.model),
         ):
             page.setContentsMargins(0, 4, 0, 0)
             self.tabs.addTab(page, name)
@@ -79,8 +78,10 @@ class Details(QWidget):
             self.per_class.compute(lambda: tables.per_class_table(cell).transposed("Metric"))
         elif page == 2:
             self.folds.compute(partial(tables.fold_counts_table, cell))
-        else:
-            self._writing.run(partial(weka_text, results, cell), self._show_text)
+        elif page == 3:
+            self._writing.run(
+                partial(weka_text, results, cell), partial(self._text_pane.show_text, file_name=cell_name(cell))
+            )
 
     def _list_rows(self, down: int, across: int) -> None:
         results, cell = self._session.results, self._session.cell
@@ -90,24 +91,3 @@ class Details(QWidget):
 
     def _on_rows_listed(self) -> None:
         self._rows_title.setText(self.rows.model.table.title.rpartition(": ")[0])
-
-    def _show_text(self, text: str) -> None:
-        """It stays scrolled to the same place, so that cells are easy to compare."""
-        place = self.text.verticalScrollBar().value()
-        self.text.setPlainText(text)
-        self.text.verticalScrollBar().setValue(place)
-
-    def _copy_text(self) -> None:
-        QGuiApplication.clipboard().setText(self.text.toPlainText())
-        self._session.log("Copied the text.")
-
-    def _save_text(self) -> None:
-        if cell := self._session.cell:
-            save_as(
-                self, self._session, "Save text", cell_name(cell), [".txt"], partial(_write, self.text.toPlainText())
-            )
-
-
-def _write(text: str, path: Path) -> None:
-    with atomic_write(path) as stream:
-        stream.write(text.encode())

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from imbexplorer.core.wording import counted
-from imbexplorer.workspace.presets import PRESETS, Preset
+from imbexplorer.study.presets import PRESETS, Preset
 
 from ..session import Session
 from ..widgets.actions import action, action_button, menu_button
@@ -28,7 +28,7 @@ class SetUpPage(QWidget):
         self._session, self._runner, self._commands = session, runner, commands
         self._file, self._classes = label(kind="heading", scale=1.15), ElidedLabel(kind="muted")
         self._file.setMaximumWidth(400)
-        presets = (action(self, each.title, partial(self._apply, each), help=each.help) for each in PRESETS)
+        presets = (action(self, each.title, partial(self._apply, each), help=each.help) for each in PRESETS.values())
         self.presets = menu_button("Presets", *presets)
         self.to_answer = button("Results ›", show_answer, "Back to the results")
         self.classifiers = TickList(session, "classifiers")
@@ -58,7 +58,7 @@ class SetUpPage(QWidget):
 
     def _apply(self, preset: Preset) -> None:
         if work := self._session.work:
-            self._session.update(replace(work, draft=preset.applied_to(work.draft)))
+            self._session.update(replace(work, draft=work.draft.with_preset(preset)))
 
     def _refresh(self) -> None:
         dataset, obstacle = self._session.dataset, self._commands.obstacle

@@ -1,13 +1,14 @@
 """The options of one remedy or classifier: a form and, as in WEKA, a line of text that says the same."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
-from imbexplorer.core.errors import SpecError
+from imbexplorer.core.errors import ImbexplorerError, SpecError
 from imbexplorer.core.specs import Catalogue, Entry, Shape, step_text
+from imbexplorer.pipeline.weka_wrappers import is_wrapper
 
 from ..widgets.asking import FormDialog
 from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, set_kind
@@ -24,6 +25,7 @@ class SpecDialog(FormDialog):
         self._entries: list[Entry] = []
         self.forms: list[OptionsForm] = []
         self.keep_both = False
+        self.check_wrapper: Callable[[str], object] = catalogue.expand  # For a WEKA line that holds a remedy too.
         self.line = named(QLineEdit(spec), "Options line")
         self._steps = QScrollArea(widgetResizable=True)
         self._steps.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -73,12 +75,17 @@ class SpecDialog(FormDialog):
         self._check()
 
     def _check(self) -> None:
-        problem, settings = "", 0
+        problem, settings, wrapper = "", 0, is_wrapper(self.spec)
         try:
-            settings = len(self._catalogue.expand(self.spec))
-        except SpecError as error:
+            if wrapper:
+                self.check_wrapper(self.spec)
+            else:
+                settings = len(self._catalogue.expand(self.spec))
+        except ImbexplorerError as error:
             problem = str(error)
         advice = _ADVICE if any(form.controls for form in self.forms) else ""
+        advice = "This ticks the remedy and the classifier that the line describes." if wrapper else advice
+        self._steps.setEnabled(not wrapper)
         self._outcome.setText(problem or (f"This compares {settings} settings." if settings > 1 else advice))
         set_kind(self._outcome, "error" if problem else "muted")
         disable_because(self.ok, problem)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QGroupBox,
     QListWidget,
@@ -13,7 +13,10 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.pipeline.weka_wrappers import is_wrapper
 from imbexplorer.workspace.choices import Choices
+from imbexplorer.workspace.draft import Draft
 
 from ..session import Session
 from ..theme import colours
@@ -67,6 +70,9 @@ class TickList(QGroupBox):
         self.add_class = action(self, "Add from a library…", self._add_class)
         edit, clear = action(self, "Options…", self._edit), action(self, "Untick all", self._clear)
         self.list.addActions([edit, remove, clear, self.add_class])
+        self.paste = action(self, "Paste an option line", self._paste, "Ctrl+V")
+        self.paste.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.addAction(self.paste)
         self.list.itemChanged.connect(self._on_ticked)
         self.list.doubleClicked.connect(self._on_double_clicked)
         self.list.currentRowChanged.connect(self._enable)
@@ -84,7 +90,7 @@ class TickList(QGroupBox):
 
     @property
     def _current(self) -> str:
-        return self._listed[self.list.currentRow()] if self.list.currentRow() >= 0 else ""
+        return (self.list.currentItem().data(_SPEC) or "") if self.list.currentRow() >= 0 else ""
 
     def _change(self, choices: Choices) -> None:
         self._session.change(**{self._kind: choices})
@@ -93,22 +99,32 @@ class TickList(QGroupBox):
         choices = self._choices
         self.setTitle(f"{self._kind.capitalize()} ({len(choices.chosen)})")
         self.list.blockSignals(True)
-        if choices.listed != self._listed:
-            place, self._listed = self.list.currentRow(), choices.listed
+        listed = tuple(spec for heading, specs in choices.groups.items() for spec in (heading, *specs) if spec)
+        if listed != self._listed:
+            place, self._listed = self.list.currentRow(), listed
             self.list.clear()
-            for spec in choices.listed:
+            for spec in listed:
+                if spec not in choices.listed:
+                    self._add_heading(spec)
+                    continue
                 item = QListWidgetItem(choices.title(spec), self.list)
                 item.setData(_SPEC, spec)
                 advice = " ".join(entry.use_when for entry, _ in choices.catalogue.fields(spec))
                 item.setData(_ADVICE, advice)
                 item.setToolTip(tip(f"{advice}\nIn commands: {spec}"))
             self.list.setCurrentRow(place)
-        for place, spec in enumerate(choices.listed):
-            self.list.item(place).setCheckState(
+        for spec in choices.listed:
+            self.list.item(listed.index(spec)).setCheckState(
                 Qt.CheckState.Checked if spec in choices.ticked else Qt.CheckState.Unchecked
             )
         self.list.blockSignals(False)
         self._enable()
+
+    def _add_heading(self, text: str) -> None:
+        item, font = QListWidgetItem(text, self.list), self.list.font()
+        font.setBold(True)
+        item.setFont(font)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _enable(self) -> None:
         disable_because(self._options, "" if self._current else "Select an entry in the list first.")
@@ -124,9 +140,31 @@ class TickList(QGroupBox):
         if not (spec := self._current):
             return
         dialog = SpecDialog(self, self._choices.catalogue, spec, self._session.labels, self._session.shape)
-        if accepted(dialog):
+        if self._kind == "classifiers":
+            dialog.check_wrapper = self._with_line
+        if not accepted(dialog):
+            return
+        if is_wrapper(dialog.spec):
+            self._add_line(dialog.spec)
+        else:
             choices = self._choices
             self._change(choices.adding(dialog.spec) if dialog.keep_both else choices.replacing(spec, dialog.spec))
+
+    def _paste(self) -> None:
+        try:
+            self._add_line(QGuiApplication.clipboard().text().strip())
+        except ImbexplorerError as error:
+            self._session.report_error(error)
+
+    def _add_line(self, line: str) -> None:
+        draft = self._with_line(line)
+        self._session.change(remedies=draft.remedies, classifiers=draft.classifiers)
+
+    def _with_line(self, line: str) -> Draft:
+        draft, dataset = self._session.draft, self._session.dataset
+        if self._kind == "classifiers" and dataset is not None:
+            return draft.with_line(line, dataset)
+        return draft.changed(**{self._kind: self._choices.adding(line)})
 
     def _add_class(self) -> None:
         dialog = LibraryClassDialog(self, self._choices.catalogue, self._session.labels)

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.wording import count_text
 from ...learning.matrix import Matrix, Schema
-from ..description import date_text
+from ..description import date_text, significant
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class Attribute:
     def text(self, value: float, digits: int = 6) -> str:
         if self.labels is not None:
             return self.labels[int(value)]
-        return date_text(value) if self.is_date else count_text(value, digits)
+        if self.is_date:
+            return date_text(value)
+        return significant(value) if 0 < abs(value) < 10 ** (1 - digits) else count_text(value, digits)
 
 
 def attributes_of(schema: Schema) -> list[Attribute]:

@@ -18,7 +18,7 @@ from ...learning.matrix import Matrix
 from ...learning.rows import Rows
 from ...learning.state import stored
 from ..checks import check_floats, check_integers, check_type, require
-from ..outline import Condition, TreeNode
+from ..outline import Condition, TreeNode, outline_of
 from .attributes import Attribute, attributes_of, values_and_levels
 from .base import weka_classifier
 
@@ -94,16 +94,14 @@ class J48:
         attributes, firsts = attributes_of(encoding.schema), self._first_children().tolist()
         deciding = self._deciding_counts()
         labels = (deciding > deciding.max(axis=1, keepdims=True) - _NOISE).argmax(axis=1).tolist()
-        outline: list[TreeNode] = []
-        waiting: list[tuple[int, int, Condition | None]] = [(0, 0, None)]
-        while waiting:
-            node, depth, condition = waiting.pop()
-            is_leaf = bool(self.attributes[node] < 0)
-            outline.append(TreeNode(depth, condition, tuple(self.counts[node].tolist()), labels[node], is_leaf))
-            if not is_leaf:
-                conditions = _conditions(attributes[self.attributes[node]], float(self.cuts[node]))
-                waiting += reversed([(child, depth + 1, each) for child, each in enumerate(conditions, firsts[node])])
-        return outline
+
+        def branches(node: int) -> list[tuple[Condition, int]]:
+            if self.attributes[node] < 0:
+                return []
+            conditions = _conditions(attributes[self.attributes[node]], float(self.cuts[node]))
+            return [(condition, child) for child, condition in enumerate(conditions, firsts[node])]
+
+        return outline_of(self.counts, labels, branches)
 
     def _first_children(self) -> Array:
         firsts: Array = np.cumsum(self.branches) - self.branches + 1
@@ -187,6 +185,7 @@ J48_ENTRY = weka_classifier(
         Option("laplace", "bool", False, "Laplace smoothing", "Add one to each class in a leaf.", flag="-A"),
         Option("binary", "bool", False, "Binary splits", "Test one label against the others.", flag="-B"),
     ),
+    inert=("-Q",),
     conflict=_conflict,
     fit=_fit,
     raw_values=True,

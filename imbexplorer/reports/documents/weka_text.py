@@ -21,8 +21,8 @@ _BY_CLASS = (
 _AVERAGES: tuple[tuple[str, Average], ...] = (("Weighted Avg.", "weighted"), ("Macro Avg.", "macro"))
 
 
-def weka_text(results: Results, cell: Cell) -> str:
-    """With a leak check, the leaky result follows the honest one."""
+def weka_text(results: Results, cell: Cell, *, model: bool = False) -> str:
+    """With a leak check, the leaky result follows the honest one. `model` trains one on all rows, and adds it."""
     study, dataset = results.study, results.study.by_name[cell.dataset]
     facts = {
         "Classifier": _named(cell.classifier_name.title, cell.classifier),
@@ -36,10 +36,21 @@ def weka_text(results: Results, cell: Cell) -> str:
     lines = ["=== Run information ===", "", *(f"{name + ':':<14}{value}" for name, value in facts.items())]
     lines += [f"{'Caution:':<14}{caution.text}" for caution in cell.holdout.cautions]
     lines += [f"{'Note:':<14}{note}" for note in (*cell.notes, *counting_notes(cell.holdout))]
+    if model and cell.error is None:
+        lines += ["", "=== Classifier model (all rows) ===", "", _model_text(results, cell)]
     lines += _sections(cell, f" ({cell.holdout.marks})" if cell.holdout.optimistic else "")
     if cell.leaky is not None:
         lines += _sections(cell.leaky, f" ({LEAKY})")
     return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def _model_text(results: Results, cell: Cell) -> str:
+    from ...evaluation.inspection import model_view
+
+    try:
+        return model_view(results.study, cell.key).text
+    except Exception as error:  # As with a failing cell, the scores must still be shown.
+        return f"Training on all rows failed. {error}"
 
 
 def _named(name: str, spec: str | None) -> str:

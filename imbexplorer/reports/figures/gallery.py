@@ -258,11 +258,11 @@ def _threshold(chosen: Selection, theme: Theme) -> Figure:
     "The tests of a decision tree.",
     (*_ONE, "depth"),
     suits=lambda results, cell: Capability.SINGLE_TREE in results.study.capabilities(cell.key),
-    if_none_suits="Tick the classifier 'tree' on the Classify tab, and run the study again.",
+    if_none_suits="Tick the classifier 'tree' or J48 on the Classify tab, and run the study again.",
     slow_fit=_fit_tree,
 )
 def _tree(chosen: Selection, theme: Theme) -> Figure:
-    from .models import tree_figure
+    from .trees import tree_figure
 
     return tree_figure(chosen.fitted, chosen.run, chosen.depth, theme)
 
