@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
         for each in (
             menu(self, "&File", *opening, None, *saving, None, *study.exports, None, quit_app),
             menu(self, "&Edit", self.undo, self.redo, None, *study.copies, None, self.preferences),
-            menu(self, "&Study", study.start, study.stop, study.compare, None, *models),
+            menu(self, "&Study", study.start, study.stop, study.compare, study.rename, None, *models),
             menu(self, "&View", *self._tab_actions, None, action(self, "&Log", self._show_log, "Ctrl+L")),
             menu(
                 self,

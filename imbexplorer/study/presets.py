@@ -1,4 +1,4 @@
-"""Ready-made studies, for the Presets menu and `imbx run --preset`."""
+"""Ready-made studies, for the window and `imbx run --preset`."""
 
 from dataclasses import dataclass
 

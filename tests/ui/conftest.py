@@ -83,11 +83,6 @@ class User(QObject):
         for click in (QTest.mouseClick, QTest.mouseDClick)[: 1 + double]:
             click(view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(index).center())
 
-    def pick(self, menu_button, text):
-        """Open a button's menu and click an item."""
-        self.actions += 2
-        next(each for each in menu_button.menu().actions() if each.text().replace("&", "") == text).trigger()
-
     def tick(self, view, text):
         """Click the box of the list item with this text."""
         (item,) = view.findItems(text, Qt.MatchFlag.MatchExactly)
@@ -199,6 +194,7 @@ def window(session, user):
 
     session.preferences.workers = 1
     window = MainWindow(session)
+    window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1280, 720)
     window.show()
     user.settle()

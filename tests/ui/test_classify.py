@@ -52,7 +52,7 @@ def go_to_classify(user, window):
 
 
 @pytest.mark.parametrize("name", ["course", "seismic-bumps.arff"])
-def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table(window, user, tmp_path, name):
+def test_study_a_ticked_by_hand_gives_an_exported_table(window, user, tmp_path, name):
     window.session.open(COURSE.path if name == "course" else real_file(name))
     user.settle()
     tab = go_to_classify(user, window)
@@ -63,7 +63,7 @@ def test_study_a_takes_at_most_15_actions_from_an_open_file_to_an_exported_table
     user.click(tab.overview.pane.save_button)
     user.settle()
 
-    assert user.actions <= 15
+    assert user.actions <= 12
     assert len(results.succeeded) == 15 and not user.errors
     table = pd.read_excel(tmp_path / "table.xlsx", index_col=0, engine="openpyxl")
     for cell in results.cells:

@@ -17,7 +17,7 @@ def texts(view):
 
 
 def test_wekas_classifiers_are_a_group_and_a_preset(classify, user):
-    user.pick(user.find(classify, "Presets"), PRESETS["weka"].title)
+    user.click(classify, PRESETS["weka"].title)
     user.settle()
     draft, listed = user.session.draft, texts(classify.classifiers.list)
     assert (draft.remedies.chosen, draft.classifiers.chosen) == (PRESETS["weka"].remedies, PRESETS["weka"].classifiers)

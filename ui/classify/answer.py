@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
@@ -11,11 +12,12 @@ from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column,
 from .commands import StudyCommands
 from .details import Details
 from .overview import Overview
+from .repeats import RepeatsButton
 from .result_list import ResultChooser, RunChooser
 from .runner import StudyRunner
 
-_DETAILS_WIDTH = 340
-_MARGINS = 50  # Across the page, around the table and the details.
+_DETAILS_WIDTH = 325
+_MARGINS = 46  # Across the page, around the table and the details.
 
 
 class AnswerPage(QWidget):
@@ -34,6 +36,8 @@ class AnswerPage(QWidget):
         self.again.setText("Start again")
         self.stale = label("", "warning", wrap=True)
         self.overview, self.details = Overview(session, runner), Details(session)
+        self.repeats = RepeatsButton(self._repeat)
+        self.overview.verdict.top.insertWidget(1, self.repeats, alignment=Qt.AlignmentFlag.AlignTop)
         self.show_details = button("Details", self._on_details_clicked, "Show the selected result beside the table")
         self.show_details.setCheckable(True)
         self.enlarge = button("Enlarge", self._arrange, "Give the details the whole tab, or take it back", "quiet")
@@ -65,10 +69,14 @@ class AnswerPage(QWidget):
         self.overview.view.activated.connect(self._forget_wish)
         runner.started.connect(self._forget_wish)
         session.opened.connect(self._forget_wish)
-        Refresher(self, self._refresh, session.work_changed, runner.changed)
+        Refresher(self, self._refresh, session.work_changed, runner.changed, self.overview.judged)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def _repeat(self, repeats: int) -> None:
+        self._session.change(repeats=repeats)
+        self.again.click()
 
     def _on_details_clicked(self) -> None:
         self._wanted = self.show_details.isChecked()
@@ -99,6 +107,9 @@ class AnswerPage(QWidget):
         self.progress.setValue(round(1000 * self._runner.done))
         self.progress.setVisible(running)
         self.stop.setVisible(running)
-        self.again.setVisible(not running and work.set_up_differs)
+        differs = work.set_up_differs
+        self.again.setVisible(not running and differs)
+        in_doubt = self.overview.outcome == "unclear" and not running and not differs
+        self.repeats.offer_for(work.runs[work.shown].results.study if in_doubt else None)
         self._heading.setText(self._runner.status.capitalize() if running else work.runs[work.shown].heading)
         show_text(self.stale, self._session.stale_note)

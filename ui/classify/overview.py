@@ -6,6 +6,7 @@ import operator
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.comparison import judging_measure
@@ -30,12 +31,15 @@ DATA_SETS, LEAK = "Data set × remedy", "Leak check"
 
 
 class Overview(QWidget):
+    judged = Signal()
+
     def __init__(self, session: Session, runner: StudyRunner) -> None:
         super().__init__()
         self._session, self._runner = session, runner
         self._study: Study | None = None
         self._judged: tuple[Results, str] | None = None
         self._behind = False
+        self.outcome = ""  # Of the verdict on view.
         self._judging = Job(self)
         self.cautions = CautionList(session)
         self.verdict = VerdictCard()
@@ -133,7 +137,7 @@ class Overview(QWidget):
             self._judged = None
             self._judging.cancel()
         elif self._judged != (results, dataset):
-            self._judged = (results, dataset)
+            self._judged, self.outcome = (results, dataset), ""
             self.verdict.say("Testing the differences…")
             self._judging.run(partial(verdict, results, dataset), partial(self._on_judged, results.study))
 
@@ -143,6 +147,8 @@ class Overview(QWidget):
         else:
             self.verdict.show_verdict(found, name_data=len(study.datasets) > 1)
             self._session.suggest(found.recommended.key)
+            self.outcome = found.outcome
+        self.judged.emit()
 
     def _on_shown(self) -> None:
         self._mark_selected()

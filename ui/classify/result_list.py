@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QWidget
 
 from imbexplorer.study.results import Cell, cell_name
 from imbexplorer.workspace.draft import Draft
 
 from ..session import Session
 from ..widgets.actions import action
-from ..widgets.basics import Refresher, combo, disable_because, fill_combo, row, tip
+from ..widgets.basics import Refresher, combo, disable_because, fill_combo, named, row, tip
 from .runner import StudyRunner
 
 
@@ -51,6 +52,27 @@ class RunChooser(QWidget):
             self._session.update(work.without_run(work.shown))
 
 
+class _TwoLineCombo(QComboBox):
+    """A result's name is often too long for one line."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumContentsLength=12, maxVisibleItems=20)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setProperty("kind", "heading")
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, self.fontMetrics().height() - 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        area = self.rect().adjusted(8, 2, -22, -2)
+        text = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideMiddle, int(1.7 * area.width()))
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap, text)
+
+
 class ResultChooser(QWidget):
     """Names the selected result, and offers the others."""
 
@@ -58,8 +80,7 @@ class ResultChooser(QWidget):
         super().__init__()
         self._session = session
         self._cells: tuple[Cell, ...] = ()
-        self.list = combo("Selected result", 12)
-        self.list.setProperty("kind", "heading")
+        self.list = named(_TwoLineCombo(), "Selected result")
         self.list.activated.connect(lambda place: session.select(self._cells[place].key))
         self.setLayout(row(self.list))
         Refresher(self, self._refresh, session.results_changed, session.selection_changed)

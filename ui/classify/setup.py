@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from imbexplorer.core.wording import counted
 from imbexplorer.study.presets import PRESETS, Preset
+from imbexplorer.study.study import Study
 
 from ..session import Session
-from ..widgets.actions import action, action_button, menu_button
+from ..widgets.actions import action_button
 from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column, label, row, set_kind, splitter
 from .commands import StudyCommands
+from .repeats import RepeatsButton
 from .runner import StudyRunner
 from .test_options import TestOptions
 from .tick_list import TickList
@@ -28,8 +30,10 @@ class SetUpPage(QWidget):
         self._session, self._runner, self._commands = session, runner, commands
         self._file, self._classes = label(kind="heading", scale=1.15), ElidedLabel(kind="muted")
         self._file.setMaximumWidth(400)
-        presets = (action(self, each.title, partial(self._apply, each), help=each.help) for each in PRESETS.values())
-        self.presets = menu_button("Presets", *presets)
+        presets = [button(each.title, partial(self._apply, each), each.help, "quiet") for each in PRESETS.values()]
+        for each in presets:
+            each.setMinimumWidth(80)
+        self.repeats = RepeatsButton(lambda repeats: session.change(repeats=repeats))
         self.to_answer = button("Results ›", show_answer, "Back to the results")
         self.classifiers = TickList(session, "classifiers")
         self.remedies = TickList(session, "remedies", action_button(commands.compare))
@@ -44,15 +48,16 @@ class SetUpPage(QWidget):
         self.plan = label(wrap=True)
         self.start = action_button(commands.start, "primary")
         self.start.setMinimumSize(150, 34)
-        top = row(self._file, self._classes, self.presets, self.to_answer, stretch=self._classes)
+        top = row(self._file, self._classes, self.to_answer, stretch=self._classes)
         top.setSpacing(10)
         lists = splitter("columns", [(self.classifiers, 600), (self.remedies, 601)])
         lists.setStretchFactor(0, 1)
         middle = row(lists, self._folded, stretch=lists)
-        self.start_row = row(self.plan, self.unfold, self.start, stretch=self.plan)
-        layout = column(top, middle, card_frame(self.start_row), stretch=middle)
+        self.start_row = row(self.plan, self.repeats, self.unfold, self.start, stretch=self.plan)
+        ready_made = row(label("Presets:", "muted"), *presets, None)
+        layout = column(top, ready_made, middle, card_frame(self.start_row), stretch=middle)
         layout.setContentsMargins(10, 8, 10, 8)
-        layout.setSpacing(8)
+        layout.setSpacing(6)
         self.setLayout(layout)
         Refresher(self, self._refresh, session.work_changed, runner.changed)
 
@@ -69,14 +74,14 @@ class SetUpPage(QWidget):
         self._classes.setText(counted(len(dataset), "row") + (f". {dataset.class_name}: {classes}" if classes else ""))
         self.to_answer.setVisible(self._session.results is not None)
         set_kind(self.plan, "warning" if obstacle else "muted")
+        study = None if obstacle or self._runner.running else self._session.draft.study(dataset)
+        self.repeats.offer_for(study)
         if self._runner.running:
             self.plan.setText(f"A study is running: {self._runner.status}")
         else:
-            self.plan.setText(obstacle or self._plan_text())
+            self.plan.setText(obstacle if study is None else self._plan_text(study))
 
-    def _plan_text(self) -> str:
-        assert self._session.dataset is not None
-        study = self._session.draft.study(self._session.dataset)
+    def _plan_text(self, study: Study) -> str:
         parts = [counted(len(study.classifiers), "classifier"), counted(len(study.remedies), "remedy", "remedies")]
         if len(study.datasets) > 1:
             parts.append(f"{len(study.datasets)} data sets")

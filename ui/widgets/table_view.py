@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from imbexplorer.reports.tables.table import Field, Table
+from imbexplorer.reports.tables.table import Table
 
 from ..theme import colours
 from .basics import tip
+from .field_delegate import DETAIL, FieldDelegate, detail_font
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -28,7 +29,6 @@ class TableModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.table = NO_TABLE
-        self.one_line = False  # Whether a field's detail stands beside its text, and not below it.
         self.headings: list[str] = []  # As shown: on several lines where the column is narrow.
         self._numeric: list[bool] = []
         self._bold = QFont()
@@ -60,7 +60,9 @@ class TableModel(QAbstractTableModel):
         field = self.table.rows[index.row()][index.column()]
         match role:
             case Role.DisplayRole:
-                return _shown_text(field, self.one_line)
+                return field.text
+            case _ if role == DETAIL:
+                return field.detail
             case Role.TextAlignmentRole:
                 return self._alignment(index.column())
             case Role.FontRole if field.bold:
@@ -72,7 +74,7 @@ class TableModel(QAbstractTableModel):
         return None
 
     def _alignment(self, place: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignRight if self._numeric[place] and not self.one_line else Qt.AlignmentFlag.AlignLeft
+        side = Qt.AlignmentFlag.AlignRight if self._numeric[place] else Qt.AlignmentFlag.AlignLeft
         return side | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -87,8 +89,9 @@ class TableView(QTableView):
         self.setModel(model)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self._widths: dict[bool, list[int]] = {False: []}  # With details below, and beside.
-        self._has_details = False
+        self.setItemDelegate(FieldDelegate(self))
+        self._widths: list[int] = []
+        self._to_unwrap = 0  # What the first column needs beyond that to have its names on one line.
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -97,27 +100,28 @@ class TableView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
 
     def fit_to(self, table: Table) -> None:
-        top, font = table.rows[:_SAMPLED_ROWS], self.fontMetrics()
+        top, font, small = table.rows[:_SAMPLED_ROWS], self.fontMetrics(), QFontMetrics(detail_font(self.font()))
 
         def text_width(text: str) -> int:
             return max(map(font.horizontalAdvance, text.split("\n")))
 
-        def width(place: int, one_line: bool) -> int:
+        def width(place: int, *, wrapped: bool) -> int:
             fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
-            texts = (text_width(_shown_text(field, one_line)) * (1 + field.bold / 7) for field in fields)
+            texts = (text_width(_on_two_lines(f.text) if wrapped else f.text) * (1 + f.bold / 7) for f in fields)
+            details = (small.horizontalAdvance(field.detail) - _PADDING / 3 for field in fields)
             heading = min(max(map(text_width, table.columns[place].split()), default=0), _WIDEST_COLUMN // 2)
-            return min(math.ceil(max([heading, *texts])) + _PADDING, _WIDEST_COLUMN)
+            return min(math.ceil(max([heading, *texts, *details])) + _PADDING, _WIDEST_COLUMN)
 
-        self._has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
-        places = range(len(table.columns))
-        self._widths = {
-            one_line: [width(place, one_line) for place in places] for one_line in {False, self._has_details}
-        }
+        has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
+        self._widths = [width(place, wrapped=has_details and place == 0) for place in range(len(table.columns))]
+        self._to_unwrap = width(0, wrapped=False) - self._widths[0] if has_details else 0
+        self.setWordWrap(has_details)
+        self.verticalHeader().setDefaultSectionSize(font.height() + (font.height() + 4 if has_details else 8))
         self._share_width()
 
     @property
     def needed_width(self) -> int:
-        return sum(self._widths[False]) + 4
+        return sum(self._widths) + 2
 
     @property
     def needed_height(self) -> int:
@@ -145,14 +149,11 @@ class TableView(QTableView):
         return "\n".join(font.elidedText(line, Qt.TextElideMode.ElideMiddle, room + 2) for line in lines)
 
     def _share_width(self) -> None:
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 4
-        one_line = self._model.one_line = self._has_details and sum(self._widths[True]) <= room
-        lines, widths = 1 + (self._has_details and not one_line), self._widths[one_line]
-        self.setWordWrap(lines > 1)
-        self.verticalHeader().setDefaultSectionSize(lines * self.fontMetrics().height() + (8 if lines == 1 else 4))
-        spare = max(self.viewport().width() - sum(widths), 0)
-        for place, width in enumerate(widths):
-            self.setColumnWidth(place, width + (spare + place) // len(widths))
+        spare = max(self.viewport().width() - sum(self._widths), 0)
+        for_names = self._to_unwrap if self._to_unwrap <= spare else 0
+        for place, width in enumerate(self._widths):
+            share = (spare - for_names + place) // len(self._widths)
+            self.setColumnWidth(place, width + share + (0 if place else for_names))
         names = enumerate(self._model.table.columns)
         headings = [self._fitted_heading(name, self.columnWidth(place) - _PADDING) for place, name in names]
         if headings != self._model.headings:
@@ -161,8 +162,10 @@ class TableView(QTableView):
             QTimer.singleShot(0, self, self.updateGeometries)
 
 
-def _shown_text(field: Field, one_line: bool) -> str:
-    return ("    " if one_line else "\n").join(filter(None, (field.text, field.detail)))
+def _on_two_lines(name: str) -> str:
+    words = name.split(" ")
+    breaks = ((" ".join(words[:place]), " ".join(words[place:])) for place in range(len(words)))
+    return "\n".join(min(breaks, key=lambda lines: max(map(len, lines))))
 
 
 def _tone_colour(tone: str, *, tint: bool) -> QColor | None:
