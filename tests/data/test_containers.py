@@ -73,7 +73,7 @@ def test_a_zip_obeys_the_size_limit(tmp_path):
         archive.open("a.csv", "w") as member,
     ):
         for _ in range(140):
-            csv.write(b"1" * 2**20)
+            member.write(b"1" * 2**20)
     with pytest.raises(DataError, match="limit"):
         read(tmp_path / "d.zip")
 

@@ -135,9 +135,6 @@ def test_oranges_types_and_roles_are_honoured(opened):
     dataset = opened(text, "d.tab")
     assert (dataset.class_name, other_classes(dataset)) == ("r", [])
     assert {each.name: each.kind for each in dataset.attributes if each.used} == {"ward": "nominal", "x": "numeric"}
-        ("ward", "nominal"),
-        ("x", "numeric"),
-    ]
 
 
 @pytest.mark.parametrize(
