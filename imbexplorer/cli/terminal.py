@@ -6,7 +6,7 @@ import json
 import re
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -85,11 +85,19 @@ def print_tables(tables: Iterable[Table]) -> None:
     said: set[str] = set()
     for table in tables:
         right = [table.is_numeric(column) for column in range(len(table.columns))]
-        print_rows(table.title, table.columns, table.texts, right, table.label_columns)
+        print_rows(table.title, table.columns, _lines(table), right, table.label_columns)
         for note in table.notes:
             if note not in said:
                 print_text(note, "dim")
         said.update(table.notes)
+
+
+def _lines(table: Table) -> Iterator[list[str]]:
+    """Details go on a line of their own, which keeps the columns narrow."""
+    for row in table.rows:
+        yield [field.text for field in row]
+        if any(field.detail for field in row):
+            yield [field.detail for field in row]
 
 
 def _console() -> Console:

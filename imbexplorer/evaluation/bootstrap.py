@@ -19,7 +19,6 @@ from .measure import Measure, class_scores, confusion, remembered
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.
-_UNSEEN_SHARE = 0.5  # Half a row, as in the usual corrections for small counts.
 _MOST_CURVES = 3  # Repeats whose curves are resampled. More would hardly narrow an interval.
 _MOST_DOUBTED = 20  # Of many classes, one row matters most in the smallest.
 
@@ -86,7 +85,7 @@ def standard_error(resampled: Array, cell: Cell, measure: Measure) -> float:
     defined = resampled[~np.isnan(resampled)]
     if len(defined) < 0.95 * RESAMPLES:
         return np.nan
-    return float(np.sqrt(defined.var(ddof=1) + _UNSEEN_SHARE * _unseen_variance(cell, measure)))
+    return float(np.sqrt(defined.var(ddof=1) + _unseen_variance(cell, measure)))
 
 
 @remembered

@@ -18,7 +18,7 @@ def test_a_dataframe_runs_and_is_left_alone():
     before = frame.copy()
     results = imb.run(frame, ["none", "smote"], "logistic", positive=0, folds=5)
     assert imb.scores(results)[["Remedy", "Minority"]].to_numpy().tolist() == [["none", "0"], ["smote", "0"]]
-    assert "noise" in imb.verdict(results)
+    assert "rows of class '0'" in imb.verdict(results)
     assert imb.resample(frame, "random-under").after == {"0": 30, "1": 30}
     assert frame.equals(before)
 

@@ -89,7 +89,7 @@ def test_an_undefined_fold_value_has_no_mark_and_a_note(made_up):
     results = made_up(
         actual, {("none", "knn"): 1.0 * (np.arange(100) > 97), ("smote", "knn"): 1.0 * (np.arange(100) > 60)}
     )
-    table = tables.comparison_table(results, "precision")
+    table = tables.comparison_table(replace(results, study=replace(results.study, t_test=True)), "precision")
     assert table.rows[1][1].detail == "-0.487"
     assert any(note.startswith("No mark: the value is undefined in some folds") for note in table.notes)
 
@@ -132,11 +132,13 @@ def test_every_leaky_number_is_marked(awkward):
     assert "=== Confusion Matrix (leaky" in weka_text(awkward, awkward.cells[-1])
 
 
-def test_the_table_of_data_sets_ends_in_mean_ranks(several):
+def test_the_table_of_data_sets_ends_in_mean_ranks_and_records(several):
     table = tables.datasets_table(several, "balanced_accuracy")
     cell = several.cell("random-under", "logistic", "set 2")
     assert table.values[2][2] == pytest.approx(metrics.balanced_accuracy_score(cell.holdout.actual, cell.predicted[0]))
-    assert table.values[-1][0] == "Mean rank" and sum(table.values[-1][1:]) == pytest.approx(6)
+    assert table.values[-3][0] == "Mean rank" and sum(table.values[-3][1:]) == pytest.approx(6)
+    gains = np.array([row[2] - row[1] for row in table.values[:6]])
+    assert table.texts[-2][2] == f"{(gains > 0).sum()}, {(gains == 0).sum()}, {(gains < 0).sum()}"
     assert "Friedman" in table.notes[1]
 
 
