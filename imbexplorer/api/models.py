@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -14,10 +15,11 @@ import pandas as pd
 from ..core.cautions import CautionWarning
 from ..core.errors import DataError, StudyError
 from ..core.outputs import Output
-from ..data.dataset import files_of
+from ..data.dataset import Dataset, files_of
 from ..data.formats import MODEL_SUFFIX
 from ..data.given_frames import as_given, features_frame
 from ..pipeline import storing
+from ..pipeline.labelled import Labelled
 from ..pipeline.trained import TrainedModel
 from ..study import training
 from ..study.results import Results
@@ -34,13 +36,19 @@ class Model:
     trained: TrainedModel
     files: tuple[Path, ...] = ()  # Those that it was made from.
 
-    def predict(self, new: Any) -> pd.DataFrame:
+    def predict(self, new: Any, *, risk: bool = False, explain: bool = False, top: int | None = None) -> pd.DataFrame:
         """Label new rows. It warns where they look unlike the training rows.
 
         Parameters
         ----------
         new : path, DataFrame, array or data set
             Columns are matched by name; an array's by their order.
+        risk : bool
+            Add `risk`: the calibrated chance of the class of interest. `explain` and `top` add it too.
+        explain : bool
+            Add `reason 1` to `reason 3`, by sampled Shapley values. They describe the model and are not causes.
+        top : int, optional
+            Keep only this many rows, the highest risk first.
 
         Returns
         -------
@@ -48,24 +56,74 @@ class Model:
 
         Examples
         --------
-        >>> new["risk"] = model.predict(new)["score:yes"]
+        >>> model.predict(new, explain=True, top=20)
         """
-        return self._predict(new)
+        return self._predict(new, risk, explain, top)
 
-    def _predict(self, new: Any) -> pd.DataFrame:
+    def save_list(
+        self,
+        new: Any,
+        path: str | Path,
+        *,
+        top: int | None = None,
+        columns: Sequence[str] | None = None,
+        private: Sequence[str] | None = None,
+        overwrite: bool = False,
+    ) -> None:
+        """Write a sheet to print: who, risk and reasons, highest first, under a line on how well the model did.
+
+        Parameters
+        ----------
+        new : path, DataFrame, array or data set
+            As for `predict`.
+        path : path
+            It must end in .pdf or .xlsx.
+        top : int, optional
+            How many rows. By default 20, which fit on a page.
+        columns : list of str, optional
+            Those of `new` to show. By default, its names and IDs.
+        private : list of str, optional
+            Attributes that no reason may quote. By default, those named like sensitive traits or contact details.
+        overwrite : bool
+            Without it, only labelled rows saved there before are replaced.
+
+        Examples
+        --------
+        >>> model.save_list("next-term.csv", "at-risk.pdf", columns=["name", "tutor"])
+        """
+        from ..reports.documents.action_list import action_list
+        from ..reports.documents.action_sheets import save_action_list
+
+        rows, labelled = self._label(new, stacklevel=3)
+        columns, private = ([names] if isinstance(names, str) else names for names in (columns, private))
+        output = Output(Path(path), "labelled rows", (*self.files, *rows.files), overwrite)
+        output.write(partial(save_action_list, action_list(labelled, top, columns, private)))
+
+    def _label(self, new: Any, stacklevel: int) -> tuple[Dataset, Labelled]:
         model = self.trained
-        if (hasattr(new, "shape") and not isinstance(new, pd.DataFrame)) or isinstance(new, list):
-            new = features_frame(new, model.inputs.attributes)
-        rows = model.read(Path(new)) if is_data_file(new) else load(new)
+        rows = model.read(Path(new)) if is_data_file(new) else load(self._framed(new))
         labelled = model.label(rows)
         for doubt in labelled.doubts:
-            warnings.warn(doubt, CautionWarning, stacklevel=3)
-        frame = labelled.dataset.frame
-        own = new if isinstance(new, pd.DataFrame) else frame[frame.columns[: labelled.own_columns]]
+            warnings.warn(doubt, CautionWarning, stacklevel=stacklevel)
+        return rows, labelled
+
+    def _framed(self, new: Any) -> Any:
+        is_array = (hasattr(new, "shape") and not isinstance(new, pd.DataFrame)) or isinstance(new, list)
+        return features_frame(new, self.trained.inputs.attributes) if is_array else new
+
+    def _predict(self, new: Any, risk: bool, explain: bool, top: int | None) -> pd.DataFrame:
+        model, new = self.trained, self._framed(new)
+        rows, labelled = self._label(new, stacklevel=4)
+        own = new if isinstance(new, pd.DataFrame) else labelled.dataset.frame[list(labelled.own_columns)]
         own = as_given(rows) if rows.given is not None and own is not new else own
-        answers = frame[labelled.added_columns].set_axis(own.index)
+        if top is not None:
+            labelled = labelled.top(top)
+            own = own.take(labelled.places)
+        labelled = labelled.with_risk() if risk or explain or top else labelled
+        labelled = labelled.with_reasons() if explain else labelled
+        answers = labelled.dataset.frame[labelled.added_columns].set_axis(own.index)
         if model.label_values != model.labels:
-            predicted = labelled.added_columns[0]
+            predicted = labelled.predicted_column
             answers[predicted] = pd.Index(model.label_values).take(answers[predicted].cat.codes)
         return pd.concat([own, answers], axis=1)
 
@@ -101,9 +159,7 @@ class Model:
             f'<tr><th style="text-align:left">{escape(topic)}</th><td style="text-align:left">{escape(text)}</td></tr>'
             for topic, text in self.trained.facts()
         )
-        learned = (
-            f"<details><summary>What it learned</summary><pre>{escape(self.trained.fitted.describe())}</pre></details>"
-        )
+        learned = f"<details><summary>What it learned</summary><pre>{escape(self.trained.learned())}</pre></details>"
         return f'<div class="tex2jax_ignore mathjax_ignore"><table>{rows}</table>{learned}</div>'
 
 
@@ -123,7 +179,7 @@ def train(
     ----------
     data : path, DataFrame, (X, y), data set or results
         Given results, or a project that holds them, it trains that cell with the study's settings, and the model
-        records the cell's scores.
+        records the cell's scores. Otherwise it is cross-validated first, for its scores and to calibrate its risks.
     remedy : str or sampler
         A spec, such as "smote+calibrate", or an imbalanced-learn sampler.
     classifier : str or classifier
@@ -143,9 +199,18 @@ def train(
     >>> model = imb.train("students.csv", "class-weight", "logistic")
     >>> model.save("at-risk.imbm")
     """
-    from ..evaluation.validation import validation_of
+    return trained_model(data, remedy, classifier, _with_roles(settings, class_name, group), tested=True)
 
-    settings |= {name: value for name, value in (("class_name", class_name), ("group", group)) if value is not None}
+
+def _with_roles(settings: dict[str, Any], class_name: str | None, group: str | None) -> dict[str, Any]:
+    roles = {"class_name": class_name, "group": group}
+    return settings | {role: name for role, name in roles.items() if name is not None}
+
+
+def trained_model(data: Data | Results, remedy: Any, classifier: Any, settings: dict[str, Any], tested: bool) -> Model:
+    """Unless it is to be `tested`, it is not cross-validated, and then has no scores or risks."""
+    from ..evaluation.validation import cross_validated, train_tested
+
     results = data if isinstance(data, Results) else None
     if is_project(data) and not settings:
         from ..project import open_project
@@ -155,16 +220,17 @@ def train(
         results.cell(*cell_texts(results, remedy, classifier)) if results and len(results.study.datasets) == 1 else None
     )
     if results and cell and not settings:
-        study, trained = results.study, training.train(results.study, cell.key, validation_of(results, cell))
+        study, trained = results.study, train_tested(results, cell)
     elif isinstance(data, Results):
         raise StudyError(
             "To train from results, name one of their cells and no settings; they must be of one data set."
         )
     else:
         study = make_study(data, remedy, () if classifier is None else [classifier], **settings)
-        trained = training.train(study, training.only_cell(study))
+        trained = training.train(study, key := training.only_cell(study))
+        trained = replace(trained, validation=cross_validated(study, key)) if tested else trained
     for caution in trained.cautions:
-        warnings.warn(caution, CautionWarning, stacklevel=2)
+        warnings.warn(caution, CautionWarning, stacklevel=3)
     return Model(trained, tuple(files_of(*study.datasets)))
 
 
@@ -183,9 +249,6 @@ def load_model(path: str | Path) -> Model:
     return Model(storing.load_model(Path(path)))
 
 
-_train = train  # `predict` has a parameter of that name.
-
-
 @takes_settings("fitting")
 def predict(
     train: Data | Results,
@@ -193,6 +256,9 @@ def predict(
     remedy: Any = BASELINE,
     classifier: Any = None,
     *,
+    risk: bool = False,
+    explain: bool = False,
+    top: int | None = None,
     class_name: str | None = None,
     group: str | None = None,
     **settings: Any,
@@ -203,7 +269,7 @@ def predict(
     ----------
     train, remedy, classifier, class_name, group
         As `data` and the others of `train`.
-    new : path, DataFrame, array or data set
+    new, risk, explain, top
         As for `Model.predict`.
     **settings
 
@@ -213,6 +279,8 @@ def predict(
 
     Examples
     --------
-    >>> new["risk"] = imb.predict(frame, new, "smote+calibrate", "logistic")["score:yes"]
+    >>> new["risk"] = imb.predict(frame, new, "smote", "logistic", risk=True)["risk"]
     """
-    return _train(train, remedy, classifier, class_name=class_name, group=group, **settings)._predict(new)
+    tested = risk or explain or top is not None
+    model = trained_model(train, remedy, classifier, _with_roles(settings, class_name, group), tested)
+    return model._predict(new, risk, explain, top)

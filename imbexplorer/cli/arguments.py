@@ -96,8 +96,9 @@ def parser() -> argparse.ArgumentParser:
     predict = command("predict", "label the rows of a file with a saved model, or train one first", _SPECS)
     predict.add_argument("source", type=_one_file, metavar="MODEL|TRAIN", help="a .imbm file, or data to train on")
     predict.add_argument("new", type=_one_file, metavar="NEW")
-    _add_output(predict)
+    _add_output(predict, "the extension picks the format: .arff .csv .xlsx .parquet; .pdf is a sheet to print")
     predict.add_argument("--sort", action="store_true", help="put the rows most likely of the class of interest first")
+    _add_answers(predict.add_argument_group("risks, reasons and the list to act on"))
     _add_training(predict)
 
     show = command("show", "print a saved model as text")
@@ -139,6 +140,20 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     where.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: by cores and free memory)")
     where.add_argument("--cluster", metavar="ADDRESS", help="a trusted dask.distributed scheduler")
     _add_data(run)
+
+
+def _add_answers(group: argparse._ActionsContainer) -> None:
+    group.add_argument("--risk", action="store_true", help="add the calibrated risk, as --explain and --top do too")
+    group.add_argument("--explain", action="store_true", help="add each row's strongest reasons, by Shapley values")
+    group.add_argument(
+        "--top", type=int, metavar="N", help="only the N rows of highest risk; as .pdf or .xlsx, a sheet to print"
+    )
+    group.add_argument("--columns", metavar="A,B", help="which of NEW's columns to keep; a sheet has names and IDs")
+    group.add_argument(
+        "--private",
+        metavar="A,B",
+        help="attributes that a sheet's reasons must not quote; default: those named like sex, health or address",
+    )
 
 
 def _add_training(command: argparse.ArgumentParser) -> None:

@@ -52,9 +52,9 @@ def _edit_spec(flag: str, text: str) -> str:
     if len(parts) < len(options):
         raise SpecError(f"Write --{flag} {form}, not '{text}'.")
     lists = {option.name for option in EDITS[flag].options if option.kind == "names"}
-    values = {name: _items(part) if name in lists else part for name, part in zip(options, parts, strict=True)}
+    values = {name: comma_separated(part) if name in lists else part for name, part in zip(options, parts, strict=True)}
     return edit_text(flag, **values)
 
 
-def _items(text: str) -> list[str]:
+def comma_separated(text: str) -> list[str]:
     return [item.strip() for item in next(csv.reader([text], skipinitialspace=True), [])]

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..api.data import is_project
-from ..api.models import Model, train
+from ..api.models import Model, trained_model
 from ..data.formats import MODEL_SUFFIX
 from ..pipeline.storing import HOLDS_ROWS, holds_rows, save_model
 from ..study.study import BASELINE, SETTINGS
@@ -16,7 +16,7 @@ from .terminal import say
 
 def execute(options: Namespace) -> int:
     output = checked_output(options.output, "model", (MODEL_SUFFIX,), [options.file], options)
-    model = trained_on(options.file, options).trained
+    model = trained_on(options.file, options, tested=True).trained
     output.write(partial(save_model, model))
     for note in (
         *(f"Caution: {text}" for text in model.cautions),
@@ -28,9 +28,8 @@ def execute(options: Namespace) -> int:
     return 0
 
 
-def trained_on(path: Path, options: Namespace) -> Model:
+def trained_on(path: Path, options: Namespace, tested: bool) -> Model:
     as_saved = is_project(path) and not given(options, "edits", *DATA_SETTINGS)
     remedy, classifier = getattr(options, "remedy", BASELINE), getattr(options, "classifier", None)
-    return train(
-        path if as_saved else load_input(path, options), remedy, classifier, **given(options, "group", *SETTINGS)
-    )
+    data = path if as_saved else load_input(path, options)
+    return trained_model(data, remedy, classifier, given(options, "group", *SETTINGS), tested)

@@ -1,15 +1,62 @@
-"""A cell's scores, for a model of the same pipeline to carry."""
+"""What a model carries from testing: the scores of its pipeline on held-out rows, and the risks that those imply."""
 
-from ..pipeline.trained import Validation
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.errors import StudyError
+from ..core.wording import counted, number_text
+from ..data.formats import shown
+from ..pipeline.risk import RiskScale, risk_text
+from ..pipeline.trained import TrainedModel, Validation
+from ..study.protocol import Protocol
 from ..study.results import Cell, Results
+from ..study.runner import run_study
+from ..study.study import CellKey, Study
+from ..study.training import train
 from .measure import Measure
 
 _CARRIED = ("recall", "precision", "balanced_accuracy", "average_precision", "roc_auc")
+_LARGE_DATA = 20_000  # Rows from which three folds test enough.
+
+
+def train_tested(results: Results, cell: Cell) -> TrainedModel:
+    return train(results.study, cell.key, validation_of(results, cell))
+
+
+def cross_validated(study: Study, key: CellKey) -> Validation | None:
+    """For a model that no study has tested. None if there are too few rows."""
+    rows = sum(study.by_name[key.dataset].class_counts.values())
+    protocol = Protocol(folds=3 if rows >= _LARGE_DATA else max(2, min(study.protocol.folds, rows)))
+    try:
+        results = run_study(replace(study, protocol=protocol, leak_check=False), jobs=1)
+    except StudyError:
+        return None
+    return validation_of(results, results.cells[0])
 
 
 def validation_of(results: Results, cell: Cell) -> Validation | None:
     if cell.error is not None:
         return None
-    scores = {measure.title(cell.holdout.minority): measure.pooled(cell) for measure in map(Measure, _CARRIED)}
-    protocol, marks = str(results.study.protocol), cell.holdout.marks
-    return Validation(f"{protocol} ({marks})" if marks else protocol, scores)
+    holdout = cell.holdout
+    scores = {measure.title(holdout.minority): measure.pooled(cell) for measure in map(Measure, _CARRIED)}
+    protocol = f"{results.study.protocol} ({holdout.marks})" if holdout.marks else str(results.study.protocol)
+    hit = holdout.actual == holdout.positive
+    weights = np.ones(len(hit)) if holdout.weights is None else holdout.weights.astype(float)
+    scale = RiskScale.fit(cell.scores[0, :, holdout.positive], hit, weights, cell.probabilities)
+    summary = f"Tested on {counted(len(hit), 'held-out row')}, by {protocol}"
+    if scale is not None:
+        summary += f", {_performance(cell, float(np.average(hit, weights=weights)))}"
+    return Validation(protocol, scores, f"{summary}.", scale)
+
+
+def _performance(cell: Cell, share: float) -> str:
+    recall, precision, roc_auc = (Measure(name).pooled(cell) for name in ("recall", "precision", "roc_auc"))
+    label, overall = shown(cell.holdout.minority), f"{risk_text(share)} of all rows"
+    decisions = (
+        f"the model flagged no row as {label}, which {overall} were"
+        if np.isnan(precision)
+        else f"the model found {recall:.0%} of the {label} rows; {precision:.0%} of those it flagged were {label}, "
+        f"against {overall}"
+    )
+    return f"{decisions}. ROC AUC {number_text(roc_auc, 2)}, where 0.5 is chance"

@@ -2,34 +2,119 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
-from ..data.dataset import Dataset
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Array
+from ..core.errors import DataError
+from ..core.wording import distinct_names
+from ..data.dataset import Dataset, make_frame
+from ..learning.matrix import Matrix
+from .reasons import ABOUT_REASONS, QUICK_ORDERS, REASONS, THOROUGH_ROWS, Explainer, Reason
+
+if TYPE_CHECKING:
+    from .trained import TrainedModel
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
-    dataset: Dataset  # The user's columns, then the predicted label and a score for each class.
-    own_columns: int
-    risk_column: str  # The score of the class of interest.
+    dataset: Dataset  # The user's columns, the predicted label, a score for each class, then any risk and reasons.
+    own_columns: tuple[str, ...]
+    predicted_column: str
+    score_columns: tuple[str, ...]
     doubts: tuple[str, ...]  # How these rows differ from the training rows. The data set's notes hold them too.
+    model: TrainedModel
+    matrix: Matrix  # All the new rows, in the file's order.
+    places: Array  # Where each row of the data set stands in the file.
+    risk_column: str | None = None
+    reason_columns: tuple[str, ...] = ()
+    reasons: Mapping[int, tuple[Reason, ...]] = field(default_factory=dict)  # By place, of the rows explained so far.
 
     @property
     def added_columns(self) -> list[str]:
-        return list(self.dataset.frame.columns[self.own_columns :])
+        return list(self.dataset.frame.columns[len(self.own_columns) :])
+
+    @property
+    def score_column(self) -> str:
+        """Of the class of interest."""
+        return self.score_columns[self.model.positive]
 
     @property
     def shown_columns(self) -> list[str]:
-        """The prediction leads, so that it is in view however wide the file is."""
-        return self.added_columns + list(self.dataset.frame.columns[: self.own_columns])
+        """The answers lead, so that they are in view however wide the file is. A risk stands for two classes' scores."""
+        if self.risk_column is None:
+            return [self.predicted_column, *self.score_columns, *self.reason_columns, *self.own_columns]
+        scores = self.score_columns if len(self.score_columns) > 2 else ()
+        return [self.predicted_column, self.risk_column, *self.reason_columns, *self.own_columns, *scores]
 
     def sorted_by(self, column: str, descending: bool) -> Labelled:
-        frame, weights = self.dataset.frame, self.dataset.weights
-        order = frame[column].sort_values(ascending=not descending, kind="stable").index.to_numpy()
-        rows = frame.take(order).reset_index(drop=True)
-        return replace(
-            self, dataset=replace(self.dataset, frame=rows, weights=None if weights is None else weights[order])
-        )
+        column = self.score_column if column == self.risk_column else column  # Rows of equal risk may differ in score.
+        return self._take(self.dataset.frame[column].sort_values(ascending=not descending, kind="stable").index.array)
 
     def by_risk(self) -> Labelled:
-        return self.sorted_by(self.risk_column, descending=True)
+        return self._take(self._ranking())
+
+    def top(self, rows: int) -> Labelled:
+        """Those of highest risk, in that order."""
+        if isinstance(rows, bool) or not isinstance(rows, int | np.integer) or rows < 1:
+            raise DataError(f"The number of top rows must be a whole number from 1 up, not {rows}.")
+        return self._take(self._ranking()[:rows])
+
+    def with_risk(self) -> Labelled:
+        if self.risk_column is not None:
+            return self
+        if (scale := self.model.risk_scale) is None:
+            raise DataError(f"This model gives no risks: {self.model.inputs.data_name} has too few rows to test it on.")
+        (name,) = self._new_names(["risk"])
+        risks = scale.at(self.dataset.frame[self.score_column].to_numpy())
+        return replace(self, dataset=self._adding({name: risks}, self.model.about_risk), risk_column=name)
+
+    def with_reasons(self, most: int | None = None) -> Labelled:
+        """For the `most` rows of highest risk, or for all."""
+        explainer, ranked, reasons = Explainer(self.model), self.places[self._ranking()][:most], dict(self.reasons)
+        for part, orders in zip(
+            np.split(ranked, [THOROUGH_ROWS]), (explainer.thorough_orders, QUICK_ORDERS), strict=True
+        ):
+            index = part[~np.isin(part, list(reasons))]
+            reasons.update(zip(index.tolist(), explainer.reasons(self.matrix, index, orders), strict=True))
+        names = self.reason_columns or self._new_names([f"reason {number + 1}" for number in range(REASONS)])
+        rows = [reasons.get(place, ()) for place in self.places.tolist()]
+        columns = {
+            name: pd.array([str(row[number]) if number < len(row) else None for row in rows], "str")
+            for number, name in enumerate(names)
+        }
+        rougher = f"Below the {THOROUGH_ROWS:,} rows of highest risk, reasons are a rougher estimate."
+        notes = [ABOUT_REASONS, rougher] if len(ranked) > THOROUGH_ROWS else [ABOUT_REASONS]
+        return replace(self, dataset=self._adding(columns, *notes), reason_columns=tuple(names), reasons=reasons)
+
+    def keeping(self, columns: Sequence[str]) -> Labelled:
+        """With only these of the user's own columns."""
+        own = replace(self.dataset, frame=self.dataset.frame[list(self.own_columns)])
+        kept = tuple(own.attribute(name).name for name in dict.fromkeys(columns))
+        dataset = replace(
+            self.dataset,
+            frame=self.dataset.frame[[*kept, *self.added_columns]],
+            class_name=own.class_name if own.class_name in kept else None,
+            roles={name: role for name, role in own.roles.items() if name in kept},
+        )
+        return replace(self, dataset=dataset, own_columns=kept)
+
+    def _ranking(self) -> Array:
+        """Rows of equal score stand in the file's order."""
+        return np.lexsort((self.places, -self.dataset.frame[self.score_column].to_numpy()))
+
+    def _take(self, order: Array) -> Labelled:
+        frame, weights = self.dataset.frame.take(order).reset_index(drop=True), self.dataset.weights
+        dataset = replace(self.dataset, frame=frame, weights=None if weights is None else weights[order])
+        return replace(self, dataset=dataset, places=self.places[order])
+
+    def _new_names(self, wanted: Sequence[str]) -> list[str]:
+        return distinct_names([*self.dataset.frame.columns, *wanted])[-len(wanted) :]
+
+    def _adding(self, columns: Mapping[str, Any], *notes: str) -> Dataset:
+        frame = make_frame({**dict(self.dataset.frame.items()), **columns})
+        return replace(self.dataset, frame=frame, notes=tuple(dict.fromkeys([*notes, *self.dataset.notes])))

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..core.errors import DataError
 from ..core.wording import counted, distinct_names, listed, number_text
 from ..data.dataset import Dataset, make_frame
+from ..data.formats import shown
 from ..data.matching import read_like
 from ..learning.encoding import Encoding
 from ..learning.state import check_indices, stored
@@ -20,6 +22,8 @@ from ..learning.threads import compute
 from .labelled import Labelled
 from .model_inputs import ModelInputs
 from .pipeline import FittedPipeline
+from .risk import RiskScale
+from .shapley import Usual
 
 
 @stored("validation")
@@ -29,6 +33,8 @@ class Validation:
 
     protocol: str
     scores: dict[str, float]  # By title.
+    summary: str  # The same for a reader of the list to act on.
+    risk_scale: RiskScale | None
 
     def __str__(self) -> str:
         scores = ", ".join(f"{title} {number_text(value)}" for title, value in self.scores.items())
@@ -40,6 +46,7 @@ class Validation:
 class TrainedModel:
     fitted: FittedPipeline
     inputs: ModelInputs
+    usual: Usual
     title: str
     remedy: str  # Spec text. It is a record, and never parsed.
     classifier: str | None
@@ -54,6 +61,17 @@ class TrainedModel:
     @property
     def labels(self) -> tuple[str, ...]:
         return self.inputs.schema.labels
+
+    @property
+    def risk_scale(self) -> RiskScale | None:
+        return self.validation.risk_scale if self.validation else None
+
+    @property
+    def about_risk(self) -> str:
+        return (
+            f"The risk is the share of {shown(self.labels[self.positive])} among held-out rows with such a score; "
+            "it does not change which rows are flagged."
+        )
 
     def check(self, encoding: Encoding) -> None:
         if (
@@ -89,7 +107,8 @@ class TrainedModel:
         if as_written:
             notes.append("Your own columns are kept as they were written.")
         dataset = replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
-        return Labelled(dataset, len(new.attributes), names[1 + self.positive], tuple(doubts))
+        own, places = tuple(new.frame.columns), np.arange(len(new))
+        return Labelled(dataset, own, names[0], tuple(names[1:]), tuple(doubts), self, matrix, places)
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """Topics, with a line on each."""
@@ -107,7 +126,7 @@ class TrainedModel:
         if preparation.select:
             selected = self.fitted.encoding.schema
             yield "Selected", listed([*selected.numeric, *selected.nominal], 40)
-        yield "Scores", str(self.validation or "not known; save the model from a study's results to record them")
+        yield "Scores", str(self.validation or "not known; it could not be cross-validated")
         yield from (("Caution", caution) for caution in self.cautions)
         yield from (("Note", note) for note in self.notes)
         yield "Software", ", ".join(f"{name} {version}" for name, version in self.versions.items())

@@ -15,6 +15,7 @@ from ..learning.threads import compute
 from ..pipeline.labelled import Labelled
 from ..pipeline.model_inputs import ModelInputs
 from ..pipeline.pipeline import FittedPipeline, Pipeline
+from ..pipeline.shapley import Usual
 from ..pipeline.trained import TrainedModel, Validation
 from ..remedies.base import Layer
 from .executors.machine import library_versions
@@ -37,6 +38,7 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
     return TrainedModel(
         fitted,
         ModelInputs.of(dataset, matrix),
+        Usual.of(matrix, fitted.encoding),
         _title(study, key),
         key.remedy,
         key.classifier,
@@ -53,7 +55,8 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
 def label_file(model: TrainedModel | Callable[[], TrainedModel], path: Path) -> Labelled:
     """Highest risk first. `model` may be a function that trains one, so that a worker can do both."""
     model = model() if callable(model) else model
-    return model.label(model.read(path)).by_risk()
+    labelled = model.label(model.read(path)).by_risk()
+    return labelled.with_risk() if model.risk_scale else labelled
 
 
 def _title(study: Study, key: CellKey) -> str:
@@ -73,6 +76,6 @@ def _score_notes(pipeline: Pipeline, fitted: FittedPipeline, matrix: Matrix) -> 
     remedies = [step.entry for step in pipeline.remedy]
     resampled = not np.array_equal(fitted.trained_on, matrix.counts) or any(remedy.changes_rows for remedy in remedies)
     if not fitted.predict(fitted.encode(matrix, np.arange(1))).probabilities:
-        yield "The scores rank the rows but are not probabilities. Add +calibrate to the remedy for those."
+        yield "The scores rank the rows but are not probabilities. The calibrated risk (--risk) is one."
     elif resampled and all(remedy.layer != Layer.CALIBRATION for remedy in remedies):
-        yield "The remedy shifts the scores away from real risks. Add +calibrate to it for those."
+        yield "The remedy shifts the scores away from real risks. The calibrated risk (--risk) corrects that."

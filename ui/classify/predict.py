@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.io.writing import write
 from imbexplorer.pipeline.labelled import Labelled
+from imbexplorer.pipeline.reasons import THOROUGH_ROWS
 from imbexplorer.pipeline.trained import TrainedModel
 from imbexplorer.reports.tables.predictions import predictions_table
 from imbexplorer.reports.tables.table import Table
@@ -19,8 +20,9 @@ from ..dialogs.messages import Notice
 from ..jobs import Job, WorkerJob
 from ..session import Session
 from ..widgets.asking import choose_files, save_as
-from ..widgets.basics import ElidedLabel, column, tip
+from ..widgets.basics import ElidedLabel, button, column, disable_because, tip
 from ..widgets.table_pane import TablePane
+from .list_dialog import print_list
 
 _SUFFIXES = (".csv", ".xlsx", ".arff", ".parquet")
 
@@ -39,11 +41,13 @@ class _PredictionsPane(TablePane):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Predictions", sortable=True)
         self._labelled: Labelled | None = None
+        self._order: tuple[str, bool] | None = None  # The column to sort by, and whether descending.
         self._arranging = Job(self)
-        self.save_button.setToolTip(tip("Save your columns with the label and scores, in this order"))
+        self.save_button.setToolTip(tip("Save your columns with the label, scores, risk and reasons, in this order"))
 
-    def show_labelled(self, labelled: Labelled, column: int = -1, descending: bool = False) -> None:
-        self._arranging.run(partial(_arranged, labelled, column, descending), self._on_arranged)
+    def show_labelled(self, labelled: Labelled) -> None:
+        self._labelled = labelled
+        self._arranging.run(partial(_arranged, labelled, self._order), self._on_arranged)
 
     def save(self) -> None:
         if self._labelled is not None:
@@ -53,8 +57,9 @@ class _PredictionsPane(TablePane):
             )
 
     def sort(self, place: int, descending: bool) -> None:
-        if self._labelled is not None:
-            self.show_labelled(self._labelled, place, descending)
+        if self._labelled is not None and self.table is not None:
+            self._order = self.table.columns[place], descending
+            self.show_labelled(self._labelled)
 
     def _on_arranged(self, outcome: tuple[Labelled, Table]) -> None:
         self._labelled, table = outcome
@@ -68,18 +73,54 @@ class PredictionsDialog(Notice):
         self._session = session
         self.pane = _PredictionsPane(session)
         super().__init__(parent, f"Predictions for {path.name}", column(self.pane))
-        self.pane.tools.addWidget(
-            ElidedLabel(f"{title}. Highest risk first; click a heading to sort otherwise.", "muted")
+        self._labelled: Labelled | None = None
+        self._heading = f"{title}. Highest risk first; click a heading to sort otherwise."
+        self.status = ElidedLabel(self._heading, "muted")
+        self.pane.tools.addWidget(self.status)
+        self.explain_all = button(
+            "Explain all rows", self._explain, f"The {THOROUGH_ROWS:,} of highest risk have reasons"
         )
+        self.print_list = button(
+            "List to print…", self._print_list, "Who, risk and reasons, as PDF or Excel", "primary"
+        )
+        for each in (self.explain_all, self.print_list):
+            self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
+        self.explain_all.hide()
+        disable_because(self.print_list, "The rows are not labelled yet.")
         self.pane.show_message("Predicting…", "Close this window to stop.")
         self._job = WorkerJob(self)
         self._job.call(label, self._on_labelled, self._on_failed, "Predicting…")
         self.finished.connect(self._job.release)
-        self.resize(900, 560)
+        self.resize(1100, 600)
 
     def _on_labelled(self, labelled: Labelled) -> None:
-        self._job.release()
+        self._labelled = labelled
         self.pane.show_labelled(labelled)
+        disable_because(self.print_list, "" if labelled.risk_column else "There were too few rows to work out risks.")
+        self._explain(THOROUGH_ROWS)
+
+    def _explain(self, most: int | None = None) -> None:
+        if self._labelled is not None:
+            self.explain_all.hide()
+            self.status.setText("Working out the reasons…")
+            work = partial(self._labelled.with_reasons, most)
+            self._job.call(work, self._on_explained, self._on_not_explained, "Working out the reasons…")
+
+    def _on_explained(self, labelled: Labelled) -> None:
+        self._job.release()
+        self._labelled = labelled
+        self.pane.show_labelled(labelled)
+        self.status.setText(self._heading)
+        self.explain_all.setVisible(len(labelled.reasons) < len(labelled.places))
+
+    def _on_not_explained(self, error: Exception) -> None:
+        self._job.release()
+        self.status.setText(self._heading)
+        self._session.report_error(error)
+
+    def _print_list(self) -> None:
+        if self._labelled is not None:
+            print_list(self, self._session, self._labelled)
 
     def _on_failed(self, error: Exception) -> None:
         self._job.release()
@@ -88,6 +129,6 @@ class PredictionsDialog(Notice):
             self._session.report_error(error)
 
 
-def _arranged(labelled: Labelled, column: int, descending: bool) -> tuple[Labelled, Table]:
-    arranged = labelled if column < 0 else labelled.sorted_by(labelled.shown_columns[column], descending)
+def _arranged(labelled: Labelled, order: tuple[str, bool] | None) -> tuple[Labelled, Table]:
+    arranged = labelled if order is None else labelled.sorted_by(*order)
     return arranged, predictions_table(arranged)

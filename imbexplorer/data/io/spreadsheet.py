@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, Any
 
@@ -92,22 +93,29 @@ def write_xlsx(
 
     `decimals` sets how fractions are shown; their values stay exact.
     """
-    import xlsxwriter
-
     for frame in sheets.values():
         if len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
             raise DataError(
                 f"A sheet holds {_SHEET_ROWS - 1:,} rows and {_SHEET_COLUMNS:,} columns; "
                 f"this table has {len(frame):,} and {frame.shape[1]:,}. Save it as CSV."
             )
-    packed = io.BytesIO()  # XlsxWriter leaves its archive open when a write fails, and complains about it at exit.
-    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True})
-    try:
+    with workbook(stream) as book:
         for title, frame in sheets.items():
             sheet = book.add_worksheet(_sheet_name(title, {name.lower() for name in book.sheetnames}))
             _fill(book, sheet, frame, decimals)
             if title in hidden:
                 sheet.hide()
+
+
+@contextmanager
+def workbook(stream: IO[bytes]) -> Iterator[Any]:
+    """Fill its sheets from the top down. It is written to `stream` at the end."""
+    import xlsxwriter
+
+    packed = io.BytesIO()  # XlsxWriter leaves its archive open when a write fails, and complains about it at exit.
+    book = xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True})
+    try:
+        yield book
     finally:
         try:
             book.close()
@@ -131,7 +139,7 @@ def _fill(book: Any, sheet: Any, frame: pd.DataFrame, decimals: int | None) -> N
     for place, (name, column) in enumerate(frame.items()):
         cells = (12 if isinstance(value, float) else len(str(value)) for value in column.iloc[:50].tolist())
         sheet.set_column(place, place, min(max([len(str(name)), 7, *cells]) + 2, 50))
-        _write_text(sheet, 0, place, str(name), bold)
+        write_text(sheet, 0, place, str(name), bold)
     step = max(1, 100_000 // max(1, frame.shape[1]))
     for start in range(0, len(frame), step):
         block = [column.tolist() for _, column in frame.iloc[start : start + step].items()]
@@ -141,16 +149,16 @@ def _fill(book: Any, sheet: Any, frame: pd.DataFrame, decimals: int | None) -> N
                     if value - value == 0:
                         sheet.write_number(row, place, _Exact(value), fraction if float(value) % 1 else None)
                     elif value == value:
-                        _write_text(sheet, row, place, str(value))
+                        write_text(sheet, row, place, str(value))
                 elif pd.isna(value):
                     continue
                 elif isinstance(value, datetime) and value >= datetime(1900, 3, 1):
                     sheet.write_datetime(row, place, value, moment if value.time() != datetime.min.time() else day)
                 else:
-                    _write_text(sheet, row, place, str(value))
+                    write_text(sheet, row, place, str(value))
 
 
-def _write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
+def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
     if len(text) > _CELL_LENGTH:
         raise DataError(f"A cell holds {_CELL_LENGTH:,} characters, and {shown(text)} has more. Save it as CSV.")
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup.

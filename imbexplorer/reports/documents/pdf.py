@@ -16,7 +16,7 @@ from ..tables.markup import one_line
 from ..tables.table import Field, Table
 from .report import Code, FigurePart, Section
 
-_TEXT, _MUTED, _WARNING = "#1F2328", "#656D76", "#8A4B00"
+TEXT, MUTED, WARNING = "#1F2328", "#656D76", "#8A4B00"
 _TINTS = {"better": "#E2F4E9", "worse": "#FCE9E7", "error": "#FCE9E7", "leaky": "#FFF3D6"}
 _TABLE_SIZES = ((7.5, 2.0), (6.8, 1.2), (6.0, 0.8), (5.4, 0.6))  # Points and padding; the first that fits is taken.
 _WIDEST_TEXT, _WIDEST_WORD = 42.0, 26.0  # Millimetres.
@@ -26,7 +26,7 @@ logging.getLogger("fpdf").setLevel(logging.ERROR)  # A letter that no font has i
 
 
 def pdf_report(title: str, sections: Sequence[Section]) -> bytes:
-    pages = _Pages(title)
+    pages = Pages(title)
     pages.paragraph(title, 16, "B", after=2)
     for section in sections:
         pages.heading(section.title, 12.5, room=75 if isinstance(section.parts[0], FigurePart) else 50)
@@ -37,23 +37,23 @@ def pdf_report(title: str, sections: Sequence[Section]) -> bytes:
                 case FigurePart():
                     pages.figure(part)
                 case Caution():
-                    pages.paragraph(str(part), colour=_WARNING)
+                    pages.paragraph(str(part), colour=WARNING)
                 case Verdict():
                     pages.paragraph(part.headline, 10.5, "B", after=0.5)
                     pages.paragraph(" ".join(part.lines))
                     for reason in part.why:
-                        pages.paragraph(reason, colour=_MUTED)
+                        pages.paragraph(reason, colour=MUTED)
                 case Code():
                     for line in part.text.splitlines():
-                        pages.paragraph(line, 7.5, colour=_MUTED)
+                        pages.paragraph(line, 7.5, colour=MUTED)
                 case _:
                     pages.paragraph(part)
     return bytes(pages.output())
 
 
-class _Pages(FPDF):
-    def __init__(self, title: str) -> None:
-        super().__init__(format="A4")
+class Pages(FPDF):
+    def __init__(self, title: str, *, landscape: bool = False) -> None:
+        super().__init__("L" if landscape else "P", format="A4")
         main, *others = font_families()
         for style, weight in (("", "normal"), ("B", "bold")):
             self.add_font("text", style, str(findfont(FontProperties(family=[main], weight=weight))))
@@ -67,7 +67,7 @@ class _Pages(FPDF):
     def footer(self) -> None:
         self.set_y(-11)
         self.set_font("text", "", 7.5)
-        self.set_text_color(_MUTED)
+        self.set_text_color(MUTED)
         self.cell(0, 4, str(self.page_no()), align="C")
 
     def printable(self, text: str) -> str:
@@ -79,7 +79,7 @@ class _Pages(FPDF):
             self._spare_fonts = []
         return one_line(text)
 
-    def paragraph(self, text: str, points: float = 9, style: str = "", colour: str = _TEXT, after: float = 2) -> None:
+    def paragraph(self, text: str, points: float = 9, style: str = "", colour: str = TEXT, after: float = 2) -> None:
         self.set_font("text", style, points)
         self.set_text_color(colour)
         self.multi_cell(0, points * 0.5, self.printable(text), align="L", new_x="LMARGIN", new_y="NEXT")
@@ -101,7 +101,7 @@ class _Pages(FPDF):
     def result_table(self, table: Table, titled: bool) -> None:
         if titled:
             self.heading(table.title, 9, room=min(22 + 7 * len(table.rows), 70))
-        self.set_text_color(_TEXT)
+        self.set_text_color(TEXT)
         self.set_draw_color("#C9CED6")
         self.set_line_width(0.1)
         for points, padding in _TABLE_SIZES:
@@ -130,7 +130,7 @@ class _Pages(FPDF):
                         row.cell(text, style=style)
             self.ln(1.5)
         for note in table.notes:
-            self.paragraph(note, 6.8, colour=_MUTED, after=0.3)
+            self.paragraph(note, 6.8, colour=MUTED, after=0.3)
         self.ln(1.5)
 
     def _width(self, table: Table, column: int) -> float:

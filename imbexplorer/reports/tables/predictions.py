@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...core.wording import counted
+from ...pipeline.risk import risk_text
 from .cells import data_field
 from .table import Field, Table
 
 if TYPE_CHECKING:
     from ...pipeline.labelled import Labelled
+
+Maker = Callable[[Any], Field]
 
 
 def predictions_table(labelled: Labelled) -> Table:
@@ -19,28 +22,33 @@ def predictions_table(labelled: Labelled) -> Table:
     frame = dataset.frame
     counts = ", ".join(f"{rows:,} as '{label}'" for label, rows in frame[names[0]].value_counts(sort=False).items())
     notes = [f"{counted(len(frame), 'row')} labelled: {counts}.", *dataset.notes]
-    rows = _Rows([frame[name].array for name in names], len(labelled.added_columns))
+    makers: dict[str | None, Maker] = {
+        labelled.risk_column: lambda risk: Field(float(risk), risk_text(risk)),
+        **dict.fromkeys(labelled.score_columns, Field.number),
+        **dict.fromkeys(labelled.reason_columns, lambda text: Field.label(text if isinstance(text, str) else "")),
+    }
+    rows = _Rows([frame[name].array for name in names], [makers.get(name, data_field) for name in names])
     return Table(f"{dataset.name} predictions", names, rows, notes)
 
 
 class _Rows(Sequence[Sequence[Field]]):
     """Only the values that are looked at become fields."""
 
-    def __init__(self, columns: list[Any], added: int) -> None:
-        self._columns, self._added = columns, added
+    def __init__(self, columns: list[Any], makers: list[Maker]) -> None:
+        self._columns, self._makers = columns, makers
 
     def __len__(self) -> int:
         return len(self._columns[0])
 
     def __getitem__(self, row: Any) -> Any:
         place = range(len(self))[row]
-        return [self[each] for each in place] if isinstance(place, range) else _Row(self._columns, self._added, place)
+        return [self[each] for each in place] if isinstance(place, range) else _Row(self._columns, self._makers, place)
 
 
 @dataclass(frozen=True)
 class _Row(Sequence[Field]):
     columns: list[Any]
-    added: int
+    makers: list[Maker]
     row: int
 
     def __len__(self) -> int:
@@ -50,5 +58,4 @@ class _Row(Sequence[Field]):
         place = range(len(self))[column]
         if isinstance(place, range):
             return [self[each] for each in place]
-        value = self.columns[place][self.row]
-        return Field.number(value) if 0 < place < self.added else data_field(value)
+        return self.makers[place](self.columns[place][self.row])
