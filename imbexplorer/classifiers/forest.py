@@ -81,7 +81,14 @@ FOREST = Classifier(
         DEPTH,
         leaf_option(1),
         Option(
-            "features", "int", None, "Columns per split", "Tried at each split; unset is the square root.", 1, 10**6
+            "features",
+            "int",
+            None,
+            "Columns per split",
+            "Tried at each split; unset is the square root.",
+            1,
+            10**6,
+            automatic=lambda shape: str(math.isqrt(shape.columns)),
         ),
         SAMPLE,
     ),

@@ -75,7 +75,7 @@ def test_from_student_grades_to_an_exported_study_a_takes_at_most_12_actions(win
     assert list(table.index) == ["No remedy", "Spread subsample 1:1", "SMOTE 200%"]
     assert list(table.columns[:5]) == ["k-NN", "MLP", "Naive Bayes", "SVM", "Decision tree"]
     assert_all_in_view(window, tab)
-    assert tab.details.isVisible() and not tab.classifiers.isVisible()
+    assert tab.details.isVisible() and tab.overview.differences.picture.isVisible() and not tab.classifiers.isVisible()
     user.choose(tab.overview.view, "One row per classifier")
     user.settle()
     assert_all_in_view(window, tab)

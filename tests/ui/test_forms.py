@@ -18,6 +18,7 @@ def test_an_empty_field_says_what_it_gives(show, user):
     assert form.controls["ratio"].placeholderText() == "1 (balanced)"
     user.type(form.controls["percent"], "200")
     assert form.controls["ratio"].placeholderText() == "not used"
+    assert CLASSIFIERS["forest"].option("features").default_text(SHAPE) == "5"
     assert CLASSIFIERS["one-class"].option("class").default_text(SHAPE) == "the larger one"
 
 

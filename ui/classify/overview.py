@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from imbexplorer.evaluation.comparison import judging_measure
@@ -23,6 +24,7 @@ from ..session import Session
 from ..widgets.basics import Refresher, card_frame, column, combo, fill_combo, tip
 from ..widgets.table_pane import TablePane
 from .cautions import CautionList
+from .differences import Differences
 from .runner import StudyRunner
 from .verdict_card import VerdictCard
 
@@ -56,10 +58,26 @@ class Overview(QWidget):
         self.dataset.activated.connect(lambda: self._select_like(dataset=self.dataset.currentData()))
         self.pane.picked.connect(self._on_picked)
         self.pane.shown.connect(self._on_shown)
-        comparison = card_frame(column(self.pane))
-        self.setLayout(column(self.cautions, self.verdict, comparison, stretch=comparison))
+        self.differences = Differences(session)
+        self._comparison = card_frame(column(self.pane, self.differences, stretch=self.differences))
+        self._sharing = Refresher(self, self._share_height, self.pane.shown, self.judged)
+        self.setLayout(column(self.cautions, self.verdict, self._comparison, stretch=self._comparison))
         Refresher(self, self._show_selected, session.selection_changed)
         runner.changed.connect(self._on_runner_changed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._sharing.request()
+
+    def _share_height(self) -> None:
+        """The forest plot gets what the table leaves, where the verdict trusts the differences."""
+        results, needed = self._session.results, self.pane.needed_height
+        if results is not None and self.view.currentData() == GRID and self.outcome not in ("", "withheld"):
+            room = self._comparison.contentsRect().height() - needed - 18
+            self.differences.show_for(results, self._measure, self.dataset.currentData(), room)
+        else:
+            self.differences.hide()
+        self.pane.setMinimumHeight(0 if self.differences.isHidden() else needed)
+        self.pane.setMaximumHeight(self.maximumHeight() if self.differences.isHidden() else needed)
 
     def _on_runner_changed(self) -> None:
         if not self._runner.running:
@@ -115,13 +133,14 @@ class Overview(QWidget):
         if [text for text, _ in items] != [self.whose.itemText(place) for place in range(self.whose.count())]:
             fill_combo(self.whose, items, self.whose.currentData())
 
+    @property
+    def _measure(self) -> Measure:
+        whose = self.whose.currentData()
+        label = whose[1:] if whose.startswith("=") else None
+        return Measure(self.measure.currentData(), label, whose if whose in AVERAGES else None)
+
     def _table_maker(self, results: Results) -> Callable[[], Table]:
-        whose, dataset = self.whose.currentData(), self.dataset.currentData()
-        measure = Measure(
-            self.measure.currentData(),
-            whose[1:] if whose.startswith("=") else None,
-            whose if whose in AVERAGES else None,
-        )
+        measure, dataset = self._measure, self.dataset.currentData()
         return {
             GRID: partial(tables.comparison_table, results, measure, dataset),
             BY_CLASSIFIER: partial(tables.classifier_table, results, self.remedy.currentData(), dataset),
@@ -134,7 +153,7 @@ class Overview(QWidget):
         work, dataset = self._session.work, self.dataset.currentData()
         if self._runner.running and work is not None and results is work.runs[-1].results:
             self.verdict.say("Running…", ["The verdict follows when the study has finished."])
-            self._judged = None
+            self._judged, self.outcome = None, ""
             self._judging.cancel()
         elif self._judged != (results, dataset):
             self._judged, self.outcome = (results, dataset), ""

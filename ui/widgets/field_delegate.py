@@ -16,6 +16,12 @@ def detail_font(font: QFont) -> QFont:
     return smaller
 
 
+def split_mark(detail: str) -> tuple[str, str]:
+    """A closing ▲ or ▼ goes on the first line, which has more room."""
+    rest = detail.rstrip(" ▲▼")
+    return rest, detail.removeprefix(rest).strip()
+
+
 class FieldDelegate(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -33,5 +39,7 @@ class FieldDelegate(QStyledItemDelegate):
         painter.setFont(blank.font)
         painter.drawText(area, right | Qt.AlignmentFlag.AlignTop, index.data())
         painter.setFont(detail_font(option.font))
+        detail, mark = split_mark(detail)
+        painter.drawText(area.adjusted(_INSET, 1, 0, 0), Qt.AlignmentFlag.AlignTop, mark)
         painter.drawText(area, right | Qt.AlignmentFlag.AlignBottom, detail)
         painter.restore()

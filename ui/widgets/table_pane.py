@@ -71,7 +71,7 @@ class TablePane(QWidget):
     @property
     def needed_height(self) -> int:
         notes = 0 if self.notes.isHidden() else round(self.notes.document().size().height())
-        return self.copy_button.sizeHint().height() + self.view.needed_height + notes + 16
+        return self.copy_button.sizeHint().height() + self.view.needed_height + notes + 20
 
     def compute(self, build: Callable[[], Table]) -> None:
         """Show `build()`, which runs off the GUI thread. An ImbexplorerError from it is shown in the pane."""

@@ -14,7 +14,7 @@ from imbexplorer.reports.tables.table import Table
 
 from ..theme import colours
 from .basics import tip
-from .field_delegate import DETAIL, FieldDelegate, detail_font
+from .field_delegate import DETAIL, FieldDelegate, detail_font, split_mark
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -107,8 +107,9 @@ class TableView(QTableView):
 
         def width(place: int, *, wrapped: bool) -> int:
             fields = [line[place] for line in top] if place < _SAMPLED_COLUMNS else []
-            texts = (text_width(_on_two_lines(f.text) if wrapped else f.text) * (1 + f.bold / 7) for f in fields)
-            details = (small.horizontalAdvance(field.detail) - _PADDING / 3 for field in fields)
+            shown = (_on_two_lines(f.text) if wrapped else f.text + split_mark(f.detail)[1] for f in fields)
+            texts = (text_width(text) * (1 + field.bold / 7) for text, field in zip(shown, fields, strict=True))
+            details = (small.horizontalAdvance(split_mark(field.detail)[0]) - _PADDING / 3 for field in fields)
             heading = min(max(map(text_width, table.columns[place].split()), default=0), _WIDEST_COLUMN // 2)
             return min(math.ceil(max([heading, *texts, *details])) + _PADDING, _WIDEST_COLUMN)
 
