@@ -39,9 +39,6 @@ def main() -> None:
     settle()
     window.study.start.trigger()
     settle()
-    confusion = window.tab("Classify").details.confusion
-    confusion.view.setCurrentIndex(confusion.model.index(1, 1))  # The students at risk who were missed.
-    settle()
     window.grab().save(str(TARGET))
     session.adopt(None)
     window.close()

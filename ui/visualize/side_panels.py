@@ -24,15 +24,15 @@ class RunList(QWidget):
         super().__init__()
         self._cells: list[Cell] = []
         self._ticked: set[tuple[str, str | None]] | None = None  # Remedy and classifier; None follows the selected run.
-        self.list = named(QListWidget(), "Runs to draw")
+        self.list = named(QListWidget(), "Results to draw")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.list.itemChanged.connect(self._on_ticked)
         buttons = (
-            button("All", lambda: self._tick(self._cells), "Draw every run", "quiet"),
-            button("None", lambda: self._tick([]), "Untick every run", "quiet"),
+            button("All", lambda: self._tick(self._cells), "Draw every result", "quiet"),
+            button("None", lambda: self._tick([]), "Untick every result", "quiet"),
         )
-        self.setLayout(column(row(label("Runs", "muted"), None, *buttons), self.list))
+        self.setLayout(column(row(label("Results", "muted"), None, *buttons), self.list))
         self._study: object = None
 
     def runs(self, results: Results, cell: Cell) -> list[Cell]:

@@ -92,7 +92,7 @@ class VisualizeTab(QWidget):
             if side is self.runs:
                 chosen = replace(chosen, runs=self.runs.runs(results, cell))
                 if not chosen.runs:
-                    return self.pane.show_message(view.title, "Tick one or more runs on the right.")
+                    return self.pane.show_message(view.title, "Tick one or more results on the right.")
             if fit is not None and (fit, cell) not in self._fitted:
                 self.pane.show_message(view.title, "Training for this figure…")
                 if self._fitting != (fit, cell):

@@ -60,11 +60,11 @@ def calibration_figure(
 ) -> ThemedFigure:
     measure, scored = Measure("brier", label), [cell for cell in cells if cell.probabilities]
     if not scored:
-        raise StudyError("These runs give ranking scores, not probabilities. Add +calibrate to the remedy.")
+        raise StudyError("These results give ranking scores, not probabilities. Add +calibrate to the remedy.")
     lines = [reliability(cell, measure.classes(cell.holdout)[0]) for cell in scored]
     note = "Below the diagonal, risk is overstated. A lower Brier score is better."
     if len(scored) < len(cells):
-        note += f" Left out: {counted(len(cells) - len(scored), 'run')} without probabilities."
+        note += f" Left out: {counted(len(cells) - len(scored), 'result')} without probabilities."
     guide = (0, 1), (0, 1), "perfectly calibrated"
     figure, axes = _overlay(study, scored, lines, measure, "Brier", guide, "Calibration", theme, note, marker="o")
     axes.set(xlabel="Predicted probability", ylabel="Observed share")

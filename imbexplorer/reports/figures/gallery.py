@@ -258,7 +258,7 @@ def _threshold(chosen: Selection, theme: Theme) -> Figure:
     "The tests of a decision tree.",
     (*_ONE, "depth"),
     suits=lambda results, cell: Capability.SINGLE_TREE in results.study.capabilities(cell.key),
-    if_none_suits="Tick the classifier 'tree' or J48 on the Classify tab, and run the study again.",
+    if_none_suits="Tick Decision tree or J48 on the Classify tab, and run the study again.",
     slow_fit=_fit_tree,
 )
 def _tree(chosen: Selection, theme: Theme) -> Figure:
