@@ -23,7 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):  # A pipe on Windows is otherwise in a legacy code page.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        options = parser().parse_args([unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)])
+        words = [unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)]
+        options = parser(*words[:1]).parse_args(words)
         command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
         status: int = command.execute(options)
         sys.stdout.flush()

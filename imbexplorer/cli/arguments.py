@@ -10,8 +10,6 @@ from ..core.files import matching_files
 from ..core.options import Option
 from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
-from ..study.presets import PRESETS
-from ..study.study import SETTINGS
 
 
 class EditFlag(NamedTuple):
@@ -60,7 +58,8 @@ def _one_file(pattern: str) -> Path:
     return paths[0]
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(chosen: str = "") -> argparse.ArgumentParser:
+    """With the command that was `chosen`, those that it does not need may be left out."""
     top = _Parser(prog="imbx", description="Find out which remedy for class imbalance really helps on your data.")
     top.add_argument("--version", action="version", version=f"imbx {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -76,6 +75,9 @@ def parser() -> argparse.ArgumentParser:
     info.add_argument("file", type=_one_file, metavar="FILE")
     _add_json(info)
     _add_data(info)
+    if chosen == "info":  # The other commands' settings load every remedy and classifier.
+        return top
+    from ..study.study import SETTINGS
 
     resample = command("resample", "save a resampled copy of a data file", _SPECS)
     resample.add_argument("file", type=_one_file, metavar="FILE")
@@ -114,6 +116,9 @@ def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 
 def _add_run(run: argparse.ArgumentParser) -> None:
+    from ..study.presets import PRESETS
+    from ..study.study import SETTINGS
+
     run.add_argument(
         "files", nargs="+", action=_Files, metavar="FILE", help="data files, folders of them, or a project"
     )
@@ -186,6 +191,8 @@ def _add_options(group: argparse._ActionsContainer, options: Iterable[Option]) -
 
 
 def _add_fitting(command: argparse.ArgumentParser) -> None:
+    from ..study.study import SETTINGS
+
     group = command.add_argument_group("options of every fit")
     _add_options(group, (setting for setting in SETTINGS.values() if setting.scope == "fitting"))
 
