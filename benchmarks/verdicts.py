@@ -1,6 +1,7 @@
 """How often the verdict is right, on small samples of large real files. Prints a Markdown table."""
 
 import argparse
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -79,31 +80,32 @@ def by_t_test(each: Draw) -> Draw:
     return replace(each, studied=replace(each.studied, study=replace(each.studied.study, t_test=True)))
 
 
-def measured(data: Path, most: int | None, cache: Path | None) -> Iterator[tuple[str, list[Draw]]]:
+def measured(data: Path, times: float, cache: Path | None) -> Iterator[tuple[str, list[Draw]]]:
     for case in CASES:
         draws = [
             draw(real_file(data / name, case.kind), case.kind, case.rows, number, cache_folder=cache)
             for name in case.files
-            for number in range(case.draws)[:most]
+            for number in range(math.ceil(times * case.draws))
         ]
         yield case.title, draws
-        if case is CASES[0]:
+        if case is CASES[0] or case.kind == "noise":
             yield "The same, one repeat", list(map(first_repeat, draws))
+        if case is CASES[0]:
             yield "The same, by the t-test", list(map(by_t_test, draws))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmarks.verdicts", description=__doc__)
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data", help="real files")
-    parser.add_argument("--most", type=int, help="draws from each file, for a quick look")
+    parser.add_argument("--times", type=float, default=1, help="this many times the draws")
     parser.add_argument("--cache", type=Path, help="a folder of your own that keeps the predictions, as pickles")
     options = parser.parse_args()
-    columns = ("Case", "Draws", "With a real gain", "Found", "Denied", "False gains", "Differences covered")
+    columns = ("Case", "Real gains found", "Denied", "False gains", "Differences covered")
     print(f"| {' | '.join(columns)} | Scores covered |\n{'|---' * (len(columns) + 1)}|")
-    for title, draws in measured(options.data, options.most, options.cache):
-        counts = tally(draws)
-        shares = (f"{np.mean(answers):.0%}" if answers else "" for answers in counts)
-        print(f"| {title} | {len(draws)} | {len(counts.found)} | {' | '.join(shares)} |", flush=True)
+    for title, draws in measured(options.data, options.times, options.cache):
+        *of_draws, differences, scores = tally(draws)
+        shares = [f"{np.mean(each):.0%} ({sum(each)} of {len(each)})" if each else "" for each in of_draws]
+        print(f"| {title} | {' | '.join(shares)} | {np.mean(differences):.0%} | {np.mean(scores):.0%} |", flush=True)
 
 
 if __name__ == "__main__":

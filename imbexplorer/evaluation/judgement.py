@@ -66,7 +66,8 @@ class Judgement:
     @property
     def learned_nothing(self) -> bool:
         """Whether no cell is clearly better than guessing."""
-        return bool(self.tested) and not self.gains and not any(test.better for test in self.over_guessing.values())
+        tests = self.over_guessing.values()
+        return bool(self.tested) and not self.gains and not any(test.better or test.untested for test in tests)
 
     @cached_property
     def best_plain(self) -> Cell:

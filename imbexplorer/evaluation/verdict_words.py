@@ -108,7 +108,7 @@ def _helped(judged: Judgement) -> str:
 def _no_gain(judged: Judgement) -> str:
     beyond = " beyond guessing" if judged.learned_nothing else ""
     size = _size(judged.gain_that_matters)
-    return f"No remedy is worth using: a gain{beyond} of more than {size} in {_noun(judged)} is ruled out."
+    return f"The remedies are not worth using: a gain{beyond} of more than {size} in {_noun(judged)} is ruled out."
 
 
 def _unclear(judged: Judgement) -> str:
@@ -196,7 +196,7 @@ def _lead(judged: Judgement, ranking: Sequence[Comparison]) -> str:
         return ""
     parts = []
     if own is None:
-        parts.append(f"Against no remedy, {cell_phrase(lead.cell)} fares best: {_change(judged, lead)}.")
+        parts.append(f"Set against its baseline, {cell_phrase(lead.cell)} fares best: {_change(judged, lead)}.")
         parts.append(f"It {finds(lead.cell, lead.reference)}")
     elif judged.outcome == "unclear":
         parts.append(f"Its gain over no remedy is not certain: {_change(judged, lead)}.")
@@ -237,7 +237,7 @@ def _caveats(judged: Judgement) -> Iterator[str]:
         yield "The score of the best among many is a little optimistic."
     if len(holdout.labels) > 2 and not judged.measure.entry.needs_costs and study.positive is None:
         yield "All classes count alike here. If one matters most, choose it as the class of interest."
-    if judged.outcome == "unclear" and judged.tested:
+    if judged.outcome == "unclear" and not math.isnan(judged.growth_to_settle):
         yield (
             f"A gain of over {_size(judged.gain_that_matters)} is taken to matter, and is not ruled out. The count of "
             "rows that should settle it is rough, and assumes that the other classes grow in proportion."

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.wording import count_text, counted, interval_text, number_text
+from ...core.wording import count_text, counted, number_text
 from ...evaluation.measure import AVERAGES, Measure, confusion, pooled
 from ...evaluation.row_test import score_interval
 from ...evaluation.threshold import ThresholdSweep
@@ -68,17 +69,18 @@ def scores_table(cell: Cell) -> Table:
     measures, minority = [Measure(metric) for metric in (*LEADING, "accuracy")], cell.holdout.minority
     tips = measure_tips(measures, minority)
     rows = [
-        [Field(title, title, tip=tip), Field.number(measure.pooled(cell)), _interval_field(cell, measure)]
+        [Field(title, title, tip=tip), _with_interval(cell, measure)]
         for measure, (title, tip) in zip(measures, tips.items(), strict=True)
     ]
     meaning = {"Score": "On rows that the model had not seen."}
-    meaning["95% interval"] = "Where the score on new rows like these is likely to lie."
-    return Table(f"Scores: {cell_name(cell)}", ("Metric", *meaning), rows, caution=cell.holdout.marks, tips=meaning)
+    notes = ["In brackets: the 95% interval."] if any(row[1].detail for row in rows) else []
+    return Table(f"Scores: {cell_name(cell)}", ("Metric", "Score"), rows, notes, 1, cell.holdout.marks, meaning)
 
 
-def _interval_field(cell: Cell, measure: Measure) -> Field:
+def _with_interval(cell: Cell, measure: Measure) -> Field:
     low, high = score_interval(cell, measure)
-    return Field.label("?" if np.isnan(low) else interval_text(low, high))
+    detail = "" if np.isnan(low) else f"[{number_text(low)}, {number_text(high)}]"
+    return replace(Field.number(measure.pooled(cell)), detail=detail, extras={"low": low, "high": high})
 
 
 def confusion_table(cell: Cell) -> Table:
