@@ -18,14 +18,14 @@ from .core.version import __version__
 if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
-    from .api.studies import export, figure, open_results, run, scores, verdict
+    from .api.studies import export, figure, open_results, run, scores, tuned, verdict
     from .pipeline.estimators import Estimator, Sampler
 
 # Loaded on first use, so that the window and the workers start without pandas.
 _MODULES = {
     **dict.fromkeys(("info", "load", "resample", "sample", "save"), "api.data"),
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
-    **dict.fromkeys(("export", "figure", "open_results", "run", "scores", "verdict"), "api.studies"),
+    **dict.fromkeys(("export", "figure", "open_results", "run", "scores", "tuned", "verdict"), "api.studies"),
     **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
 
@@ -49,6 +49,7 @@ __all__ = [
     "save",
     "scores",
     "train",
+    "tuned",
     "verdict",
 ]
 

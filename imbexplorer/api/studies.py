@@ -108,6 +108,27 @@ def scores(results: Results) -> pd.DataFrame:
     return summary_table(results, full=True).frame()
 
 
+def tuned(results: Results) -> pd.DataFrame:
+    """Which values won where options were tuned, and how often.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+
+    Returns
+    -------
+    A DataFrame with one row for each tuned option of each cell. A cell's own `tuned` has the value of every fold.
+
+    Examples
+    --------
+    >>> imb.tuned(imb.run("students.csv", "none", ["knn", "tree"], tune=True))
+    """
+    from ..reports.tables.tuning import tuning_table
+
+    return tuning_table(results).frame()
+
+
 def verdict(results: Results) -> str | None:
     """Whether any remedy beat doing nothing, in plain words.
 

@@ -127,6 +127,7 @@ NAIVE_BAYES = Classifier(
     paper="John and Langley (1995), Estimating continuous distributions in Bayesian classifiers",
     options=(Option("smoothing", "float", 1, "Smoothing", "Added to the count of every label.", 1e-9, 1e6),),
     fit=_fit_naive_bayes,
+    search_space=lambda values: {"smoothing": (1, 0.1, 10)},
     seconds=lambda shape, values: 0.001 + 1.5e-8 * shape.rows * shape.columns,
 )
 

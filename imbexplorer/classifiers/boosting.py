@@ -87,6 +87,7 @@ BOOSTED_TREES = Classifier(
         SAMPLE,
     ),
     fit=fit_gradient_boosting,
+    search_space=lambda values: {"rate": (0.1, 0.03, 0.3), "leaves": (15, 4)},
     seconds=lambda shape, v: (
         v["trees"]
         * (1 if shape.classes == 2 else shape.classes)
@@ -108,6 +109,7 @@ ADABOOST = Classifier(
         SAMPLE,
     ),
     fit=_fit_adaboost,
+    search_space=lambda values: {"rounds": (50, 200), "depth": (1, 2)},
     probabilities=False,
     seconds=lambda shape, v: (
         v["rounds"] * v["depth"] * level_seconds(sampled_rows(shape, v["sample"]), shape.columns + 20)

@@ -5,7 +5,7 @@ from ..core.specs import Catalogue, Spec
 from .base import Classifier
 from .bayes import NAIVE_BAYES, ZERO_R
 from .boosting import ADABOOST, BOOSTED_TREES
-from .forest import FOREST
+from .forest import EXTRA_TREES, FOREST
 from .knn import KNN
 from .linear import LOGISTIC, SVM
 from .mlp import MLP
@@ -29,6 +29,7 @@ CLASSIFIERS = Catalogue(
         TREE,
         LOGISTIC,
         FOREST,
+        EXTRA_TREES,
         BOOSTED_TREES,
         ADABOOST,
         ONE_CLASS,

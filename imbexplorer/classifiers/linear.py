@@ -137,6 +137,12 @@ def _svm_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     return 0.002 + 1e-9 * shape.rows * min(shape.rows, 4 * shape.minority_rows + shape.rows / 20) * (shape.columns + 15)
 
 
+def _svm_space(values: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:
+    if values["kernel"] == "linear":
+        return {"c": (1, 0.01, 0.1, 10, 100)}
+    return {"c": (1, 10, 100), "gamma": (None, 0.01, 0.3)}
+
+
 def _c(default: float) -> Option:
     help_text = "Higher follows the training rows more closely; lower keeps the weights small."
     return Option("c", "float", default, "Complexity C", help_text, minimum=1e-6, maximum=1e9)
@@ -150,6 +156,7 @@ LOGISTIC = Classifier(
     paper="Cox (1958), The regression analysis of binary sequences",
     options=(_c(10),),
     fit=_fit_logistic,
+    search_space=lambda values: {"c": (10, 0.01, 0.1, 1, 1000)},
     seconds=_linear_seconds,
 )
 
@@ -176,6 +183,7 @@ SVM = Classifier(
         Option("degree", "int", 2, "Degree", "For poly: the polynomial's degree.", 1, MOST_DEGREE),
     ),
     fit=_fit_svm,
+    search_space=_svm_space,
     probabilities=False,
     seconds=_svm_seconds,
     faster="svm",

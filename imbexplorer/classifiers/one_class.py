@@ -169,6 +169,7 @@ ONE_CLASS = Classifier(
         SAMPLE,
     ),
     fit=_fit,
+    search_space=lambda values: {"reject": (0.1, 0.03, 0.3), "k": (5, 15)},
     probabilities=False,
     seconds=_seconds,
     faster="one-class:sample=10000",

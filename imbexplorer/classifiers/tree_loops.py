@@ -96,6 +96,8 @@ def grow(
 
         best, drawn, undrawn_constant, undrawn_end = -np.inf, 0, constant, len(columns)
         while constant < undrawn_end and (drawn < tried or splits[node, 0] < 0):
+            if len(middles) and drawn >= tried and undrawn_end < len(columns):
+                break  # Every random cut left too few rows on one side, which makes a leaf.
             drawn += 1
             pick = int(rng.random() * (undrawn_constant + undrawn_end - constant)) - undrawn_constant
             if pick < 0:

@@ -28,7 +28,7 @@ def execute(options: Namespace) -> int:
             executor.warm(CORE_MODULES)
         study = _study(options)
         outputs = _checked_outputs(study, options)
-        results = _run(study, executor)
+        results = _run(study, executor, getattr(options, "jobs", None))
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
         _save(results, outputs)
@@ -89,10 +89,12 @@ def _checked_outputs(study: Study, options: Namespace) -> list[Output]:
     return outputs
 
 
-def _run(study: Study, executor: Executor) -> Results:
-    from ..study.estimates import duration_text, slow_parts
+def _run(study: Study, executor: Executor, jobs: int | None) -> Results:
+    from ..study.estimates import duration_text, slow_parts, time_text
     from ..study.runner import stream_study
 
+    if any(study.pipeline(key).is_tuned for key in study.cells):
+        say(time_text(study, jobs))
     for slow in slow_parts(study):
         say(slow.text)
     with closing(stream_study(study, executor)) as stream:

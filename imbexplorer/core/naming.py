@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
 from .options import Option
-from .specs import Spec, Step
+from .specs import Spec, Step, value_text
 from .wording import listed
 
 
@@ -20,7 +20,7 @@ def names_of(specs: Sequence[Spec[Any]]) -> list[Name]:
         for spec in specs
         for step in spec.steps
         for option in step.entry.options
-        if step.values[option.name] != option.default
+        if step.values[option.name] != option.default and option.name not in step.tuned
     }
     names = []
     for spec in specs:
@@ -48,11 +48,22 @@ def in_sentence(title: str) -> str:
 def _step_name(step: Step[Any], varied: Set[tuple[str, str]]) -> Name:
     entry = step.entry
     options = [o for o in entry.options if (entry.name, o.name) in varied and step.values[o.name] is not None]
+    options = [option for option in options if option.name not in step.tuned]
+    tuned = [_tuned_text(entry.option(name), step.tuned[name]) for name in step.tuned if name not in step.search_space]
     amounts = "".join(f" {option_text(o, step.values[o.name])}" for o in options if o.suffix)
-    details = ", ".join(option_text(o, step.values[o.name]) for o in options if not o.suffix)
+    details = ", ".join([*(option_text(o, step.values[o.name]) for o in options if not o.suffix), *tuned])
     ending = amounts + (f" ({details})" if details else "")
     title = entry.short_title or entry.title
-    return Name(title + ending, (title if entry.proper_name else in_sentence(title)) + ending)
+    name = Name(title + ending, (title if entry.proper_name else in_sentence(title)) + ending)
+    return tuned_name(name) if step.is_searched else name
+
+
+def tuned_name(name: Name) -> Name:
+    return Name(f"Tuned {name.phrase}", f"tuned {name.phrase}")
+
+
+def _tuned_text(option: Option, tried: Sequence[Any]) -> str:
+    return f"{in_sentence(option.title)} tuned among {listed([value_text(option, value) for value in tried], 4)}"
 
 
 def option_text(option: Option, value: Any) -> str:

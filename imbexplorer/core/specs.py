@@ -45,7 +45,7 @@ class Capability(StrEnum):
     OWN_LEARNER = "own-learner"
     PROBABILITIES = "probabilities"
     SINGLE_TREE = "single-tree"
-    TUNABLE = "tunable"  # It has a search space of its own.
+    TUNABLE = "tunable"  # It has a search space of its own that it does not yet use.
     TUNED = "tuned"
     PYTHON_OBJECT = "python-object"
     RAW_VALUES = "raw-values"
@@ -117,6 +117,11 @@ class Step(Generic[E]):
         return replace(self, values={**self.values, **{name: each[0] for name, each in tried.items()}}, tuned=tuned)
 
     @property
+    def is_searched(self) -> bool:
+        """Whether it is tuned over its entry's own search space."""
+        return bool(self.search_space) and self.search_space.keys() <= self.tuned.keys()
+
+    @property
     def fields(self) -> dict[str, str]:
         """The text of each option that is tuned or not at its default."""
         fields = {}
@@ -156,7 +161,7 @@ class Spec(Generic[E]):
             declared |= {Capability.PYTHON_OBJECT}
         if any(step.entry.raw_values for step in self.steps):
             declared |= {Capability.RAW_VALUES}
-        if any(step.search_space for step in self.steps):
+        if any(step.search_space and not step.is_searched for step in self.steps):
             declared |= {Capability.TUNABLE}
         if any(step.tuned for step in self.steps):
             declared |= {Capability.TUNED}
@@ -308,6 +313,11 @@ def value_text(option: Option, value: Any) -> str:
 
 def tuned_text(items: Iterable[str]) -> str:
     return f"{TUNE.name}[{','.join(items)}]"
+
+
+def lists_tuned(entry: Entry, fields: Mapping[str, str]) -> dict[str, str]:
+    """With each list of values to choose among, instead of giving a spec each."""
+    return {name: TUNE.name + text if _expands(entry, name, text) else text for name, text in fields.items()}
 
 
 def tuned_items(text: str) -> list[str]:

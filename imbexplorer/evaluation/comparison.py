@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.wording import counted
+from ..scoring.metrics import deciding_metric
 from ..study.results import Cell, Holdout, Results
 from ..study.study import Study
 from .fold_test import fold_test
@@ -60,10 +61,8 @@ def cells_of(results: Results, dataset: str | None = None) -> list[Cell]:
 
 def judging_measure(study: Study, dataset: str) -> Measure:
     """What the study is judged by. The verdict, and the table and figures that are shown first, all ask here."""
-    if study.user_costs:
-        return Measure("cost")
     classes = sum(count > 0 for count in study.by_name[dataset].class_counts.values())
-    return Measure("class_balanced_accuracy" if study.positive is not None and classes > 2 else "balanced_accuracy")
+    return Measure(deciding_metric(bool(study.user_costs), study.positive is not None and classes > 2))
 
 
 def decision_measure(results: Results, dataset: str | None = None) -> Measure:

@@ -14,6 +14,7 @@ from ..core.arrays import Array
 from .costs import Costs
 from .encoding import Encoding
 from .rows import Rows
+from .tuned import Goal
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Context:
     tiny: frozenset[int]  # Other classes too small for the folds; no class is cut down to these.
     path: tuple[int, ...]  # Seed, repeat, fold and inner turns.
     costs: Costs | None = None  # The study's, for the remedies that have none of their own.
+    goal: Goal = field(default_factory=Goal)  # Of tuning.
     spec: str = ""  # The canonical spec of the step that is running.
     notes: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)  # "trained_on": class counts; "fitness": by generation.

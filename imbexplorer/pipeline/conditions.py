@@ -13,6 +13,8 @@ from ..learning.inputs import default_positive, to_matrix
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Rows
+from ..learning.tuned import Goal
+from ..scoring.metrics import deciding_metric
 from .pipeline import Pipeline
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ class Conditions:
     folds: int = 10  # A class with fewer rows is too small to be the minority class, or to set an amount.
     costs: Costs | None = None
     split_related: bool = False
+    tune_by: str | None = None
+    user_costs: Costs | None = None  # Those to judge by, which may be a remedy's own.
 
     def as_studied(self, dataset: Dataset) -> Dataset:
         """With the role of group for an attribute that was found to name a person or case."""
@@ -47,7 +51,9 @@ class Conditions:
         minority = labels.index(default_positive(dict(zip(labels, matrix.counts.tolist(), strict=True)), self.folds))
         positive = minority if self.positive is None else label_index(self.positive, labels)
         tiny = frozenset(np.flatnonzero(matrix.counts < self.folds).tolist()) - {minority}
-        return Context(positive, minority, tiny, (self.seed,), self.costs)
+        costs = self.user_costs or self.costs
+        metric = self.tune_by or deciding_metric(bool(costs), self.positive is not None and len(labels) > 2)
+        return Context(positive, minority, tiny, (self.seed,), self.costs, Goal(metric, costs))
 
     def rows(self, matrix: Matrix) -> Rows:
         """To resample whole: with every attribute, as new rows need a value for each, and in float64, for saving."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..classifiers.base import Classifier, learner
+from ..classifiers.base import Classifier
 from ..classifiers.outline import TreeNode, rules_text
 from ..core.arrays import Array
 from ..core.errors import StudyError
@@ -20,7 +20,9 @@ from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Rows
 from ..learning.state import stored
-from ..remedies.chain import Steps, sample, split_chain, wrap
+from ..learning.tuned import TunedOption
+from ..remedies.chain import Steps, sample, split_chain
+from .tuning import Candidate, tune
 
 OVERRULED = "These are the tree's own classes. The remedy then works on its scores, and may decide otherwise."
 
@@ -43,8 +45,13 @@ class Pipeline:
         return Encoding.fit(matrix, train, self.preparation).rows(matrix, train, dtype)
 
     def fit_prefix(self, rows: Rows, context: Context) -> Prefix:
-        shared, rest = split_chain(self.remedy)
-        return Prefix(sample(shared, rows, context), rest, context)
+        shared, rest = ((), self.remedy) if self.is_tuned else split_chain(self.remedy)
+        return Prefix(sample(shared, rows, context), rest, context, resampled=bool(shared))
+
+    def settled(self, rows: Rows, context: Context) -> Pipeline:
+        """With each tuned option at the value that `rows` favour."""
+        best, _ = tune(Candidate(self.remedy, self.classifier), rows, context)
+        return Pipeline(self.preparation, *best)
 
     def resample(self, rows: Rows, context: Context) -> Rows:
         """Apply only the steps that change rows or their weights."""
@@ -52,7 +59,11 @@ class Pipeline:
 
     @property
     def steps(self) -> list[Step[Any]]:
-        return [*self.remedy, *filter(None, [self.classifier])]
+        return Candidate(self.remedy, self.classifier).steps
+
+    @property
+    def is_tuned(self) -> bool:
+        return any(step.tuned for step in self.steps)
 
     def load_libraries(self) -> dict[str, str]:
         """The versions of the other libraries that its steps use. Raises a SpecError if a step cannot be made."""
@@ -60,7 +71,7 @@ class Pipeline:
 
     def check_labels(self, labels: Sequence[str]) -> None:
         """Raise a SpecError if an option names a class that is not among `labels`."""
-        for step in self.steps:
+        for step in (candidate for given in self.steps for candidate in given.candidates):
             for option in step.entry.options:
                 if (value := step.values[option.name]) is None:
                     continue
@@ -78,12 +89,15 @@ class Prefix:
     rows: Rows
     rest: Steps
     context: Context
+    resampled: bool
 
     def fit(self, classifier: Step[Classifier] | None) -> FittedPipeline:
         context = replace(self.context, notes=list(self.context.notes), facts={})
-        model = wrap(self.rest, None if classifier is None else learner(classifier))(self.rows, context)
+        assert not (self.resampled and classifier and classifier.tuned), "Tuning must rerun the samplers."
+        best, tuned = tune(Candidate(self.rest, classifier), self.rows, context)
+        model = best.fit(self.rows, context)
         trained_on = np.asarray(context.facts.get("trained_on", self.rows.counts))
-        return FittedPipeline(self.rows.encoding, model, trained_on, tuple(context.notes))
+        return FittedPipeline(self.rows.encoding, model, trained_on, tuple(context.notes), tuned)
 
 
 @stored("pipeline")
@@ -93,6 +107,7 @@ class FittedPipeline:
     model: Model
     trained_on: Array  # Rows per class, after the remedy.
     notes: tuple[str, ...]
+    tuned: tuple[TunedOption, ...] = ()
 
     def encode(self, matrix: Matrix, index: Array | None = None) -> Rows:
         return self.encoding.rows(matrix, np.arange(len(matrix)) if index is None else index)
@@ -119,6 +134,8 @@ class FittedPipeline:
     def describe(self, positive: int | None = None) -> str:
         """Given the class of interest, a tree is followed by its rules."""
         parts = [self.model.describe(self.encoding)]
+        if self.tuned:
+            parts.insert(0, "\n".join(f"Tuned: {option.describe()}." for option in self.tuned))
         if positive is not None and (outline := self.outline()):
             parts.append(rules_text(outline, self.encoding.schema.labels, positive))
             if self.is_wrapped:

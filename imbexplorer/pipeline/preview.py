@@ -79,6 +79,8 @@ def _preview(spec: Spec[Remedy], rows: Rows, plane: Array, context: Context) -> 
     pipeline = Pipeline(rows.encoding.preparation, spec.steps)
     pipeline.check_labels(rows.labels)
     after = rows
+    if pipeline.is_tuned:
+        context.note("A study chooses the tuned values; this shows the first of each.")
     for step in spec.steps:
         if step.entry.member_sample is not None:
             after = step.entry.member_sample(after, step.values, context.for_step(step.canonical))

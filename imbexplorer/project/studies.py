@@ -2,7 +2,7 @@
 
 import math
 import zipfile
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..core.naming import Name
 from ..core.specs import Capability
 from ..data.dataset import Dataset
 from ..data.formats import MAX_CLASSES
+from ..learning.tuned import TunedOption
 from ..study.assembly import failed_cell
 from ..study.methods import Method
 from ..study.results import Cell, Holdout, Results
@@ -98,6 +99,7 @@ def store_results(archive: zipfile.ZipFile, folder: str, results: Results, datas
             "counts_after": cell.counts_after.tolist(),
             "notes": cell.notes,
             "seconds": cell.seconds,
+            "tuned": list(map(asdict, cell.tuned)),
             "leaky": cell.leaky and store_cell(f"{name}-leaky", cell.leaky),
         }
 
@@ -129,6 +131,7 @@ def load_results(archive: ArchiveReader, entry: dict[str, Any], datasets: list[D
             tuple(cell["notes"]),
             cell["seconds"],
             leaky=cell["leaky"] and load_cell(cell["leaky"]),
+            tuned=tuple(map(_load_tuned, cell.get("tuned", ()))),
         )
 
     results = Results(load_study(archive, entry["study"], datasets), versions=entry["versions"])
@@ -175,6 +178,12 @@ def _load_holdout(archive: ArchiveReader, entry: dict[str, Any]) -> Holdout:
         notes=tuple(entry["notes"]),
         cautions=tuple(map(_load_caution, entry["cautions"])),
     )
+
+
+def _load_tuned(entry: dict[str, Any]) -> TunedOption:
+    option = replace(TunedOption(**entry), tried=tuple(entry["tried"]), won=tuple(entry["won"]))
+    option.check()
+    return option
 
 
 def _load_caution(entry: dict[str, Any]) -> Caution:

@@ -30,6 +30,8 @@ def saved_steps(spec: Spec[Remedy]) -> Steps:
     steps = tuple(step for step in spec.steps if step.entry.changes_rows)
     if not steps and _outermost_first(spec.steps):
         raise SpecError(f"{spec.text} changes how a model learns or decides, so there are no rows to save.")
+    if any(step.tuned for step in steps):
+        raise SpecError(f"{spec.text} is tuned for a classifier, in a study. To save rows, give each option one value.")
     return steps
 
 

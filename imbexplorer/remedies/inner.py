@@ -111,6 +111,11 @@ def folds_for(rows: int) -> int:
     return 5 if rows <= _FEW_ROWS else 3
 
 
+def inner_shape(shape: Shape, folds: int) -> Shape:
+    rows, minority_rows = (max(1, count * (folds - 1) // folds) for count in (shape.rows, shape.minority_rows))
+    return shape._replace(rows=rows, minority_rows=minority_rows)
+
+
 def splitting_seconds(shape: Shape, values: Values) -> float:
     return float(shape.rows * (1.5e-6 + 3e-9 * shape.columns * values["folds"]))
 

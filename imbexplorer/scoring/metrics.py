@@ -223,6 +223,11 @@ def available_metrics(has_costs: bool) -> list[Metric]:
     return [metric for metric in METRICS.values() if has_costs or not metric.needs_costs]
 
 
+def deciding_metric(has_costs: bool, one_of_several: bool) -> str:
+    """What decisions are judged by. `one_of_several` is where the user chose one of three or more classes."""
+    return "cost" if has_costs else "class_balanced_accuracy" if one_of_several else "balanced_accuracy"
+
+
 def per_class_metrics() -> list[str]:
     """Those of decisions first."""
     metrics = sorted(METRICS.values(), key=lambda metric: isinstance(metric, ScoreMetric))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from ..learning.tuned import over_folds
 from .fold_task import FoldOutcome
 from .results import Cell, Holdout
 from .study import CellKey
@@ -30,6 +31,7 @@ def assemble(key: CellKey, holdout: Holdout, outcomes: Mapping[tuple[int, int], 
         after,
         (*holdout.notes, *_merged_notes(in_order)),
         sum(outcome.seconds for outcome in in_order),
+        tuned=over_folds([outcome.tuned for outcome in in_order]),
     )
 
 

@@ -11,7 +11,9 @@ from ..core.specs import Catalogue, Shape
 from ..learning.inputs import shape_of
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.pipeline import Pipeline
+from ..pipeline.tuning import Candidate, candidates
 from ..remedies.chain import estimate
+from ..remedies.inner import folds_for, inner_shape
 from ..remedies.presets import preset_for
 from .executors.machine import cores, free_memory
 from .protocol import Protocol
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from ..data.dataset import Dataset
 
 SLOW_SECONDS = 120
+_BRIEF_SECONDS = 7
+_SCORING_SECONDS = 1e-3
 _BYTES_PER_VALUE = 12  # The float32 rows, their view and a working copy.
 
 
@@ -46,17 +50,40 @@ def training_shape(shape: Shape, protocol: Protocol) -> Shape:
 
 
 def fold_cost(pipeline: Pipeline, training: Shape) -> FoldCost:
+    tried = candidates(Candidate(pipeline.remedy, pipeline.classifier))
+    final = _fit_cost(tried[0], training)
+    if len(tried) == 1:
+        return final
+    folds = folds_for(training.rows)
+    inner = [_fit_cost(candidate, inner_shape(training, folds)) for candidate in tried]
+    sharing = len(pipeline.classifier.candidates) if pipeline.classifier else 1  # These resample once for all.
+    return FoldCost(
+        final.remedy_seconds + folds * sum(cost.remedy_seconds for cost in inner) / sharing,
+        final.fit_seconds + folds * sum(cost.fit_seconds + _SCORING_SECONDS for cost in inner),
+        final.memory + max(cost.memory for cost in inner),
+    )
+
+
+def _fit_cost(candidate: Candidate, training: Shape) -> FoldCost:
     def fit_seconds(shape: Shape) -> float:
-        step = pipeline.classifier
+        step = candidate.classifier
         return 0.0 if step is None else step.entry.seconds(shape, step.values)
 
-    remedy_seconds, fitting, peak_rows = estimate(pipeline.remedy, training, fit_seconds)
+    remedy_seconds, fitting, peak_rows = estimate(candidate.remedy, training, fit_seconds)
     return FoldCost(remedy_seconds, fitting, float(peak_rows) * training.columns * _BYTES_PER_VALUE)
 
 
 def estimate_seconds(study: Study) -> float:
     """Work on one core."""
     return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for cost in _costs(study).values())
+
+
+def time_text(study: Study, jobs: int | None = None) -> str:
+    """How long the study should take on this machine, as a sentence."""
+    seconds = estimate_seconds(study) / min(jobs or cores(), _turns(study) * len(study.cells))
+    if seconds < _BRIEF_SECONDS:
+        return "It should take a few seconds."
+    return f"It should take about {duration_text(float(f'{seconds:.1g}') if seconds < 90 else seconds)}."
 
 
 def remedies_to_compare(datasets: Iterable[Dataset]) -> tuple[str, ...]:

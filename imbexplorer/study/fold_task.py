@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ..core.arrays import Array
 from ..learning.contracts import Prediction
 from ..learning.rows import Rows
+from ..learning.tuned import TunedOption
 from ..pipeline.pipeline import Pipeline, Prefix
 from .executors.tasks import Failure
 from .splits import Splits
@@ -22,10 +23,11 @@ class FoldOutcome:
     after: Array
     notes: tuple[str, ...]
     seconds: float
+    tuned: tuple[TunedOption, ...] = ()
 
 
 def run_fold(splits: Splits, repeat: int, fold: int, pipelines: Sequence[Pipeline]) -> list[FoldOutcome | Failure]:
-    """The pipelines differ only in their classifiers."""
+    """The pipelines differ only in their classifiers. A tuned one comes alone."""
     started = time.perf_counter()
     with warnings.catch_warnings(action="ignore"):  # What users need to know is said in notes.
         train, test, context = splits.prepared(pipelines[0], repeat, fold)
@@ -43,4 +45,5 @@ def _score(prefix: Prefix, pipeline: Pipeline, test: Rows, before: Array, second
         prediction = fitted.predict(test)
     except Exception as error:  # One failing cell must not stop the others.
         return Failure.of(error)
-    return FoldOutcome(prediction, before, fitted.trained_on, fitted.notes, seconds + time.perf_counter() - started)
+    seconds += time.perf_counter() - started
+    return FoldOutcome(prediction, before, fitted.trained_on, fitted.notes, seconds, fitted.tuned)

@@ -20,8 +20,10 @@ from .study import CellKey
 
 
 def run_leaky(splits: Splits, key: CellKey, pipeline: Pipeline, protocol: Protocol, costs: Array | None) -> Cell:
-    samplers, others = split_samplers(pipeline.remedy)
     seed, context = splits.context.path[0], replace(splits.context, notes=[], facts={})
+    if any(step.tuned and step.entry.sample for step in pipeline.remedy):  # It resamples once, so it must choose once.
+        pipeline = pipeline.settled(pipeline.prepare(splits.matrix), context)
+    samplers, others = split_samplers(pipeline.remedy)
     rows = replace(pipeline, remedy=samplers).resample(pipeline.prepare(splits.matrix), context)
     rows = rows.take(shuffled(len(rows), seed))
     exact = any(step.entry.raw_values for step in pipeline.steps)

@@ -9,7 +9,8 @@ from typing import Any
 
 from ..core.errors import StudyError
 from ..core.naming import Name, name_of, names_of, option_text
-from ..core.specs import Capability, Catalogue, Spec
+from ..core.options import Option
+from ..core.specs import Capability, Catalogue, Spec, Step
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS
@@ -34,7 +35,7 @@ class Method:
     @classmethod
     def of(cls, spec: Spec[Any]) -> Method:
         title = ", then ".join(step.entry.title for step in spec.steps)
-        given = (step.values[o.name] for step in spec.steps for o in step.entry.options if o.kind == "costs")
+        given = (step.values[o.name] for step in spec.steps for o in _fixed_options(step) if o.kind == "costs")
         entries = (step.entry for step in spec.steps if step.entry.departure)
         departures = tuple(f"{entry.title} departs from its paper. {entry.departure}" for entry in entries)
         return cls(
@@ -62,10 +63,14 @@ class Method:
         return self.spec or catalogue.parse(self.text)
 
 
+def _fixed_options(step: Step[Any]) -> list[Option]:
+    return [option for option in step.entry.options if option.name not in step.tuned]
+
+
 def _split_amount(spec: Spec[Any]) -> tuple[str, str]:
     steps, amounts = [], []
     for step in spec.steps:
-        given = [o for o in step.entry.options if o.name in _AMOUNT_OPTIONS and step.values[o.name] != o.default]
+        given = [o for o in _fixed_options(step) if o.name in _AMOUNT_OPTIONS and step.values[o.name] != o.default]
         amounts += [option_text(option, step.values[option.name]) for option in given]
         steps.append(replace(step, values={**step.values, **{option.name: option.default for option in given}}))
     return name_of(Spec(tuple(steps), "")).title, ", ".join(amounts)

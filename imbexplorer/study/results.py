@@ -11,6 +11,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.cautions import Caution
 from ..core.naming import Name
+from ..learning.tuned import TunedOption
 from .study import CellKey, Study
 
 LEAKY = "leaky: resampled before the split"
@@ -70,6 +71,7 @@ class Cell:
     seconds: float = 0.0
     error: str | None = None
     leaky: Cell | None = None  # With a leak check, for a remedy that resamples; it has a holdout of its own.
+    tuned: tuple[TunedOption, ...] = ()
     # As a person reads them. `Results` fills these in from its study.
     remedy_name: Name = _UNNAMED
     classifier_name: Name = _UNNAMED

@@ -105,10 +105,11 @@ class Schedule:
         }
         for (name, _), keys in by_remedy.items():
             costs = {key: fold_cost(self._study.pipeline(key), shapes[name]) for key in keys}
-            shared, _, memory = costs[keys[0]]
-            quick = tuple(key for key in keys if costs[key].fit_seconds <= max(_QUICK_FIT, shared))
+            sharing = [key for key in keys if not self._study.pipeline(key).is_tuned]
+            quick = tuple(k for k in sharing if costs[k].fit_seconds <= max(_QUICK_FIT, costs[k].remedy_seconds))
             turns = self._turns[name]
             for together in filter(None, (quick, *((key,) for key in keys if key not in quick))):
+                shared, _, memory = costs[together[0]]
                 seconds = _OVERHEAD + shared + sum(costs[key].fit_seconds for key in together)
                 rank = 0 if together is quick and shared <= _QUICK_FIT else seconds
                 yield from ((rank, Batch(together, turn, seconds, memory)) for turn in turns)

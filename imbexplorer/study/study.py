@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.errors import StudyError
-from ..core.naming import Name
+from ..core.naming import Name, tuned_name
 from ..core.options import suggestion
 from ..core.settings import Setting, check_settings, settings_of
 from ..core.specs import Capability
@@ -19,6 +19,7 @@ from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.conditions import Conditions
 from ..pipeline.pipeline import Pipeline
 from ..pipeline.weka_wrappers import is_wrapper, unwrap
+from ..scoring.metrics import METRICS, ScoreMetric
 from .methods import Method, distinctly_named, methods_named
 from .protocol import Protocol
 
@@ -84,6 +85,25 @@ class Study:
         "does. The scores are then marked as optimistic.",
         scope="fitting",
     ).field()
+    tune: bool = Setting(
+        "tune",
+        "bool",
+        False,
+        "Tune",
+        "Choose each classifier's main options within the training rows, except those that you have set. It takes "
+        "10 to 40 times as long.",
+        scope="fitting",
+    ).field()
+    tune_by: str | None = Setting(
+        "tune_by",
+        "choice",
+        None,
+        "Tune by",
+        "The metric by which tuned options are chosen. If not set, the one that the verdict goes by.",
+        choices=tuple(n for n, m in METRICS.items() if not (isinstance(m, ScoreMetric) and m.needs_probabilities)),
+        automatic="as the verdict",
+        scope="fitting",
+    ).field()
     leak_check: bool = Setting(
         "leak_check",
         "bool",
@@ -140,7 +160,10 @@ class Study:
         classifiers = methods_named(self.classifiers, CLASSIFIERS, self.classifier_methods)
         vars(self).update(remedies=tuple(remedies), remedy_methods=remedies)
         vars(self).update(classifiers=tuple(classifiers), classifier_methods=classifiers)
-        methods = remedies | classifiers
+        tuned = {
+            text: replace(each, name=tuned_name(each.name)) for text, each in classifiers.items() if self._tunes(each)
+        }
+        methods = remedies | classifiers | tuned
         vars(self).update(names={text: name for text, name in self.names.items() if text in methods})
         vars(self).update(_names=distinctly_named(methods, self.names))
         if not self.datasets:
@@ -149,6 +172,8 @@ class Study:
             raise StudyError("Choose at least one remedy; 'none' is the baseline.")
         if not self.classifiers and not all(map(self._brings_learner, self.remedies)):
             raise StudyError("Choose at least one classifier.")
+        if self.tune_by and METRICS[self.tune_by].needs_costs and not self.user_costs:
+            raise StudyError("Tuning by cost needs costs. Give some, or tune by another metric.")
         if self.protocol.test is not None and len(self.datasets) > 1:
             raise StudyError("A test file belongs to one data set, but the study has several.")
 
@@ -169,7 +194,14 @@ class Study:
     @property
     def conditions(self) -> Conditions:
         return Conditions(
-            self.seed, self.positive, self.preparation, self.protocol.folds, self.costs, self.split_related
+            self.seed,
+            self.positive,
+            self.preparation,
+            self.protocol.folds,
+            self.costs,
+            self.split_related,
+            self.tune_by,
+            self.user_costs,
         )
 
     def name_of(self, method: str | None) -> Name:
@@ -187,8 +219,8 @@ class Study:
         remedy = self.remedy_methods[key.remedy].resolved(REMEDIES)
         if key.classifier is None:
             return Pipeline(self.preparation, remedy.steps)
-        classifier = self.classifier_methods[key.classifier].resolved(CLASSIFIERS)
-        return Pipeline(self.preparation, remedy.steps, classifier.steps[0])
+        classifier = self.classifier_methods[key.classifier].resolved(CLASSIFIERS).steps[0]
+        return Pipeline(self.preparation, remedy.steps, classifier.tuning(classifier.search_space if self.tune else {}))
 
     def capabilities(self, key: CellKey) -> frozenset[Capability]:
         own = frozenset() if key.classifier is None else self.classifier_methods[key.classifier].capabilities
@@ -218,6 +250,10 @@ class Study:
         """The costs to judge by: the study's, else those that all its remedies with costs agree on."""
         given = [costs for method in self.remedy_methods.values() for costs in method.costs]
         return self.costs or (given[0] if given and all(costs == given[0] for costs in given) else None)
+
+    def _tunes(self, classifier: Method) -> bool:
+        """Whether the setting `tune` adds to what the classifier's spec says."""
+        return self.tune and Capability.TUNABLE in classifier.capabilities
 
     def _brings_learner(self, remedy: str) -> bool:
         return Capability.OWN_LEARNER in self.remedy_methods[remedy].capabilities

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.evaluation.inspection import attribute_importance, fitted_tree
 from imbexplorer.evaluation.measure import Measure, confusion, pooled
-from imbexplorer.pipeline import pipeline
+from imbexplorer.pipeline import tuning
 from imbexplorer.study.estimates import slow_parts
 from imbexplorer.study.executors.inline import Inline
 from imbexplorer.study.protocol import Protocol
@@ -104,8 +104,8 @@ def test_a_class_that_only_the_test_file_has_counts_as_errors():
 
 
 def test_a_failing_cell_leaves_the_others(monkeypatch):
-    real = pipeline.learner
-    monkeypatch.setattr(pipeline, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
+    real = tuning.learner
+    monkeypatch.setattr(tuning, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
     results = run(synthetic(), ("none", "smote"), ("tree", "logistic"))
     assert [cell.error for cell in results.cells] == ["ZeroDivisionError: division by zero", None] * 2
 

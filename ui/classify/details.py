@@ -52,7 +52,8 @@ class Details(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.tabs)
-        self.setLayout(column(self._pages, self.notes, stretch=self._pages))
+        self.tuned = FittedText("Tuned values of the selected result", 5, "muted", 0.9)
+        self.setLayout(column(self._pages, self.tuned, self.notes, stretch=self._pages))
         self.confusion.picked.connect(self._list_rows)
         self.rows.shown.connect(self._on_rows_listed)
         Refresher(self, self._refresh, session.selection_changed, self.tabs.currentChanged)
@@ -60,6 +61,7 @@ class Details(QWidget):
     def _refresh(self) -> None:
         results, cell, page = self._session.results, self._session.cell, self.tabs.currentIndex()
         self.notes.say(" ".join(cell.notes) if cell else "")
+        self.tuned.say(" ".join(f"{each.title} = {each.wins_text}." for each in cell.tuned) if cell else "")
         if results is None or cell is None or cell.error is not None:
             self.empty.say(
                 *((f"{cell_name(cell)} failed", cell.error or "") if cell else ("", "Results appear as they finish."))

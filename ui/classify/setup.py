@@ -4,15 +4,27 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from imbexplorer.core.wording import counted
+from imbexplorer.study.estimates import time_text
 from imbexplorer.study.presets import PRESETS, Preset
-from imbexplorer.study.study import Study
+from imbexplorer.study.study import SETTINGS, Study
 
 from ..session import Session
 from ..widgets.actions import action_button
-from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column, label, row, set_kind, splitter
+from ..widgets.basics import (
+    ElidedLabel,
+    Refresher,
+    button,
+    card_frame,
+    column,
+    label,
+    row,
+    set_kind,
+    splitter,
+    with_tip,
+)
 from .commands import StudyCommands
 from .repeats import RepeatsButton
 from .runner import StudyRunner
@@ -35,7 +47,9 @@ class SetUpPage(QWidget):
             each.setMinimumWidth(80)
         self.repeats = RepeatsButton(lambda repeats: session.change(repeats=repeats))
         self.to_answer = button("Results ›", show_answer, "Back to the results")
-        self.classifiers = TickList(session, "classifiers")
+        self.tune = with_tip(QCheckBox(SETTINGS["tune"].title), SETTINGS["tune"].help)
+        self.tune.clicked.connect(lambda ticked: session.change(tune=ticked))
+        self.classifiers = TickList(session, "classifiers", self.tune)
         self.remedies = TickList(session, "remedies", action_button(commands.compare))
         self.options = TestOptions(session)
         self._folded = QScrollArea(widgetResizable=True)
@@ -72,6 +86,7 @@ class SetUpPage(QWidget):
         self._file.setText(dataset.name)
         classes = ", ".join(f"{rows:,} {name}" for name, rows in dataset.class_counts.items() if rows)
         self._classes.setText(counted(len(dataset), "row") + (f". {dataset.class_name}: {classes}" if classes else ""))
+        self.tune.setChecked(self._session.draft.settings["tune"])
         self.to_answer.setVisible(self._session.results is not None)
         set_kind(self.plan, "warning" if obstacle else "muted")
         study = None if obstacle or self._runner.running else self._session.draft.study(dataset)
@@ -85,4 +100,4 @@ class SetUpPage(QWidget):
         parts = [counted(len(study.classifiers), "classifier"), counted(len(study.remedies), "remedy", "remedies")]
         if len(study.datasets) > 1:
             parts.append(f"{len(study.datasets)} data sets")
-        return f"{' × '.join(parts)}, {study.protocol}. Remedies never touch the tested rows."
+        return f"{' × '.join(parts)}, {study.protocol}. Remedies never touch the tested rows. {time_text(study)}"

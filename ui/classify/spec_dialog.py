@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError, SpecError
-from imbexplorer.core.specs import Catalogue, Entry, Shape, step_text
+from imbexplorer.core.specs import Catalogue, Entry, Shape, lists_tuned, step_text
 from imbexplorer.pipeline.weka_wrappers import is_wrapper
 
 from ..widgets.asking import FormDialog
-from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, set_kind
+from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, row, set_kind
 from ..widgets.options_form import OptionsForm
 
-_ADVICE = "To compare several values, list them in a field: 100, 200, 400."
+_ADVICE = "To compare or tune several values, list them in a field: 100, 200, 400."
 
 
 class SpecDialog(FormDialog):
@@ -32,7 +32,10 @@ class SpecDialog(FormDialog):
         self._outcome = label(wrap=True)
         self._lines = QFormLayout()
         self._lines.addRow("Options &line", self.line)
-        content = column(self._steps, self._lines, self._outcome, stretch=self._steps)
+        self.tune = button("Tune instead", self._tune_lists, "One result, with the best value chosen in each fold")
+        content = column(
+            self._steps, self._lines, row(self._outcome, self.tune, stretch=self._outcome), stretch=self._steps
+        )
         super().__init__(parent, f"{catalogue.noun.capitalize()} options", content)
         self._add = button("Add as another", self._keep_both, "Keep the present settings in the list too")
         self.buttons.addButton(self._add, self.buttons.ButtonRole.ActionRole)
@@ -50,6 +53,11 @@ class SpecDialog(FormDialog):
         self.keep_both = True
         self.accept()
 
+    def _tune_lists(self) -> None:
+        steps = self._catalogue.fields(self.spec)
+        self.line.setText("+".join(step_text(entry, lists_tuned(entry, given)) for entry, given in steps))
+        self._on_line_edited(self.spec)
+
     def _on_line_edited(self, text: str) -> None:
         try:
             steps = self._catalogue.fields(text)
@@ -63,7 +71,7 @@ class SpecDialog(FormDialog):
         self._check()
 
     def _step_layout(self, entry: Entry) -> QLayout:
-        self.forms.append(form := OptionsForm(entry.options, entry.exclusive, self._labels, self._shape))
+        self.forms.append(form := OptionsForm(entry.settable, entry.exclusive, self._labels, self._shape))
         form.changed.connect(self._on_form_changed)
         layout = column(label(entry.title, "heading", scale=1.1), label(entry.use_when, "muted", wrap=True), form)
         layout.setContentsMargins(0, 0, 0, 8)
@@ -87,6 +95,7 @@ class SpecDialog(FormDialog):
         advice = "This ticks the remedy and the classifier that the line describes." if wrapper else advice
         self._steps.setEnabled(not wrapper)
         self._outcome.setText(problem or (f"This compares {settings} settings." if settings > 1 else advice))
+        self.tune.setVisible(settings > 1)
         set_kind(self._outcome, "error" if problem else "muted")
         disable_because(self.ok, problem)
         disable_because(self._add, problem)

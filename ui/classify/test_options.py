@@ -159,7 +159,7 @@ class TestOptions(QGroupBox):
         self._session.change(test=test, method="test")
 
     def _edit_more(self) -> None:
-        MoreOptionsDialog(self, self._session, shown={*self._numbers, *self._ticks, "positive"}).open()
+        MoreOptionsDialog(self, self._session, shown={*self._numbers, *self._ticks, "positive", "tune"}).open()
 
     def _edit_data_sets(self) -> None:
         DataSetsDialog(self, self._session).open()

@@ -5,10 +5,10 @@ from typing import Literal
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QGroupBox,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QStyledItemDelegate,
     QStyleOptionViewItem,
 )
@@ -56,7 +56,7 @@ class _List(QListWidget):
 
 class TickList(QGroupBox):
     def __init__(
-        self, session: Session, kind: Literal["remedies", "classifiers"], extra: QPushButton | None = None
+        self, session: Session, kind: Literal["remedies", "classifiers"], extra: QAbstractButton | None = None
     ) -> None:
         super().__init__()
         self._session, self._kind = session, kind

@@ -1,6 +1,7 @@
 """A form generated from declared options."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import Shape, unquote, value_text
+from imbexplorer.core.specs import TUNE, Shape, tuned_items, tuned_text, unquote, value_text
 
 from .basics import button, combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip
 from .label_maps import ask_costs, ask_counts
@@ -22,7 +23,8 @@ _NUMBERS, _MAPS = ("int", "float"), ("counts", "costs")
 class OptionsForm(QWidget):
     """One field per option. It speaks spec text, as `Catalogue.fields` gives it and `specs.step_text` takes it.
 
-    A number field takes a list too: "100, 200" is `[100,200]`. Setting one of `exclusive` clears the others.
+    A number field takes a list too: "100, 200" is `[100,200]`, and "tune 100, 200" is `tune[100,200]`.
+    Setting one of `exclusive` clears the others.
     `labels` are the classes to offer, and an empty field says what it gives on data of `shape`.
     `changed` is emitted for the user's changes only.
     """
@@ -94,7 +96,11 @@ class OptionsForm(QWidget):
         else:
             control = line = QLineEdit()
             line.textEdited.connect(lambda text: self._on_edited(option, _spec_text(option, text)))
-        several = " Several values, as in 1, 2, 3, give one run each." if option.kind in _NUMBERS else ""
+        several = (
+            " Several values, as in 1, 2, 3, give one run each; tune 1, 2, 3 picks the best."
+            if option.kind in _NUMBERS
+            else ""
+        )
         control.setAccessibleName(option.title)
         control.setToolTip(tip(f"{option.help}\n{option.name}: {option.accepts}.{several if self._labels else ''}"))
         self.controls[option.name] = control
@@ -112,8 +118,7 @@ class OptionsForm(QWidget):
         self._texts[option.name] = text
         control = self.controls[option.name]
         if isinstance(control, QLineEdit):
-            listed = option.kind in _NUMBERS and text.startswith("[") and text.endswith("]")
-            control.setText(", ".join(map(str.strip, text[1:-1].split(","))) if listed else unquote(text))
+            control.setText(_typed_text(option, text))
         elif isinstance(control, QComboBox):
             values = [value for value in option.choices or self._labels if value != option.default]
             items = {"": self._defaults[option.name]} | {value_text(option, value): value for value in values}
@@ -168,8 +173,18 @@ def number_field(option: Option, suffix: str = "") -> QSpinBox:
     return with_tip(named(field, option.title), option.help)
 
 
+def _typed_text(option: Option, text: str) -> str:
+    if option.kind in _NUMBERS and (items := tuned_items(text)):
+        return f"{TUNE.name} {', '.join(items)}"
+    if option.kind in _NUMBERS and text.startswith("[") and text.endswith("]"):
+        return ", ".join(map(str.strip, text[1:-1].split(",")))
+    return unquote(text)
+
+
 def _spec_text(option: Option, typed: str) -> str:
     if option.kind in _NUMBERS:
-        numbers = typed.strip("[] ").replace(",", " ").split()
+        numbers = re.findall(r"[^][,\s]+", typed)
+        if numbers[:1] == [TUNE.name]:
+            return tuned_text(numbers[1:])
         return f"[{','.join(numbers)}]" if len(numbers) > 1 else "".join(numbers)
     return value_text(option, typed) if typed and option.kind in ("label", "text") else typed.strip()

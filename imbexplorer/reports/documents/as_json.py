@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import asdict
 from typing import Any
 
 from ...evaluation.comparison import Comparison, against_baseline, cells_of, decision_measure
@@ -43,6 +44,8 @@ def results_json(results: Results) -> dict[str, Any]:
 
 def _cell(cell: Cell) -> dict[str, Any]:
     described = {**cell.names, **_scores(cell), "seconds": cell.seconds}
+    if cell.tuned:
+        described["tuned"] = [asdict(option) | {"wins": option.wins} for option in cell.tuned]
     return described if cell.leaky is None else described | {"leaky": _scores(cell.leaky)}
 
 

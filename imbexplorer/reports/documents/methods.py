@@ -19,6 +19,7 @@ from ...study.study import SETTINGS, Study
 from ..reproduce import as_command
 from ..tables.comparisons import caution_of, dataset_label
 from ..tables.table import Field, Table
+from ..tables.tuning import tuning_method
 
 _MOST_NAMED_CLASSES = 12
 _SCALES = {"standard": "standard deviation", "range": "range", "robust": "interquartile range"}
@@ -89,6 +90,8 @@ def _analysis(results: Results) -> Iterator[str]:
     if not results.succeeded:
         return
     holdout = results.succeeded[0].holdout
+    if tuning := tuning_method(results.succeeded):
+        yield tuning
     if not any(cell.holdout.optimistic for cell in results.succeeded):
         yield "Test rows were never resampled."
     if marks := caution_of(results.succeeded):

@@ -26,6 +26,7 @@ from ..tables.summary import (
     summary_table,
 )
 from ..tables.table import Field, Table
+from ..tables.tuning import tuning_table
 from .methods import data_table, methods_text, reproduction, versions_text
 
 if TYPE_CHECKING:
@@ -77,6 +78,8 @@ def sections(results: Results, *, figures: bool) -> list[Section]:
             found.insert(0, Section("Verdict", parts))
     summary = summary_table(results)
     found.append(Section(summary.title, [summary]))
+    if (tuned := tuning_table(results)).rows:
+        found.append(Section("Tuning", [tuned]))
     if any(cell.leaky for cell in results.cells):
         found.append(Section("Leak check", [leak_table(results)]))
     if not several:
@@ -133,6 +136,8 @@ def workbook_tables(results: Results) -> list[tuple[str, Table]]:
     study = results.study
     named = [("All results", summary_table(results, full=True))]
     named += [(table.title, table) for table in comparing_tables(results)]
+    if (tuned := tuning_table(results)).rows:
+        named.append((tuned.title, tuned))
     tables = (classifier_table(results, remedy, name) for name in study.by_name for remedy in study.remedies)
     named += [(table.title, table) for table in tables if table.rows]
     named += [("By class", _stacked(results, per_class_table)), ("Confusion", _stacked(results, _confusion_counts))]

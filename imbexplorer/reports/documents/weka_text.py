@@ -36,6 +36,7 @@ def weka_text(results: Results, cell: Cell, *, model: bool = False) -> str:
     lines = ["=== Run information ===", "", *(f"{name + ':':<14}{value}" for name, value in facts.items())]
     lines += [f"{'Caution:':<14}{caution.text}" for caution in cell.holdout.cautions]
     lines += [f"{'Note:':<14}{note}" for note in (*cell.notes, *counting_notes(cell.holdout))]
+    lines += [f"{'Tuned:':<14}{option.describe()}" for option in cell.tuned]
     if model and cell.error is None:
         lines += ["", "=== Classifier model (all rows) ===", "", _model_text(results, cell)]
     lines += _sections(cell, f" ({cell.holdout.marks})" if cell.holdout.optimistic else "")

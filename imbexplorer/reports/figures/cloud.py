@@ -106,6 +106,9 @@ def synthetic_rows(study: Study, key: CellKey) -> Matrix:
     matrix = to_matrix(study.by_name[key.dataset])
     conditions = study.conditions
     with warnings.catch_warnings(action="ignore"):
-        rows = study.pipeline(key).resample(conditions.rows(matrix), conditions.context(matrix))
+        pipeline, context = study.pipeline(key), conditions.context(matrix)
+        if any(step.tuned for step in pipeline.remedy):
+            pipeline = pipeline.settled(pipeline.prepare(matrix), context)
+        rows = pipeline.resample(conditions.rows(matrix), context)
     made = rows.take(sampled_positions(np.where(rows.origin == Origin.SYNTHETIC, rows.y, -1), MOST_POINTS // 2))
     return Matrix(matrix.schema, made.encoding.unscale(made.numbers), made.codes, made.y, made.parents[:, 0])

@@ -36,6 +36,7 @@ from .comparisons import (
 )
 from .headings import measure_tips, method_field
 from .table import Field, Table
+from .tuning import tuning_table
 
 __all__ = [
     "classifier_table",
@@ -153,6 +154,8 @@ def run_tables(results: Results) -> list[Table]:
     tables = [summary_table(results)]
     if any(len(cell.holdout.labels) > 2 for cell in results.succeeded):
         tables.append(classes_table(results))
+    if (tuned := tuning_table(results)).rows:
+        tables.append(tuned)
     return [*tables, *comparing_tables(results)]
 
 
