@@ -21,9 +21,9 @@ from ..checks import check_classes, check_floats, check_number, check_type
 from ..description import aligned, class_names, significant
 from .base import weka_classifier
 from .inputs import IMPUTED, Inputs, standardised, weighted_sums
-from .likelihood import MOST_STEPS, fit_logits
+from .likelihood import RIDGE, fit_logits
+from .quasi_newton import MOST_STEPS
 
-RIDGE = 1e-8
 _MOSTLY_DISTINCT = 0.99
 
 
@@ -78,16 +78,14 @@ def _useful(inputs: Inputs, data: Matrix) -> Inputs:
 
 
 def _fit(data: Matrix, context: Context, *, ridge: float) -> Model:
-    inputs, (classes, y) = _useful(standardised(data), data), np.unique(data.y, return_inverse=True)
-    # The ridge draws each class towards the last declared one, even if that has no rows.
-    last_has_rows = data.schema.labels[classes[-1]] == data.schema.all_labels[-1]
-    outputs = len(classes) - 1 if last_has_rows else len(classes)
-    coefficients, converged = fit_logits(inputs.of(data), y, data.row_weights, ridge, outputs)
-    if not converged:
-        context.note(f"The fit had not fully converged after {MOST_STEPS} steps.")
-    if not last_has_rows:
-        coefficients = coefficients[:, :-1] - coefficients[:, -1:]
-    return RidgeLogistic(inputs, classes, coefficients, ridge)
+    inputs, classes, places = _useful(standardised(data), data), np.flatnonzero(data.counts), data.schema.label_places
+    # Declared classes without rows take part, as in WEKA, and are then left out.
+    declared = len(data.schema.all_labels)
+    coefficients, ended = fit_logits(inputs.of(data), places[data.y], data.row_weights, ridge, declared)
+    if not ended:
+        context.note(f"The fit had not fully converged after {MOST_STEPS:,} steps.")
+    coefficients = np.pad(coefficients, ((0, 0), (0, 1)))[:, places[classes]]
+    return RidgeLogistic(inputs, classes, coefficients[:, :-1] - coefficients[:, -1:], ridge)
 
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:

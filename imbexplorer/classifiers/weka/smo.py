@@ -24,8 +24,7 @@ from ..description import class_names, significant
 from ..kernel_svm import MOST_DEGREE
 from .base import weka_classifier
 from .inputs import IMPUTED, Inputs, normalised
-from .likelihood import fit_logits
-from .logistic import RIDGE
+from .likelihood import RIDGE, fit_logits
 from .smo_machines import POLYNOMIAL, RBF, Kernel, KernelMachines, LinearMachines, Pair, fit_machines
 
 _COUPLING_TOLERANCE = 1e-3  # WEKA's probabilities are those of stopping this early.
@@ -46,15 +45,19 @@ class PairwiseSvm:
     def predict(self, rows: Rows) -> Prediction:
         margins = self.machines.margins(self.inputs.of(rows.raw))
         first, second = np.eye(len(self.classes))[np.array(np.triu_indices(len(self.classes), 1))]
+        # WEKA pairs each class with the declared ones that had no rows too, and it wins there.
+        absent = len(rows.encoding.schema.all_labels) - len(self.classes)
         if self.sigmoids is None:
-            votes = (margins <= 0) @ first + (margins > 0) @ second
-            return prediction_over(rows, self.classes, votes / len(first), probabilities=False)
+            votes = (margins <= 0) @ first + (margins > 0) @ second + absent
+            return prediction_over(rows, self.classes, votes / votes.sum(axis=1, keepdims=True), probabilities=False)
         logits = self.sigmoids[0] + self.sigmoids[1] * margins
         for_first, for_second = np.exp(-np.logaddexp(0, [-logits, logits]))
         sizes = (first + second) @ self.totals
-        wins = (for_first * sizes) @ first + (for_second * sizes) @ second
-        shares = wins / sizes if len(self.classes) == 2 else _coupled(wins, self.totals)
-        return prediction_over(rows, self.classes, shares, probabilities=True)
+        wins = (for_first * sizes) @ first + (for_second * sizes) @ second + absent * self.totals
+        if len(self.classes) + absent == 2:
+            return prediction_over(rows, self.classes, wins / sizes, probabilities=True)
+        shares = _coupled(np.pad(wins, ((0, 0), (0, absent))), np.pad(self.totals, (0, absent)))
+        return prediction_over(rows, self.classes, shares[:, : len(self.classes)], probabilities=True)
 
     def check(self, encoding: Encoding) -> None:
         check_type(self.inputs, Inputs)
@@ -79,7 +82,7 @@ class PairwiseSvm:
             parts.append("\n".join(lines))
         scores = "The probabilities were fitted on the training rows' own margins, so they may be too sure."
         if self.sigmoids is None:
-            what = "0 or 1" if len(self.classes) == 2 else "shares of the pairs' votes"
+            what = "0 or 1" if len(encoding.schema.all_labels) == 2 else "shares of the pairs' votes"
             scores = f"The scores are {what}, not probabilities. SMO -M gives those."
         return "\n\n".join([*parts, "\n".join([self.machines.reading, IMPUTED, scores])])
 
@@ -92,7 +95,7 @@ def _coupled(wins: Array, totals: Array) -> Array:
         old = shares[moving]
         expected = np.column_stack([(size / (old[:, [own]] + old)).sum(axis=1) for own, size in enumerate(sizes)])
         new = np.maximum(wins[moving] / expected, 1e-100)
-        shares[moving] = new = new / new.sum(axis=1, keepdims=True)
+        shares[moving] = new / new.sum(axis=1, keepdims=True)
         moving = moving[np.abs(new - old).max(axis=1) > _COUPLING_TOLERANCE]
     return shares
 
@@ -119,7 +122,7 @@ def _sigmoid(margins: Array, signs: Array, weights: Array) -> Array:
     """Logistic's intercept and slope. Margins that differ only by the solver's error say nothing."""
     centre, scale = margins.mean(), margins.std(ddof=1) if np.ptp(margins) > _LEAST_SPREAD else np.inf
     standard = (margins[:, None] - centre) / scale
-    intercept, slope = fit_logits(standard, (signs > 0).astype(int), weights, RIDGE, 1)[0][:, 0]
+    intercept, slope = fit_logits(standard, (signs > 0).astype(int), weights, RIDGE, 2)[0][:, 0]
     return np.array([intercept - slope * centre / scale, slope / scale])
 
 
