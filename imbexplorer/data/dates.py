@@ -83,6 +83,7 @@ _OTHER_SPELLINGS = (
     rf"Q(?P<quarter>[1-4])[- /]{_YEAR}",
     rf"[a-z]{{3}} (?P<m>[a-z]{{3}}) +{_DAY} {_CLOCK} ?{_YEAR}",  # As Java and C print a moment.
 )
+_COULD_BE_DATE = re.compile(r"^(?=.{6})\D*\d\d?\D*\d")
 _JAVA_FIELDS = {"yy": "%y", "MMM": "%b", "MMMM": "%B", "EEEE": "%A"}
 _JAVA_LETTERS = {letter: f"%{code}" for letter, code in zip("yYMdDHhmsSaZXzE", "YYmdjHIMSfpzzZa", strict=True)}
 
@@ -98,7 +99,7 @@ def parse_date(text: str, order: str) -> datetime | None:
 
     A month or quarter gives its first day. `centuries.in_centuries` has the last word on two-digit years.
     """
-    if len(text) < 6 or text.isalpha():
+    if not _COULD_BE_DATE.search(text):
         return None
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _spellings())), None)
     if found is None:

@@ -12,6 +12,8 @@ from ..core.arrays import Array
 if TYPE_CHECKING:
     import pandas as pd
 
+_FEW_ROWS = 500  # So few are quicker to compare whole than column by column.
+
 
 def equal_sets(columns: Sequence[Any]) -> Array:
     """For each row, the first row that equals it in these arrays. Missing values are equal."""
@@ -19,7 +21,11 @@ def equal_sets(columns: Sequence[Any]) -> Array:
 
     first = np.arange(len(columns[0]))
     rows, sets = first.copy(), np.zeros(len(first), np.int64)
-    for column in columns:
+    for place, column in enumerate(columns):
+        if place and len(rows) <= _FEW_ROWS:
+            table = np.column_stack([sets, *(_keys(later[rows]) for later in columns[place:])])
+            sets = table.view(f"V{table.strides[0]}")[:, 0]
+            break
         codes, values = pd.factorize(column if len(rows) == len(first) else column[rows])
         sets = pd.factorize(sets * (len(values) + 1) + codes + 1)[0]
         shared = np.bincount(sets)[sets] > 1  # Only these can still be equal to another.
@@ -29,6 +35,15 @@ def equal_sets(columns: Sequence[Any]) -> Array:
     _, starts, sets = np.unique(sets, return_index=True, return_inverse=True)
     first[rows] = rows[starts][sets]
     return first
+
+
+def _keys(column: Any) -> Array:
+    """Whole numbers that are equal where the values are."""
+    import pandas as pd
+
+    if isinstance(column, np.ndarray) and column.dtype == np.float64:
+        return np.where(np.isnan(column), np.nan, column + 0.0).view(np.int64)  # One NaN, and one zero.
+    return np.asarray(pd.factorize(column)[0], np.int64)
 
 
 def group_codes(column: pd.Series) -> Array:

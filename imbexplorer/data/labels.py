@@ -1,6 +1,5 @@
 """When two spellings are the same label."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -26,6 +25,11 @@ def folded(label: str, keep_case: bool = False) -> str:
     return label if keep_case else label.casefold()
 
 
+def loose_label(label: str, keep_case: bool = False) -> str:
+    """Also without a closing period, as in `Yes.`."""
+    return folded(label, keep_case).removesuffix(".") or "."
+
+
 def loose_name(name: str) -> str:
     """An attribute's name, less what another file may spell differently."""
     return folded(name.replace("_", " "))
@@ -37,7 +41,7 @@ def counterparts(labels: Iterable[str], known: Sequence[str], keep_case: bool = 
 
     def key(label: str) -> str:
         number = as_number(label)
-        return number_label(number) if number is not None else re.sub(r"\.$", "", folded(label, keep_case))
+        return number_label(number) if number is not None else loose_label(label, keep_case)
 
     exact = set(known)
     labels = list(labels)

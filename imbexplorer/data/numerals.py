@@ -17,7 +17,7 @@ NO_VALUE_WORDS = frozenset(["na", "n/a", "n.a.", "nan", "nat", "<na>", "null", "
 NO_NUMBER_WORDS = NO_VALUE_WORDS | {"none", "nil", "missing", "-", "--", "–", "—", "."}
 
 # A spreadsheet's errors, in any language: #DIV/0!, #¿NOMBRE?, #Н/Д, Err:502, and the #### of a narrow column.
-SPREADSHEET_ERROR = (
+_SPREADSHEET_ERROR = (
     r"^(#[¡¿]?\p{Lu}[\p{Lu}/._0 ]*[!?]|#\p{Lu}/\p{Lu}|#(NV|YOK|HIÁNYZIK|NENÍ_K_DISPOZICI|NEDOSTUPNÝ|GETTING_DATA)"
     r"|(Err|Fehler):\d{3}|#{4,})$"
 )
@@ -42,6 +42,11 @@ def as_number(text: str) -> float | None:
 
 def are_limits(values: pa.Array) -> Mask:
     return matches(values, _LIMIT)
+
+
+def are_spreadsheet_errors(values: pa.Array) -> Mask:
+    suspects = matches(values, r"^#|r:\d")  # The full pattern is slow to compile.
+    return matches(values, _SPREADSHEET_ERROR) if suspects.any() else suspects
 
 
 def looks_numeric(text: str) -> bool:

@@ -72,10 +72,8 @@ def guess_identifiers(frame: pd.DataFrame, unnamed: Collection[str], from_file: 
 
 def _counts_rows(column: pd.Series, is_first: bool, from_file: bool) -> bool:
     """1, 2, 3 under any name. A file's may start elsewhere and, as its first column, have gaps or be shuffled."""
-    if column.dtype.kind != "f":
-        return False
-    values = column.to_numpy()
-    if values[0] % 1 or not (is_first or values[2] - values[0] == 2):
+    values = column.values
+    if values.dtype.kind != "f" or values[0] % 1 or not (is_first or values[2] - values[0] == 2):
         return False
     if not from_file:
         return bool((values == np.arange(1, len(values) + 1)).all())

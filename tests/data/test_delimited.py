@@ -80,6 +80,7 @@ SAME = {
     "error cell": table().replace("Paris,,", "Paris,#DIV/0!,"),
     "NA": table().replace("Paris,,", "Paris,n/a,"),
     "case": table().replace("3,2024-12-05,good", "3,2024-12-05, GOOD "),
+    "closing period": table().replace("3,2024-12-05,good", "3,2024-12-05,good."),
     "decomposed accent": table().replace("Sète,12000", "Se\u0300te,12000"),
     "bom": table().encode("utf-8-sig"),
     "utf-16": table("\t").encode("utf-16"),

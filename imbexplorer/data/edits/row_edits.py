@@ -30,7 +30,7 @@ TESTS = (*_COMPARISONS, "missing", "present")
 
 def duplicate_rows(frame: pd.DataFrame) -> NDArray[np.intp]:
     """The rows that repeat an earlier row in every column."""
-    first = equal_sets([column.array for _, column in frame.items()])
+    first = equal_sets([column.values for _, column in frame.items()])
     return np.flatnonzero(first != np.arange(len(frame)))
 
 

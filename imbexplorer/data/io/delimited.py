@@ -82,7 +82,8 @@ def _dialect(data: bytes, separator: str | None) -> _Dialect:
             hint[1].decode() if hint and hint[1].isascii() and hint[1] not in b'"\r\0' else _likeliest_separator(sample)
         )
     edge = rf"(?:^|{re.escape(separator)}) {{0,3}}"
-    closed = len(re.findall(edge + rf"'(?:[^'\\\r\n]|\\.)++'(?=[{re.escape(separator)}\r\n]|\Z)", sample, re.MULTILINE))
+    in_apostrophes = edge + rf"'(?:[^'\\\r\n]|\\.)++'(?=[{re.escape(separator)}\r\n]|\Z)"
+    closed = len(re.findall(in_apostrophes, sample, re.MULTILINE)) if "'" in sample else 0
     cut_short = len(data) > SAMPLE_BYTES
     apostrophes = sample.count("'") - sample.count("\\'") - 2 * closed
     if closed and apostrophes <= cut_short and not re.search(edge + '"', sample, re.MULTILINE):
@@ -92,7 +93,8 @@ def _dialect(data: bytes, separator: str | None) -> _Dialect:
 
 def _likeliest_separator(sample: str) -> str:
     """Of the marks that many lines hold equally often, the one in the longest run, which includes the header."""
-    lines = [line.strip(" ") for line in QUOTED_CELL.sub("x", sample).splitlines() if line.strip()]
+    unquoted = QUOTED_CELL.sub("x", sample) if '"' in sample or "'" in sample else sample
+    lines = [line.strip(" ") for line in unquoted.splitlines()[:1000] if line.strip()]
     lines = ([line for line in lines if not line.startswith("# ")] or lines)[:60]
     counts = {mark: [line.count(mark) for line in lines] for mark in SEPARATORS.values() if mark != " "}
     if 2 * sum(map(any, zip(*counts.values(), strict=True))) < max(1, len(lines)):

@@ -18,12 +18,12 @@ from ..conversion import converted
 from ..dataset import Kind
 from ..dates import DATE_TYPE, NO_DATE, are_seasons, looks_like_date, parse_dates
 from ..formats import MAX_LABELS, MAX_NUMERIC_CLASSES, ReadError, shown, shown_list
-from ..labels import are_short_codes, folded
+from ..labels import are_short_codes, folded, loose_label
 from ..numerals import (
     NO_NUMBER_WORDS,
     NO_VALUE_WORDS,
-    SPREADSHEET_ERROR,
     are_limits,
+    are_spreadsheet_errors,
     looks_measured,
     number_label,
     parse_measurements,
@@ -129,7 +129,7 @@ def _infer(name: str, column: Any, settings: ReadSettings, expected: Kind | None
     written, codes = encode(column)
     values = pc.utf8_trim(pc.utf8_trim_whitespace(written), "\0\u200b\ufeff")
     counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
-    errors = matches(values, SPREADSHEET_ERROR)
+    errors = are_spreadsheet_errors(values)
     missing = errors | _among(values, ["", "?", *settings.missing])
     result = None
     if not wants_text:
@@ -188,6 +188,8 @@ def _numbers_or_dates(
     limits = np.zeros(len(values), dtype=bool)
     taught: dict[str, Any] = {}
     notes = []
+    if expected is None and not matches(values, r"\d").any():
+        return _Column({})
     are_dates = expected is None and _mostly(looks_like_date, values, counts) and not are_seasons(values)
     if expected == "date" or are_dates:
         question, noun = "dates", "dates"
@@ -249,7 +251,9 @@ def _mostly(looks_right: Callable[[str], bool], values: pa.Array, counts: Any) -
     """Of the distinct values, or of the rows."""
     spaced = values[:: max(1, len(values) // 40)]
     by_rows = values.take(np.searchsorted(np.cumsum(counts), np.linspace(1, counts.sum(), min(40, counts.sum()))))
-    return any(2 * sum(map(looks_right, sample.to_pylist())) >= len(sample) for sample in (spaced, by_rows))
+    samples = spaced.to_pylist(), by_rows.to_pylist()
+    right = set(filter(looks_right, {*samples[0], *samples[1]}))
+    return any(2 * sum(text in right for text in sample) >= len(sample) for sample in samples)
 
 
 def _examples(values: pa.Array, chosen: Mask) -> str:
@@ -280,7 +284,7 @@ def _text(
     keep_case = settings.keep_case or are_short_codes(spellings[n] for n in present)
     groups: dict[str, list[int]] = {}
     for n in present:
-        groups.setdefault(spellings[n] if settings.keep_case else folded(spellings[n], keep_case), []).append(n)
+        groups.setdefault(spellings[n] if settings.keep_case else loose_label(spellings[n], keep_case), []).append(n)
     labels: list[str] = []
     places = np.full(len(values), -1, dtype=np.int32)
     merged = []

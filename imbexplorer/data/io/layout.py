@@ -44,7 +44,7 @@ class _Evidence:
         self._places = [n for n in range(widest) if n < half or n >= widest - half]
         # Joined exports repeat the header, which must not make its names look like labels.
         once = list(dict.fromkeys(map(tuple, rows))) if any(map(is_value, rows[-1][:half])) else rows
-        self._counts = {n: Counter(row[n] for row in once if n < len(row)) for n in self._places}
+        self._once, self._counts = once, dict[int, Counter[str]]()
         lower = rows[len(rows) // 2 :][-30:]
         self._numeric = {n for n in self._places if self._mostly_values([row[n] for row in lower if n < len(row)])}
         self._dated = {n for n in self._numeric if not any(looks_numeric(row[n]) for row in lower if n < len(row))}
@@ -55,7 +55,7 @@ class _Evidence:
         cells = [(n, row[n]) for n in self._places if n < len(row) and not self._is_blank(row[n])]
         numbers = [cell for n, cell in cells if n in self._numeric and self._fits(n, cell)]
         words = sum(n in self._numeric for n, _ in cells) - len(numbers)
-        repeats = [self._counts[n][cell] > 1 for n, cell in cells if n not in self._numeric]
+        repeats = [self._counted(n)[cell] > 1 for n, cell in cells if n not in self._numeric]
         return _Tally(numbers, words, sum(repeats), len(repeats) - sum(repeats))
 
     def is_title(self, row: Row) -> bool:
@@ -118,8 +118,9 @@ class _Evidence:
         """Its cells that occur nowhere else, in columns whose other cells are numbers or a few recurring labels."""
 
         def is_odd(n: int) -> bool:
-            counts = self._counts[n]
-            if self._is_blank(row[n]) or counts[row[n]] > 1 or (n in self._numeric and self._fits(n, row[n])):
+            if self._is_blank(row[n]) or (n in self._numeric and self._fits(n, row[n])):
+                return False
+            if (counts := self._counted(n))[row[n]] > 1:
                 return False
             return n in self._numeric or sum(rows == 1 for rows in counts.values()) <= min(3, self._rows // 8)
 
@@ -138,13 +139,18 @@ class _Evidence:
         is_odd = self.odd_labels(row) >= max(2, min(3, self._width))
         return not numbers and not repeated and (dashes or words >= (2 if new else 1) or is_odd)
 
+    def _counted(self, n: int) -> Counter[str]:
+        if n not in self._counts:
+            self._counts[n] = Counter([row[n] for row in self._once if n < len(row)])
+        return self._counts[n]
+
     def _fits(self, n: int, cell: str) -> bool:
         """A date above numbers is a name."""
         return is_value(cell) if n in self._dated else looks_numeric(cell)
 
     def _mostly_values(self, cells: list[str]) -> bool:
-        filled = [cell for cell in cells if not self._is_blank(cell)]
-        return 2 * sum(map(is_value, filled)) > len(filled)
+        filled = {cell: rows for cell, rows in Counter(cells).items() if not self._is_blank(cell)}
+        return 2 * sum(rows for cell, rows in filled.items() if is_value(cell)) > sum(filled.values())
 
     def _is_blank(self, cell: str) -> bool:
         return cell.lower() in self._blank or (cell.startswith("#") and cell.isupper())

@@ -107,7 +107,8 @@ def _doubt(raw: bytes, encoding: str, others: list[str]) -> str:
         readings = {other: name for other, name in readings.items() if "\ufffd" not in other}
         if readings:
             offered = " or ".join(f"{shown(other)} in {name}" for other, name in list(readings.items())[::-1][:3])
-            return f"The encoding is a guess: {shown(word)} in {encoding} could be {offered}. If so, use --encoding."
+            advice = "If so, change how the file is read (--encoding)."
+            return f"The encoding is a guess: {shown(word)} in {encoding} could be {offered}. {advice}"
     return ""
 
 

@@ -9,6 +9,7 @@ from ...core.arrays import Array
 from ..dataset import Dataset
 from ..roles import words_of
 from .groups import grouping
+from .memo import columns_of
 
 _NINES = [10**digits - less for digits in range(2, 11) for less in (1, 2, 3, 0.1, 0.01)]
 _REPEATED = [int(digit * length) for digit in "78" for length in range(3, 8)]
@@ -29,7 +30,7 @@ class Placeholders(NamedTuple):
 def placeholders(dataset: Dataset) -> Iterator[Placeholders]:
     """Values such as 9999 or -999 that lie twice the range of the other values away from them."""
     for name, values in _numeric_features(dataset):
-        if not np.isin([np.fmin.reduce(values), np.fmax.reduce(values)], _PLACEHOLDERS).any():
+        if np.fmin.reduce(values) not in _PLACEHOLDERS and np.fmax.reduce(values) not in _PLACEHOLDERS:
             continue
         values = values[~np.isnan(values)]
         suspect = np.isin(values, _PLACEHOLDERS)
@@ -46,7 +47,7 @@ def category_codes(dataset: Dataset) -> Iterator[str]:
     """Whole numbers with few values, whose common ones lie far apart and are not round, or whose name says so."""
     for name, values in _numeric_features(dataset):
         sample = values[:: max(1, len(values) // 5000)]
-        if (sample % 1 > 0).any():
+        if (np.floor(sample) < sample).any():
             continue
         codes, counts = np.unique(sample[~np.isnan(sample)], return_counts=True)
         if not 3 <= len(codes) <= min(60, counts.sum() / 10):
@@ -62,6 +63,6 @@ def category_codes(dataset: Dataset) -> Iterator[str]:
 
 def _numeric_features(dataset: Dataset) -> Iterator[tuple[str, Array]]:
     identifier = grouping(dataset).identifier
-    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
+    for attribute, column in zip(dataset.attributes, columns_of(dataset).values(), strict=True):
         if attribute.used and attribute.kind == "numeric" and attribute.name != identifier and len(column):
             yield attribute.name, column.to_numpy()

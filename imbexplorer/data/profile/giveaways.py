@@ -5,6 +5,7 @@ import numpy as np
 from ..dataset import Dataset
 from ..equality import equal_sets, group_codes
 from .groups import grouping, labelled_rows, plain_values
+from .memo import columns_of
 
 _RECALL = 0.97
 _ROWS = 400  # Per class.
@@ -31,7 +32,7 @@ def giveaways(dataset: Dataset) -> list[str]:
     truth = np.searchsorted(classes, y[rows])
     share = 1 / (np.bincount(truth)[truth] * len(classes))
     names = []
-    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
+    for attribute, column in zip(dataset.attributes, columns_of(dataset).values(), strict=True):
         if not attribute.used or attribute.name == found.identifier:
             continue
         values = plain_values(column, labelled)[rows].astype(np.float64)

@@ -13,7 +13,7 @@ from ..equality import equal_sets, group_codes
 from ..formats import PROVENANCE_COLUMNS
 from ..roles import named_like_id, words_of
 from .copies import NOTICEABLE, Copies, find_copies, mean_over_classes
-from .memo import once_per_dataset
+from .memo import columns_of, once_per_dataset
 
 _PERSON = re.compile(
     r"(patient|pat|pt|subject|subj|participant|person|individual|student|pupil|customer|client|user|member|employee"
@@ -38,7 +38,7 @@ class Grouping:
 @once_per_dataset
 def grouping(dataset: Dataset) -> Grouping:
     rows, y = labelled_rows(dataset)
-    seen = {a.name: plain_values(dataset.frame[a.name], rows) for a in dataset.attributes if a.used}
+    seen = {a.name: plain_values(columns_of(dataset)[a.name], rows) for a in dataset.attributes if a.used}
     if not seen or not len(rows) or (y == y[0]).all():
         return Grouping()
     identifier = None
@@ -91,7 +91,7 @@ def _identifiers(
     The less its name and role say, the more the content must: a real predictor must never be hidden from models.
     """
     for attribute in dataset.attributes:
-        name, column = attribute.name, dataset.frame[attribute.name]
+        name, column = attribute.name, columns_of(dataset)[attribute.name]
         if attribute.role == "class" or name in PROVENANCE_COLUMNS or not _holds_keys(attribute, column):
             continue
         person, id_like = bool(_PERSON.fullmatch(" ".join(words_of(name)))), named_like_id(name)
@@ -123,7 +123,7 @@ def _identifiers(
 def _holds_keys(attribute: Attribute, column: pd.Series) -> bool:
     if attribute.kind == "numeric":
         sample = column.to_numpy()[:: max(1, len(column) // 1000)]
-        return not (sample % 1 > 0).any()
+        return not (np.floor(sample) < sample).any()
     return attribute.kind == "string" or (attribute.kind == "nominal" and len(column.cat.categories) >= 10)
 
 

@@ -1,6 +1,5 @@
 """What in a data set would make a study misleading, in plain words."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -10,12 +9,13 @@ from ..dataset import Dataset
 from ..edits.catalogue import edit_text
 from ..edits.row_edits import duplicate_rows
 from ..formats import shown, shown_list
-from ..labels import are_short_codes, folded
+from ..labels import are_short_codes, loose_label
 from ..numerals import number_label
 from ..roles import class_candidates, named_like_id
 from .cautions import data_cautions, grouping_caution
 from .codes import category_codes, placeholders
 from .groups import grouping
+from .memo import columns_of
 from .summary import attribute_facts, describe
 
 _MOST_OF_A_KIND = 10
@@ -135,13 +135,13 @@ def _repeated_identifiers(dataset: Dataset) -> Iterator[Finding]:
 
 def _lookalike_labels(dataset: Dataset) -> Iterator[Finding]:
     found = 0
-    for attribute, (_, column) in zip(dataset.attributes, dataset.frame.items(), strict=True):
+    for attribute, column in zip(dataset.attributes, columns_of(dataset).values(), strict=True):
         if attribute.kind != "nominal" or attribute.role == "id" or len(labels := column.cat.categories) > 1000:
             continue
         keep_case = are_short_codes(labels := labels.tolist())
         groups: dict[str, list[str]] = {}
         for label in labels:
-            groups.setdefault(re.sub(r"(?<=\w)\.$", "", folded(label, keep_case)), []).append(label)
+            groups.setdefault(loose_label(label, keep_case), []).append(label)
         for group in groups.values():
             if len(group) > 1 and (found := found + 1) <= _MOST_OF_A_KIND:
                 usual = column.value_counts()[group].idxmax()

@@ -13,6 +13,7 @@ from ...core.arrays import Array, blocks
 from ..dataset import Dataset
 from ..equality import equal_sets
 from .groups import grouping, labelled_rows, plain_values
+from .memo import columns_of
 
 _FEWEST_ROWS = 20
 _MOST_COLUMNS = 40  # Of each type. A row that is between two others is so in any of its columns.
@@ -43,7 +44,7 @@ def interpolated_class(dataset: Dataset) -> str | None:
     rows, y = labelled_rows(dataset)
     used = [a for a in grouping(dataset).hiding_identifier(dataset).attributes if a.used]
     numeric, nominal = (
-        [plain_values(dataset.frame[a.name], rows) for a in [a for a in used if a.kind == kind][:_MOST_COLUMNS]]
+        [plain_values(columns_of(dataset)[a.name], rows) for a in [a for a in used if a.kind == kind][:_MOST_COLUMNS]]
         for kind in ("numeric", "nominal")
     )
     if not len(rows) or not (numeric or nominal):

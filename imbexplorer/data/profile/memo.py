@@ -5,6 +5,8 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+import pandas as pd
+
 from ..dataset import Dataset
 
 T = TypeVar("T")
@@ -21,3 +23,9 @@ def once_per_dataset(compute: Callable[[Dataset], T]) -> Callable[[Dataset], T]:
         return known[dataset]
 
     return remembered
+
+
+@once_per_dataset
+def columns_of(dataset: Dataset) -> dict[str, pd.Series]:
+    """pandas builds a Series anew each time that a column is asked for."""
+    return dict(dataset.frame.items())

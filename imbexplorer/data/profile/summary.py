@@ -17,7 +17,7 @@ from ..dataset import Dataset, kind_of
 from ..default_class import other_classes
 from ..edits.catalogue import apply_edit, edit_steps
 from ..numerals import as_number, number_label
-from .memo import once_per_dataset
+from .memo import columns_of, once_per_dataset
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Facts:
 
 @once_per_dataset
 def attribute_facts(dataset: Dataset) -> dict[str, Facts]:
-    facts = each(_facts, [column for _, column in dataset.frame.items()], len(dataset))
+    facts = each(_facts, columns_of(dataset).values(), len(dataset))
     return dict(zip(dataset.frame.columns, facts, strict=True))
 
 
