@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog
 from imbexplorer.evaluation.verdict import verdict
 from imbexplorer.remedies.presets import COMPARE
 from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.cells import scores_table
 from imbexplorer.study.presets import PRESETS
 from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.results import cell_name
@@ -120,6 +121,7 @@ def test_every_heading_says_what_it_means(compared):
         tables.per_class_table(cell),
         tables.per_class_table(cell).transposed("Metric"),
         tables.confusion_table(cell),
+        scores_table(cell),
         tables.fold_counts_table(cell),
         tables.confusion_rows_table(results, cell, 0, 0),
     ):
@@ -151,6 +153,6 @@ def test_a_new_name_reaches_the_table_the_verdict_and_the_project(window, classi
 
 
 def test_repeats_are_suggested_on_small_data_until_they_are_set(classify, user):
-    user.click(classify.set_up, "Few rows: repeat 3 times")
+    user.click(classify.set_up, "Repeat 3 times, to be surer")
     user.settle()
     assert classify.options.repeats.value() == 3 and not classify.set_up.repeats.isVisible()

@@ -46,7 +46,7 @@ class Overview(QWidget):
         self.cautions = CautionList(session)
         self.verdict = VerdictCard()
         self.pane = TablePane(session, "Comparison table")
-        self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 15), combo("Class of the metric", 11)
+        self.view, self.measure, self.whose = combo("Table", 16), combo("Metric", 21), combo("Class of the metric", 11)
         self.remedy, self.dataset = combo("Remedy", 20), combo("Data set", 10)
         self._refresher = Refresher(self, self._refresh, session.results_changed)
         for chooser in (self.view, self.measure, self.whose, self.remedy, self.dataset):
@@ -59,7 +59,11 @@ class Overview(QWidget):
         self.pane.picked.connect(self._on_picked)
         self.pane.shown.connect(self._on_shown)
         self.differences = Differences(session)
-        self._comparison = card_frame(column(self.pane, self.differences, stretch=self.differences))
+        parts = column()
+        for part in (self.pane, self.differences):
+            parts.addWidget(part, 1000)
+        parts.addStretch(1)  # So that the notes stand straight under a short table.
+        self._comparison = card_frame(parts)
         self._sharing = Refresher(self, self._share_height, self.pane.shown, self.judged)
         self.setLayout(column(self.cautions, self.verdict, self._comparison, stretch=self._comparison))
         Refresher(self, self._show_selected, session.selection_changed)
@@ -77,7 +81,7 @@ class Overview(QWidget):
         else:
             self.differences.hide()
         self.pane.setMinimumHeight(0 if self.differences.isHidden() else needed)
-        self.pane.setMaximumHeight(self.maximumHeight() if self.differences.isHidden() else needed)
+        self.pane.setMaximumHeight(self.maximumHeight() if self.pane.table is None else needed)
 
     def _on_runner_changed(self) -> None:
         if not self._runner.running:
@@ -90,6 +94,7 @@ class Overview(QWidget):
         if results.study is not self._study:
             self._offer_choices(results.study)
             self.pane.show_message("", "Working…")
+            self._sharing.request()
             self._show_selected()
         self._offer_classes(results)
         view, metric = self.view.currentData(), METRICS[self.measure.currentData()]

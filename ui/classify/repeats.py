@@ -31,5 +31,5 @@ class RepeatsButton(QPushButton):
 
     def _show(self, repeats: int | None) -> None:
         self._repeats = repeats or 0
-        self.setText(f"Few rows: repeat {repeats} times")
+        self.setText(f"Repeat {repeats} times, to be surer")
         self.setVisible(repeats is not None)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...core.arrays import Array
-from ...core.wording import count_text, counted, number_text
+from ...core.wording import count_text, counted, interval_text, number_text
 from ...evaluation.measure import AVERAGES, Measure, confusion, pooled
 from ...evaluation.row_test import score_interval
 from ...evaluation.threshold import ThresholdSweep
@@ -67,20 +66,22 @@ def per_class_table(cell: Cell) -> Table:
 def scores_table(cell: Cell) -> Table:
     """The few scores that sum a cell up."""
     measures, minority = [Measure(metric) for metric in (*LEADING, "accuracy")], cell.holdout.minority
-    tips = measure_tips(measures, minority)
     rows = [
-        [Field(title, title, tip=tip), _with_interval(cell, measure)]
-        for measure, (title, tip) in zip(measures, tips.items(), strict=True)
+        [Field(m.title(minority), m.entry.title, tip=tip), Field.number(m.pooled(cell)), _interval_field(cell, m)]
+        for m, tip in zip(measures, measure_tips(measures, minority).values(), strict=True)
     ]
+    notes = [f"The first {sum(m.entry.per_class for m in measures)} are of class {minority}."]
     meaning = {"Score": "On rows that the model had not seen."}
-    notes = ["In brackets: the 95% interval."] if any(row[1].detail for row in rows) else []
-    return Table(f"Scores: {cell_name(cell)}", ("Metric", "Score"), rows, notes, 1, cell.holdout.marks, meaning)
+    meaning["95% interval"] = "Where the score on new rows like these is likely to lie."
+    return Table(
+        f"Scores: {cell_name(cell)}", ("Metric", *meaning), rows, notes, caution=cell.holdout.marks, tips=meaning
+    )
 
 
-def _with_interval(cell: Cell, measure: Measure) -> Field:
+def _interval_field(cell: Cell, measure: Measure) -> Field:
     low, high = score_interval(cell, measure)
-    detail = "" if np.isnan(low) else f"[{number_text(low)}, {number_text(high)}]"
-    return replace(Field.number(measure.pooled(cell)), detail=detail, extras={"low": low, "high": high})
+    text = "?" if np.isnan(low) else interval_text(low, high)
+    return Field(text, text, extras={"low": low, "high": high})
 
 
 def confusion_table(cell: Cell) -> Table:

@@ -61,7 +61,8 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
     def honest(key: CellKey) -> Field:
         if key not in finished:
             return Field(math.nan, "…", tone="muted", tip="Not computed yet.", key=key) if key in keys else _BLANK
-        return replace(_scored(finished[key], measure, comparisons.get(key)), bold=finished[key] is best)
+        field = _scored(finished[key], measure, comparisons.get(key))
+        return replace(field, bold=best is not None and bool(field.value == measure.pooled(best)))
 
     rows = []
     for remedy in study.remedies:
