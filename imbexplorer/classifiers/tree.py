@@ -29,7 +29,14 @@ from .outline import Condition, TreeNode, outline_of
 _MAGNIFY = 2**20
 
 DEPTH = Option(
-    "depth", "int", None, "Maximum depth", "The most tests on the way to a leaf; unset is no limit.", 1, 1000
+    "depth",
+    "int",
+    None,
+    "Maximum depth",
+    "The most tests on the way to a leaf; unset is no limit.",
+    1,
+    1000,
+    automatic="no limit",
 )
 
 

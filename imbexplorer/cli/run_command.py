@@ -103,7 +103,7 @@ def _run(study: Study, executor: Executor, jobs: int | None) -> Results:
             for progress in stream:
                 if len(progress.results.cells) > finished:
                     finished = len(progress.results.cells)
-                    say(f"{finished} of {len(study.cells)} cells done")
+                    say(f"{finished} of {len(study.cells)} combinations done")
             return progress.results
         from rich.console import Console
         from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn

@@ -20,7 +20,7 @@ def test_a_command_replaces_only_its_own_untouched_output(imbx, command):
     out = Path("out.csv")
     out.write_text("my notes")
     refused = imbx(*command, status=2)
-    assert "--overwrite" in refused.err and "cells done" not in refused.err and out.read_text() == "my notes"
+    assert "--overwrite" in refused.err and "combinations done" not in refused.err and out.read_text() == "my notes"
     imbx(*command, "--overwrite")
     imbx(*command)
     other_kind = COMMANDS[COMMANDS.index(command) - 1]

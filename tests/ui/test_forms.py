@@ -1,8 +1,10 @@
-from PySide6.QtCore import Qt
+import pytest
+from PySide6.QtGui import QFontMetrics
 
 from imbexplorer.core.specs import Shape
 from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
 from imbexplorer.ui.preprocess.preview import PreviewDialog
+from imbexplorer.ui.widgets.eliding import elided_apart
 from imbexplorer.ui.widgets.options_form import OptionsForm
 
 SHAPE = Shape(rows=400, columns=30, classes=2, minority_rows=40)
@@ -37,5 +39,11 @@ def test_the_reading_form_shows_what_was_detected(show, tmp_path):
     assert controls["header"].placeholderText() == "1 (automatic)"
 
 
-def test_long_attribute_names_keep_their_ends(window, classify):
-    assert window.tab("Preprocess").attributes.view.textElideMode() == Qt.TextElideMode.ElideMiddle
+@pytest.mark.parametrize("letters", [16, 20, 26])
+def test_long_attribute_names_stay_apart(qapp, letters):
+    kinds = ("credited", "enrolled", "evaluations", "approved", "without evaluations")
+    names = [f"Curricular units {term} sem ({kind})" for term in ("1st", "2nd") for kind in kinds]
+    font = QFontMetrics(qapp.font())
+    width = letters * font.horizontalAdvance("n")
+    shown = [elided_apart(font, names, place, width) for place in range(len(names))]
+    assert len(set(shown)) == len(names) and max(map(font.horizontalAdvance, shown)) <= width

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, QSize, QStringListModel, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip, QWidget
 
@@ -18,6 +18,7 @@ from ..session import Session
 from ..theme import colours
 from ..widgets.asking import choose_target
 from ..widgets.basics import ElidedLabel, Refresher, button, column, label, row, tip
+from ..widgets.eliding import elided_apart
 from ..widgets.table_view import Index
 from .painting import SUFFIXES, as_file, as_image, paint_histogram
 
@@ -109,6 +110,7 @@ class AllHistograms(QListView):
         self.shares = shares
         shares.toggled.connect(lambda: self.viewport().update())
         self.counted: dict[str, Histogram] = {}
+        self.names: list[str] = []
         self._names = QStringListModel(self)
         self.setModel(self._names)
         self.setItemDelegate(_Tile(self))
@@ -132,7 +134,8 @@ class AllHistograms(QListView):
     def _refresh(self) -> None:
         self._job.cancel()
         self._dataset, self.counted, self._wanted = self._session.dataset, {}, []
-        self._names.setStringList([] if self._dataset is None else self._dataset.frame.columns.tolist())
+        self.names = [] if self._dataset is None else self._dataset.frame.columns.tolist()
+        self._names.setStringList(self.names)
 
     def _count_wanted(self) -> None:
         names, self._wanted = list(dict.fromkeys(self._wanted))[:_TILES_PER_JOB], []
@@ -158,7 +161,7 @@ class _Tile(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(colours().selection))
         painter.setPen(QColor(colours().text))
-        painter.drawText(area, option.fontMetrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(area.width())))
+        painter.drawText(area, elided_apart(option.fontMetrics, self._view.names, index.row(), int(area.width())))
         if name in self._view.counted:
             area.adjust(0, option.fontMetrics.height() + 4, 0, 0)
             paint_histogram(

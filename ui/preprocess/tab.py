@@ -53,7 +53,7 @@ class PreprocessTab(QWidget):
         cards = [(card("Selected attribute", column(self.selected)), 370), (card("Health", column(self.health)), 170)]
         details = splitter("details", cards, vertical=True)
         self.views = named(QTabWidget(), "Views of the data")
-        overview = splitter("overview", [(listing, 470), (details, 510)])
+        overview = splitter("overview", [(listing, 520), (details, 521)])
         for page, title in ((overview, "Attributes"), (self.data, "Data"), (self.histograms, "Visualize all")):
             self.views.addTab(holder := panel(column(page)), title)
             holder.setContentsMargins(0, 8, 0, 0)

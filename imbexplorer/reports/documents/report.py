@@ -127,7 +127,7 @@ def main_figure(results: Results) -> Figure:
     views = reported_views(results, "all" if len(results.study.datasets) > 1 else "one")
     parts = _figures(results, None, views[:1])
     if not parts:
-        raise StudyError("Every cell failed, so there is nothing to draw.")
+        raise StudyError("Every combination failed, so there is nothing to draw.")
     return parts[0].figure
 
 

@@ -16,7 +16,7 @@ from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
 from ...scoring.curves import Curve
 from ...study.results import Cell, cell_name
 from ...study.study import Study
-from ..palette import METRIC_COLOURS, WARNING, classifier_colour
+from ..palette import METRIC_COLOURS, classifier_colour
 from ..tables.comparisons import caution_of
 from .panels import colour_of
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
@@ -110,7 +110,7 @@ def threshold_figure(sweep: ThresholdSweep, threshold: float | None = None, them
     ]
     costs.plot(steps, values["cost"], color=theme.text, linewidth=1.2, drawstyle="steps-pre")
     for axes in (rates, costs):
-        marker = axes.axvline(threshold, color=WARNING, linewidth=1.6)
+        marker = axes.axvline(threshold, color=theme.text, linewidth=1.6)
         axes.grid()
     rates.set(ylim=(-0.02, 1.02), xlim=sweep.span)
     costs.set(xlabel="Threshold on the probability" if sweep.cell.probabilities else "Threshold on the score")
