@@ -9,7 +9,7 @@ from sklearn import metrics
 
 import imbexplorer as imb
 from imbexplorer.cli import terminal
-from imbexplorer.pipeline import pipeline
+from imbexplorer.pipeline import tuning
 from support import synthetic
 
 
@@ -134,8 +134,8 @@ def test_bad_input_gets_one_message_and_changes_nothing(imbx, arguments, message
 
 
 def test_a_failed_cell_gives_status_1(imbx, monkeypatch):
-    real = pipeline.learner
-    monkeypatch.setattr(pipeline, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
+    real = tuning.learner
+    monkeypatch.setattr(tuning, "learner", lambda step: 1 / 0 if step.canonical == "tree" else real(step))
     results = imbx("run", "data.csv", "-c", "tree", "-c", "knn", "--json", status=1).json["results"]
     assert [cell["error"] is None for cell in results] == [False, True]
 
