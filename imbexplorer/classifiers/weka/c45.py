@@ -93,7 +93,7 @@ def _divisible(counts: Array, fewest: int) -> bool:
 
 def _value_up_to(cut: float, column: Array, ordered: Array) -> float:
     """C4.5's thresholds are values that occur in the training rows, at this node or not."""
-    return float(column[ordered[column.searchsorted(cut + _NOISE, "left", ordered) - 1]])
+    return float(column[ordered[column.searchsorted(cut, "right", ordered) - 1]])
 
 
 def _collapsed(nodes: Nodes) -> Nodes:

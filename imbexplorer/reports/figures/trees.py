@@ -75,7 +75,7 @@ def _draw_box(axes: Axes, node: TreeNode, is_end: bool, height: float, labels: S
     if len(labels) > 3:
         counts = f"{count_text(largest, 0)} of {count_text(total, 0)}"
     if is_end:
-        counts = f"{short(labels[node.label], 14, 1)}: {counts}" if node.is_leaf else f"{counts} +"
+        counts = f"{counts} → {short(labels[node.label], 14, 1)}" if node.is_leaf else f"{counts} +"
     heading = "All rows"
     if node.condition:
         name, relation, value = node.condition
