@@ -18,7 +18,7 @@ def elided_apart(font: QFontMetrics, names: Sequence[str], place: int, width: in
         return name
     near = names[max(0, place - _NEIGHBOURS) : place + _NEIGHBOURS]
     alike = [each for each in near if each.startswith(name[:_SHARED_START])]
-    shared = commonprefix(alike)
+    shared = commonprefix(alike)  # noqa: RUF071 - these are names, not paths.
     words = max(map(shared.rfind, " _.-")) + 1
     for start, mode in (
         (0, _Mode.ElideMiddle),
