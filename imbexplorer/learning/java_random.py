@@ -34,6 +34,11 @@ class JavaRandom:
             self.state[0] = states[min(accepted, len(bound) - 1)]
         return drawn
 
+    def any_int(self) -> int:
+        """`nextInt()`, which may be negative."""
+        self.ints(np.array([1]))
+        return int((self.state >> 16).astype(np.int32)[0])
+
     def doubles(self, n: int) -> Array:
         """`nextDouble()`, n times."""
         return _as_doubles(self.ints(np.tile(_DOUBLE_BOUNDS, n)))

@@ -8,13 +8,15 @@ from typing import NamedTuple
 
 from ..core.errors import SpecError
 from ..core.options import COSTS, Option
-from ..core.specs import step_text, value_text
+from ..core.specs import Step, step_text, value_text
 from ..core.weka_lines import WekaClass, join_line, read_flags, split_line
 from ..remedies.decisions import MIN_COST
 from ..remedies.weighting import COST_WEIGHT
+from ..remedies.weka.base import SEED
+from ..remedies.weka.reseeding import RESEED
 from .catalogues import CLASSIFIERS, REMEDIES
 
-_FILTERED = WekaClass("weka.classifiers.meta.FilteredClassifier", {"-S": "1"})
+_FILTERED = WekaClass("weka.classifiers.meta.FilteredClassifier")
 _COST_SENSITIVE = WekaClass("weka.classifiers.meta.CostSensitiveClassifier", {"-S": "1"}, inert=("-N",))
 _SEVERAL_FILTERS = WekaClass("weka.filters.MultiFilter")
 _NO_FILTER = WekaClass("weka.filters.AllFilter")
@@ -42,10 +44,10 @@ def unwrap(line: str, labels: Callable[[], Sequence[str]]) -> Unwrapped:
     head, *words = split_line(line)
     end = words.index("--") if "--" in words else len(words)
     if _FILTERED.is_named(head):
-        given = read_flags(_FILTERED, [_flag("-F"), _flag("-W")], words[:end])
+        given = read_flags(_FILTERED, [_flag("-F"), _flag("-W"), _flag("-S")], words[:end])
         if "-F" not in given:
             raise SpecError("FilteredClassifier needs -F with a filter. Its default, Discretize, is not supported.")
-        steps, base = list(_filters(given["-F"])), given.get("-W", "J48")
+        steps, base = list(_filters(given["-F"], RESEED.parse(given.get("-S", "1")))), given.get("-W", "J48")
     else:
         given = read_flags(_COST_SENSITIVE, [_flag("-cost-matrix"), _flag("-M", switch=True), _flag("-W")], words[:end])
         if "-cost-matrix" not in given:
@@ -59,7 +61,8 @@ def _flag(flag: str, *, switch: bool = False) -> Option:
     return Option(flag, "bool" if switch else "text", False if switch else None, flag, "", flag=flag)
 
 
-def _filters(line: str) -> Iterator[str]:
+def _filters(line: str, seed: int | None = None) -> Iterator[str]:
+    """`seed` is that of the FilteredClassifier whose own filter this is."""
     head, *words = split_line(line) or [""]
     if _SEVERAL_FILTERS.is_named(head):
         for start in range(0, len(words), 2):  # Here alone a flag may come more than once.
@@ -68,7 +71,13 @@ def _filters(line: str) -> Iterator[str]:
     elif _NO_FILTER.is_named(head):
         read_flags(_NO_FILTER, [], words)
     else:
-        yield REMEDIES.parse(line).canonical
+        for step in REMEDIES.parse(line).steps:
+            reseeded = (
+                {SEED.name: SEED.default, RESEED.name: seed}
+                if seed is not None and RESEED in step.entry.options
+                else {}
+            )
+            yield Step(step.entry, {**step.values, **reseeded}).canonical
 
 
 def _cost_step(matrix: str, least_cost: bool, labels: Sequence[str]) -> str:

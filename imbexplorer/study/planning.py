@@ -109,4 +109,4 @@ def _fold_notes(study: Study, matrix: Matrix, fold: Array) -> Iterator[str]:
         elif protocol.kind != "cv" and not np.any(places == 0):
             yield f"Class '{label}' has no test rows; averages leave it out."
         elif protocol.kind != "cv" and not np.any(places == TRAIN_ONLY):
-            yield f"Class '{label}' has no training rows, so it is never predicted."
+            yield f"Class '{label}' has no training rows, so no model can learn it."

@@ -59,7 +59,8 @@ def test_learns_from_mixed_data_and_repeats_itself(spec, counts):
 def test_copes_with_absent_classes_and_useless_attributes(spec):
     dataset = synthetic((40, 20, 20), numeric=1, nominal=1)
     train, test = halves(dataset)
-    assert set(predict(spec, train.take(train.y != 1), test).predicted) <= {0, 2}
+    absent = predict(spec, train.take(train.y != 1), test).predicted == 1
+    assert absent.any() == (spec == "NaiveBayes")  # WEKA's gives a class without rows a narrow curve around 0.
     assert set(predict(spec, train.take(train.y == 2), test).predicted) == {2}
     blank = dataset.frame.assign(x0=np.nan, n0=pd.Categorical(["a"] * 80))
     train, test = halves(replace(dataset, frame=blank))
@@ -69,6 +70,7 @@ def test_copes_with_absent_classes_and_useless_attributes(spec):
 
 @pytest.mark.parametrize("spec", EVERY)
 def test_weights_move_the_decisions(spec):
+    spec = {"IBk": "IBk -K 5"}.get(spec, spec)  # A single voter wins at any weight.
     train, test = halves(synthetic((900, 100), shift=0.5))
     plain = predict(spec, train, test).predicted
     weighted = predict(spec, train.reweighted(np.where(train.y == 1, 20.0, 1)), test).predicted

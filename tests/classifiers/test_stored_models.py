@@ -83,7 +83,7 @@ def test_a_model_is_arrays_and_json_and_damage_is_refused(spec, classes):
     assert copy.predict(rows).scores == pytest.approx(model.predict(rows).scores, abs=1e-12)
     assert copy.describe(rows.encoding) == model.describe(rows.encoding) != ""
     holds_rows = any(getattr(part, "holds_rows", False) for part in stored_objects(model))
-    assert holds_rows == (spec in ("knn", "one-class") or "kernel" in spec.lower())
+    assert holds_rows == (spec in ("knn", "IBk", "one-class") or "kernel" in spec.lower())
     for broken in list(damaged(model))[1:]:
         with pytest.raises(ValueError, match=r"\w"):
             broken.check(rows.encoding)

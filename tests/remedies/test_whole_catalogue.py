@@ -161,7 +161,7 @@ def test_every_option_survives_its_fields_and_runs(bench, remedy):
     rows, _, context = bench.rows(synthetic((40, 12), nominal=1, labels=["x", "a, b+c"]))
     for option in remedy.options:
         fields = REMEDIES.fields(quick(remedy.name))[0][1] | {option.name: value_text(option, other_value(option))}
-        text = step_text(remedy, fields | ({"replace": "false"} if option.name == "invert" else {}))
+        text = step_text(remedy, fields | ({"replace": "false", "size": "20"} if option.name == "invert" else {}))
         spec = REMEDIES.parse(text)
         assert spec.steps[0].values[option.name] == other_value(option)
         assert step_text(*REMEDIES.fields(text)[0]) == text
@@ -176,7 +176,9 @@ def test_bad_options_are_named(remedy):
     with pytest.raises(SpecError, match=f"{remedy.name} has no option 'colour'"):
         REMEDIES.parse(f"{name}:colour=1")
     for option in remedy.options:
-        for bad in () if option.kind == "label" else ("-7e12" if option.name == "seed" else "-7", "nan", "many"):
+        for bad in (
+            () if option.kind == "label" else ("-7e12" if option.name in ("seed", "reseed") else "-7", "nan", "many")
+        ):
             with pytest.raises(SpecError, match=f"{remedy.name}: {option.spelling} must be"):
                 REMEDIES.parse(f"{name}:{option.name}={bad}")
 

@@ -26,7 +26,7 @@ from .base import weka_classifier
 class Instances:
     holds_rows: ClassVar[bool] = True
 
-    values: Array  # (attributes, rows) in their own units; NaN is missing.
+    values: Array  # (rows, attributes) in their own units; NaN is missing.
     y: Array
     weights: Array
     k: int
@@ -38,13 +38,13 @@ class Instances:
 
         queries, levels = values_and_levels(rows.raw_in_order)
         nominal = levels > 0
-        low, high = (_running(extreme, self.values, queries) for extreme in (np.fmin, np.fmax))
+        low, high = (_running(extreme, self.values.T, queries) for extreme in (np.fmin, np.fmax))
         low[nominal], high[nominal] = 0, 1
         queries = np.ascontiguousarray(_scaled(queries, low, high).T)
         widened = np.ones(low.shape, bool)
         widened[:, 1:] = (low[:, 1:] != low[:, :-1]) | (high[:, 1:] != high[:, :-1])
 
-        padded = np.pad(self.values, ((0, 0), (0, -len(self.y) % TILE)), mode="edge")
+        padded = np.pad(self.values.T, ((0, 0), (0, -len(self.y) % TILE)), mode="edge")
         padded = padded.reshape(len(padded), -1, TILE)
         tiles = np.empty((padded.shape[1], len(padded), TILE))
         tally = np.full((len(rows), len(rows.labels)), 1 / len(self.y))
@@ -61,10 +61,10 @@ class Instances:
     def check(self, encoding: Encoding) -> None:
         check_integers(self.y, None, limit=len(encoding.schema.labels))
         check_type(self.values, np.ndarray)
-        check_floats(np.where(np.isnan(self.values), 0, self.values), len(attributes_of(encoding.schema)), len(self.y))
+        check_floats(np.where(np.isnan(self.values), 0, self.values), len(self.y), len(attributes_of(encoding.schema)))
         check_floats(self.weights, len(self.y))
         require((self.weights > 0).all(), "a row's weight is not above 0")
-        require((self.y.dtype, self.weights.dtype) == (np.int32, np.float64), "an array has the wrong type")
+        require(self.y.dtype == np.int32 and self.weights.dtype == np.float64, "an array has the wrong type")
         check_number(self.k, int, 1, len(self.y))
         check_type(self.inverse, bool)
         check_type(self.similarity, bool)
@@ -99,7 +99,9 @@ def _scaled(values: Array, low: Array, high: Array) -> Array:
 def _fit(matrix: Matrix, context: Context, *, k: int, inverse: bool, similarity: bool) -> Model:
     if k > len(matrix):
         context.note(f"IBk used -K {len(matrix)}: there were only that many training rows.")
-    values, y = values_and_levels(matrix)[0], matrix.y.astype(np.int32)
+    if k == 1 and matrix.weights is not None:
+        context.note("IBk has one neighbour, so weights move its scores but hardly any decision.")
+    values, y = values_and_levels(matrix)[0].T, matrix.y.astype(np.int32)
     return Instances(values, y, matrix.row_weights, min(k, len(matrix)), inverse, similarity)
 
 

@@ -19,10 +19,12 @@ from ..combined import RESAMPLE
 from ..synthesis import members_of
 from ..undersampling import SPREAD, drawing_seconds, with_totals_of
 from .base import SEED, WEKA_PAPER, in_order, weka_filter
+from .reseeding import RESEED, generator
 
 
 def spread_subsample(rows: Rows, values: Values, context: Context) -> Rows:
-    rows, random = in_order(rows), JavaRandom(values["seed"])
+    rows = in_order(rows)
+    random = generator(rows, values)
     sizes, least = rows.counts.copy(), smallest(rows)
     if values["ratio"]:
         sizes = np.minimum(sizes, int(sizes[least] * values["ratio"]))
@@ -51,7 +53,8 @@ def _distinct_draws(random: JavaRandom, bound: int, size: int) -> Array:
 
 
 def resample(rows: Rows, values: Values, context: Context) -> Rows:
-    rows, random = in_order(rows), JavaRandom(values["seed"])
+    rows = in_order(rows)
+    random = generator(rows, values)
     present, bias, chosen = np.flatnonzero(rows.counts).tolist(), values["bias"], []
     check_size(rows, int(len(rows) * values["size"] / 100))
     for label in present:
@@ -122,7 +125,9 @@ SPREAD_SUBSAMPLE = weka_filter(
         ),
         replace(SPREAD.option("keep-weight"), flag="-W"),
         SEED,
+        RESEED,
     ),
+    exclusive=("seed", "reseed"),
     sample=spread_subsample,
     resized=_spread_shape,
     seconds=lambda shape, values: 20 * drawing_seconds(shape, values),
@@ -142,7 +147,9 @@ WEKA_RESAMPLE = weka_filter(
         ),
         replace(RESAMPLE.option("invert"), flag="-V"),
         SEED,
+        RESEED,
     ),
+    exclusive=("seed", "reseed"),
     sample=resample,
     resized=RESAMPLE.resized,
     seconds=RESAMPLE.seconds,
