@@ -60,12 +60,13 @@ class AnswerPage(QWidget):
             export,
             stretch=self._heading,
         )
-        body = row(self.overview, self._side, stretch=self.overview)
-        body.setSpacing(8)
-        layout = column(top, self.stale, body, stretch=body)
+        self._body = row(self.overview, self._side, stretch=self.overview)
+        self._body.setSpacing(8)
+        layout = column(top, self.stale, self._body, stretch=self._body)
         layout.setContentsMargins(10, 8, 10, 8)
         self.setLayout(layout)
         self.overview.pane.shown.connect(self._arrange)
+        self.details.tabs.currentChanged.connect(self._arrange)
         self.overview.view.activated.connect(self._forget_wish)
         runner.started.connect(self._forget_wish)
         session.opened.connect(self._forget_wish)
@@ -91,11 +92,15 @@ class AnswerPage(QWidget):
     def _arrange(self) -> None:
         """The details give way to a table that needs their room."""
         enlarged = self.enlarge.isChecked()
-        fits = self.overview.pane.view.needed_width <= self.width() - _DETAILS_WIDTH - _MARGINS
+        spare = self.width() - self.overview.pane.view.needed_width - _MARGINS
+        fits = spare >= _DETAILS_WIDTH
         shown = enlarged or (fits if self._wanted is None else self._wanted)
         self.overview.setVisible(not enlarged)
+        is_model = self.details.tabs.currentWidget() is self.details.model  # Trees and rules are wide.
+        widest = min(spare, self.width() // 2) if is_model else 0
         self._side.setMinimumWidth(_DETAILS_WIDTH)
-        self._side.setMaximumWidth(self.maximumWidth() if enlarged else max(_DETAILS_WIDTH, self.width() // 4))
+        self._side.setMaximumWidth(self.maximumWidth() if enlarged else max(_DETAILS_WIDTH, self.width() // 4, widest))
+        self._body.setStretchFactor(self._side, 2 if is_model else 0)
         self._side.setVisible(shown)
         self.show_details.setChecked(shown)
         self.enlarge.setText("Shrink" if enlarged else "Enlarge")

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from imbexplorer.reports.figures.style import Theme
 
 _ENDS_AT_FIRST = 8
+_WIDEST_RULE = 4000
 
 
 class ModelPage(QWidget):
@@ -42,6 +43,7 @@ class ModelPage(QWidget):
         self.figure.tools.addWidget(label("Levels"))
         self.figure.tools.addWidget(self.levels)
         self.rules = TablePane(session, "Rules", sortable=True)
+        self.rules.view.widest_column = _WIDEST_RULE
         self.rules.tools.addWidget(ElidedLabel("Click a heading to sort", "muted"))
         self.tabs = named(QTabWidget(tabPosition=QTabWidget.TabPosition.South), "Views of the model")
         self.tabs.addTab(self.text, "As text")

@@ -96,6 +96,7 @@ class TableView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Long names often differ only at the end.
+        self.widest_column = _WIDEST_COLUMN
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
 
@@ -111,7 +112,7 @@ class TableView(QTableView):
             texts = (text_width(text) * (1 + field.bold / 7) for text, field in zip(shown, fields, strict=True))
             details = (small.horizontalAdvance(split_mark(field.detail)[0]) - _PADDING / 3 for field in fields)
             heading = min(max(map(text_width, table.columns[place].split()), default=0), _WIDEST_COLUMN // 2)
-            return min(math.ceil(max([heading, *texts, *details])) + _PADDING, _WIDEST_COLUMN)
+            return min(math.ceil(max([heading, *texts, *details])) + _PADDING, self.widest_column)
 
         has_details = any(field.detail for line in top for field in line[:_SAMPLED_COLUMNS])
         self._widths = [width(place, wrapped=has_details and place == 0) for place in range(len(table.columns))]
