@@ -10,10 +10,11 @@ import psutil
 
 from imbexplorer.study.executors.machine import cores, library_versions
 
-from . import features, peers, window
+from . import equal_work, features, peers, window
 
 ROOT = Path(__file__).parent.parent
 TABLES = {
+    equal_work.COLUMNS: equal_work.JOBS,
     ("Job", "Against", "Ours", "Peer", "Ratio", "Memory, ours / peer", "Scores, ours / peer"): peers.JOBS,
     ("Through the window", "Seconds", "Longest stall"): window.JOBS,
     features.COLUMNS: features.JOBS,
@@ -27,6 +28,8 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"default: all of {', '.join(names)}")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="folder of the real files")
     parser.add_argument("--weka", type=Path, default=Path("/usr/share/java/weka.jar"), help="WEKA 3.6's jar")
+    parser.add_argument("--current-weka", type=Path, metavar="JAR", help="WEKA 3.8's or 3.9's jar, for Study A")
+    parser.add_argument("--file", type=Path, action="append", default=[], help="for equal-work; may be repeated")
     options = parser.parse_args()
     if unknown := set(options.jobs) - set(names):
         parser.error(f"no such job: {', '.join(unknown)}")
@@ -34,7 +37,7 @@ def main() -> None:
     print(f"{cores()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB, {platform.platform()}; {versions}")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["IMBEXPLORER_HOME"] = scratch
-        bench = peers.Bench(Path(scratch), options.data, options.weka)
+        bench = peers.Bench(Path(scratch), options.data, options.weka, options.current_weka, options.file)
         for columns, jobs in TABLES.items():
             if chosen := [job for name, job in jobs.items() if name in (options.jobs or names)]:
                 print(f"\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|")

@@ -1,6 +1,7 @@
 """The jobs that are measured side by side with WEKA and with a scikit-learn script."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 import imbexplorer as imb
+from imbexplorer.study.executors.machine import cores
 
 from . import synthetic
 from .measure import Measured, measure, until_window
@@ -27,7 +29,9 @@ Rows = Iterator[tuple[str, ...]]
 class Bench:
     scratch: Path
     real_data: Path
-    weka_jar: Path
+    weka_jar: Path  # 3.6, which has SMOTE.
+    current_weka_jar: Path | None
+    files: list[Path]  # For the equal-work job, in place of its own.
 
     def synthetic(self, name: str, suffix: str = ".csv", scale: int = 1) -> Path:
         path = self.scratch / f"synthetic-{name}-{scale}{suffix}"
@@ -44,16 +48,30 @@ class Bench:
     @cached_property
     def java(self) -> list[str]:
         """Empty without WEKA."""
-        if not (self.weka_jar.exists() and shutil.which("javac")):
-            print("WEKA or a JDK is missing, so WEKA is left out.", file=sys.stderr)
+        if not (self.weka_jar.exists() and shutil.which("java")):
+            print("WEKA or Java is missing, so WEKA is left out.", file=sys.stderr)
             return []
-        subprocess.run(["javac", "-cp", self.weka_jar, "-d", self.scratch, HERE / "WekaPeer.java"], check=True)
-        return ["java", "-Xmx8g", "-cp", f"{self.weka_jar}:{self.scratch}"]
+        return ["java", "-Xmx8g", "-cp", str(self.weka_jar)]
+
+    @cached_property
+    def weka_study(self) -> list[str]:
+        """Runs Study A in the current WEKA, on all cores, on the file that follows. Empty without it."""
+        if not (self.current_weka_jar and self.weka_jar.exists() and shutil.which("javac")):
+            print("Study A in WEKA needs --current-weka, WEKA 3.6 and a JDK, so it is left out.", file=sys.stderr)
+            return []
+        sources = HERE / "WekaPeer.java", HERE.parent / "tools" / "WekaOracle.java"
+        subprocess.run(["javac", "-cp", self.current_weka_jar, "-d", self.scratch, *sources], check=True)
+        java = ["java", "-Xmx8g", "-XX:+UseParallelGC", "--add-opens=java.base/java.lang=ALL-UNNAMED"]
+        path = f"{self.current_weka_jar}{os.pathsep}{self.scratch}"
+        return [*java, "-cp", path, "WekaPeer", str(self.weka_jar), str(cores())]
 
 
-def ours(path: Path, protocol: str, remedies: tuple[str, ...], classifiers: tuple[str, ...]) -> Measured:
-    cells = [word for flag, specs in (("-r", remedies), ("-c", classifiers)) for spec in specs for word in (flag, spec)]
-    return measure(IMBX, "run", path, *cells, *(["--split", "70"] if protocol == "split" else []), "--json")
+def cell_flags(remedies: tuple[str, ...], classifiers: tuple[str, ...]) -> list[str]:
+    return [word for flag, specs in (("-r", remedies), ("-c", classifiers)) for spec in specs for word in (flag, spec)]
+
+
+def ours(path: Path, protocol: str, *grid: tuple[str, ...]) -> Measured:
+    return measure(IMBX, "run", path, *cell_flags(*grid), *(["--split", "70"] if protocol == "split" else []), "--json")
 
 
 def script(path: Path, positive: str, protocol: str, *grid: tuple[str, ...]) -> Measured:
@@ -82,14 +100,10 @@ def large(title: str, name: str, protocol: str, grid: tuple[tuple[str, ...], ...
 
 
 def study_a(name: str, positive: str, bench: Bench) -> Rows:
-    if not (path := bench.real(f"{name}.arff")):
-        return
-    we, others = ours(path, "cv", *STUDY_A), {"script": script(path, positive, "cv", *STUDY_A)}
-    if bench.java:
-        others["WEKA"] = measure(*bench.java, "WekaPeer", path, positive)
-    for peer, run in others.items():
-        quality = f"mean ROC AUC {mean(scores(we, 'roc_auc')):.3f} / {mean(scores(run, 'roc_auc')):.3f}"
-        yield compared(f"Study A on {name}", peer, we, run, quality)
+    if path := bench.real(f"{name}.arff"):
+        runs = ours(path, "cv", *STUDY_A), script(path, positive, "cv", *STUDY_A)
+        areas = (f"{mean(scores(run, 'roc_auc')):.3f}" for run in runs)
+        yield compared(f"Study A on {name}", "script", *runs, f"mean ROC AUC {' / '.join(areas)}")
 
 
 def real_trees(title: str, name: str, classifiers: tuple[str, ...], bench: Bench) -> Rows:
@@ -108,10 +122,10 @@ def info(bench: Bench) -> Rows:
 
 
 def small_study(bench: Bench) -> Rows:
-    if bench.java:
+    if bench.weka_study:
         course = imb.sample("course").source.path
         seconds = float(measure(sys.executable, "-m", "benchmarks.driver", "study-a").output)
-        runs = Measured(seconds, 0, ""), measure(*bench.java, "WekaPeer", course, "low")
+        runs = Measured(seconds, 0, ""), measure(*bench.weka_study, course)
         yield compared("Study A on 151 rows, Start to full table", "WEKA", *runs)
 
 

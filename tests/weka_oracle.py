@@ -63,7 +63,10 @@ def sample_path(name):
 
 @cache
 def dataset(name):
-    """The used attributes, then the class. NAME+weights has row weights, and NAME+unlabelled lacks some classes."""
+    """The used attributes, then the class.
+
+    NAME+weights has row weights, NAME+unlabelled lacks some classes, and NAME+part has 1,200 rows at even intervals.
+    """
     name, _, variant = name.partition("+")
     if name == "synthetic":
         data = synthetic((70, 0, 18, 35), numeric=3, nominal=2, missing=0.08)
@@ -73,6 +76,8 @@ def dataset(name):
     else:
         data = imb.load(real_file(REAL[name]), edits=["cut:name=G3,at=10"] if name == "student" else [])
     frame = data.frame[[*(a.name for a in data.attributes if a.used), data.class_name]].copy()
+    if variant == "part":
+        frame = frame.iloc[np.arange(1200) * len(frame) // 1200].reset_index(drop=True)
     turn = np.arange(len(frame))
     if variant == "unlabelled":
         frame[data.class_name] = frame[data.class_name].mask(turn % 9 == 4)

@@ -34,7 +34,7 @@ public class WekaOracle {
     static final Map<Integer, Instances> filteredByFold = new HashMap<>();
 
     public static void main(String[] arguments) throws Exception {
-        old = new URLClassLoader(new URL[] {new File(arguments[0]).toURI().toURL()}, ClassLoader.getPlatformClassLoader());
+        loadOld(arguments[0]);
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         Instances data = null;
         String[] last = {"", ""};
@@ -59,6 +59,10 @@ public class WekaOracle {
             }
             System.out.println("{\"weka\": \"" + Version.VERSION + "\", " + answer + "}");
         }
+    }
+
+    static void loadOld(String jar) throws Exception {
+        old = new URLClassLoader(new URL[] {new File(jar).toURI().toURL()}, ClassLoader.getPlatformClassLoader());
     }
 
     /** The steps of Evaluation.crossValidateModel, with the filters applied to each training set. */
@@ -99,18 +103,21 @@ public class WekaOracle {
     static Instances filtered(Instances data, String filters, int fold) throws Exception {
         if (!filters.isEmpty() && !filteredByFold.containsKey(fold)) {
             for (String line : filters.split(" \\+ ")) {
-                String[] words = Utils.splitOptions(line), options = Arrays.copyOfRange(words, 1, words.length);
-                if (words[0].endsWith(".SMOTE")) {
-                    data = oldFilter(words[0], options, data);
-                } else {
-                    Filter filter = (Filter) Utils.forName(Filter.class, words[0], options);
-                    filter.setInputFormat(data);
-                    data = Filter.useFilter(data, filter);
-                }
+                data = applied(line, data);
             }
             filteredByFold.put(fold, data);
         }
         return filteredByFold.getOrDefault(fold, data);
+    }
+
+    static Instances applied(String line, Instances data) throws Exception {
+        String[] words = Utils.splitOptions(line), options = Arrays.copyOfRange(words, 1, words.length);
+        if (words[0].endsWith(".SMOTE")) {
+            return oldFilter(words[0], options, data);
+        }
+        Filter filter = (Filter) Utils.forName(Filter.class, words[0], options);
+        filter.setInputFormat(data);
+        return Filter.useFilter(data, filter);
     }
 
     /** Rows cross over as arrays, since ARFF text would round them to six decimals. */
