@@ -1,11 +1,13 @@
 """The imbx command. Exit status: 0 done; 1 some cell failed; 2 bad input or usage."""
 
+import gc
 import importlib
 import io
 import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 
 from ..core.errors import ImbexplorerError
 from ..core.shell import unescape
@@ -25,8 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words = [unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)]
         options = parser(*words[:1]).parse_args(words)
-        command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
-        status: int = command.execute(options)
+        status: int = _command(options.command).execute(options)
         sys.stdout.flush()
     except ImbexplorerError as error:
         say(f"imbx: {error}")
@@ -48,3 +49,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         say(f"imbx: unexpected error. {Failure.of(error).reason} (Set IMBX_DEBUG=1 for the details.)")
         return 2
     return status
+
+
+def _command(name: str) -> ModuleType:
+    module = f"{__name__}.{name.replace('-', '_')}_command"
+    if "pandas" in sys.modules:  # Called by another program, whose garbage is its own affair.
+        return importlib.import_module(module)
+    gc.disable()  # Importing pandas makes many objects that last, and that no collection need visit.
+    try:
+        return importlib.import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()

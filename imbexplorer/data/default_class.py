@@ -81,6 +81,8 @@ def guess_class(dataset: Dataset, last_by_custom: bool) -> ClassGuess:
     if not columns.names:
         return ClassGuess(None)
     last = next((name for name in columns.names if not columns.is_aside(name)), columns.names[0])
+    if columns.kinds[last] == "numeric" and columns.rows <= MAX_NUMERIC_CLASSES:  # Any numbers would pass for labels.
+        last = columns.names[0]
     ranked = _by_name(columns, last, last_by_custom)
     if not ranked:
         ranked, end = _by_values(columns, last), columns.names[0]
