@@ -132,7 +132,7 @@ class Model:
         return self.trained.describe()
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Write a model file. It warns if the file will hold training rows.
+        """Write a model file. It warns if the file will hold training rows or words.
 
         Parameters
         ----------
@@ -148,8 +148,8 @@ class Model:
         if Path(path).suffix.lower() != MODEL_SUFFIX:
             raise DataError(f"Cannot save {path}: end the name with {MODEL_SUFFIX}.")
         Output(Path(path), "model", self.files, overwrite).write(partial(storing.save_model, self.trained))
-        if storing.holds_rows(self.trained):
-            warnings.warn(storing.HOLDS_ROWS, CautionWarning, stacklevel=2)
+        if disclosure := storing.disclosure(self.trained):
+            warnings.warn(disclosure, CautionWarning, stacklevel=2)
 
     def __repr__(self) -> str:
         return f"<Model: {self.trained.title}, trained on {self.trained.inputs.data_name}>"

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..api.data import is_project
 from ..api.models import Model, trained_model
 from ..data.formats import MODEL_SUFFIX
-from ..pipeline.storing import HOLDS_ROWS, holds_rows, save_model
+from ..pipeline.storing import disclosure, save_model
 from ..study.study import BASELINE, SETTINGS
 from .arguments import given
 from .files import DATA_SETTINGS, checked_output, load_input
@@ -21,7 +21,7 @@ def execute(options: Namespace) -> int:
     for note in (
         *(f"Caution: {text}" for text in model.cautions),
         *model.notes,
-        *([HOLDS_ROWS] if holds_rows(model) else []),
+        *filter(None, [disclosure(model)]),
     ):
         say(note)
     say(f"Saved {model.title} to {options.output}.")

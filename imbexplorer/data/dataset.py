@@ -1,7 +1,7 @@
 """The immutable data set that every other part works from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from ..core.errors import DataError
 from ..core.options import suggestion
+from .prose import is_prose
 
 Kind = Literal["numeric", "nominal", "string", "date"]
-Role = Literal["feature", "class", "id", "group"]
+Role = Literal["feature", "words", "class", "id", "group"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Attribute:
     @property
     def used(self) -> bool:
         """Whether models see this attribute as an input."""
+        return self.role == "words" or self.used_as_values
+
+    @property
+    def used_as_values(self) -> bool:
+        """As one number, date or label for each row."""
         return self.role == "feature" and self.kind != "string"
 
 
@@ -60,7 +66,7 @@ class Dataset:
     name: str
     frame: pd.DataFrame
     class_name: str | None = None
-    roles: Mapping[str, Role] = field(default_factory=dict)  # Only the ID and group attributes.
+    roles: Mapping[str, Role] = field(default_factory=dict)  # Only the ID, group and words attributes.
     weights: NDArray[np.float64] | None = None
     relation: str = ""  # ARFF's relation name.
     already_resampled: bool = False  # Then every score on it is optimistic.
@@ -84,9 +90,16 @@ class Dataset:
 
     @cached_property
     def attributes(self) -> tuple[Attribute, ...]:
-        return tuple(
+        """Where models would otherwise see nothing, free text is used as words."""
+        attributes = tuple(
             Attribute(name, kind_of(dtype), "class" if name == self.class_name else self.roles.get(name, "feature"))
             for name, dtype in self.frame.dtypes.items()
+        )
+        if any(attribute.used_as_values for attribute in attributes):
+            return attributes
+        return tuple(
+            replace(each, role="words") if each.role == "feature" and is_prose(self.frame[each.name]) else each
+            for each in attributes
         )
 
     @cached_property

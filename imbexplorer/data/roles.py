@@ -12,6 +12,7 @@ from .class_labels import settled_class
 from .conversion import converted
 from .dataset import Dataset, Role, kind_of
 from .formats import MAX_CLASSES, MAX_NUMERIC_CLASSES, shown
+from .prose import is_prose
 
 _CLASS_WORDS = ("class", "target", "label")
 _FEWEST_COUNTED = 10  # Rows. Fewer may count up by chance.
@@ -92,7 +93,7 @@ def _counts_rows(column: pd.Series, is_first: bool, from_file: bool) -> bool:
 
 def _identifies(column: pd.Series, name: str, unnamed: bool) -> bool:
     kind = kind_of(column.dtype)
-    if kind == "date" or len(column) < 3:
+    if kind == "date" or len(column) < 3 or is_prose(column):
         return False
     if kind == "numeric":
         if not (unnamed or named_like_id(name)):

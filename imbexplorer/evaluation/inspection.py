@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..classifiers.outline import TreeNode
-from ..core.arrays import Array
 from ..core.errors import StudyError
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
@@ -68,7 +67,7 @@ def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, f
             test = test.encoding.rows(test.raw, np.arange(len(test)))  # Made as the shuffled rows are.
             if np.isnan(intact := _roc_auc(model, test, context.positive)):
                 continue
-            judged = _most_telling(splits.matrix, splits.fold[0] != turn[1])
+            judged = _most_telling(train.raw)
             for _ in range(1 if len(turns) > 1 else 3):
                 for name, shuffled in _each_shuffled(test, judged, context.rng):
                     drops.setdefault(name, []).append(intact - _roc_auc(model, shuffled, context.positive))
@@ -78,8 +77,8 @@ def attribute_importance(study: Study, key: CellKey) -> list[tuple[str, float, f
     return sorted(summary, key=lambda item: -item[1])
 
 
-def _most_telling(matrix: Matrix, train: Array) -> set[str]:
-    numeric, nominal = best_attributes(matrix, np.flatnonzero(train), _MOST_JUDGED)
+def _most_telling(matrix: Matrix) -> set[str]:
+    numeric, nominal = best_attributes(matrix, np.arange(len(matrix)), _MOST_JUDGED)
     return {matrix.schema.numeric[j] for j in numeric} | {matrix.schema.nominal[j] for j in nominal}
 
 

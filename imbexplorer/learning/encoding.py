@@ -1,4 +1,4 @@
-"""Selection, scaling, imputation and one-hot coding, fitted on training rows only."""
+"""Words, selection, scaling, imputation and one-hot coding, fitted on training rows only."""
 
 from __future__ import annotations
 
@@ -9,15 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, blocks
+from ..core.arrays import CACHE_CELLS, Array, blocks
 from .matrix import Matrix, Schema
 from .preparation import Preparation
 from .rows import Rows
 from .selection import best_attributes
 from .state import check_indices, stored
+from .words import Vocabulary
 
 MAX_ONE_HOT = 200  # Per attribute; rarer labels share the all-zero code.
 _CENTRE_SAMPLE = 512
+_WORD_CELLS = 1 << 21  # Each call for the weights of words has a cost of its own.
 _LARGEST_SCALED = 1e12  # Keeps squared distances finite in float32.
 _TWO_LABEL_STEP = np.sqrt(2)  # So that any two labels are equally far apart, with one column or many.
 
@@ -29,7 +31,7 @@ class Encoding:
 
     preparation: Preparation
     schema: Schema
-    numeric_columns: Array  # Where the selected attributes stand in the matrix.
+    numeric_columns: Array  # Where the selected attributes stand in the matrix, whose words follow its numbers.
     nominal_columns: Array
     centre: Array
     scale: Array
@@ -38,25 +40,52 @@ class Encoding:
     modes: Array  # Stand-ins for missing codes.
     hot_codes: tuple[Array, ...]  # For each nominal attribute, the codes that get a column in the view.
     hot_values: Array  # For each nominal attribute, what its columns hold in place of 1.
+    vocabularies: tuple[Vocabulary, ...] = ()
 
     @classmethod
     def fit(cls, matrix: Matrix, train: Array, preparation: Preparation) -> Encoding:
-        numeric, nominal = best_attributes(matrix, train, preparation.select)
+        vocabularies = tuple(
+            Vocabulary.fit(name, counted, train, preparation.vocabulary)
+            for name, counted in zip(matrix.schema.texts, matrix.word_counts, strict=True)
+        )
+        every = _with_words(matrix.schema, vocabularies)
+        numeric, nominal = _selected(matrix, train, preparation.select, every, vocabularies)
+        measured = numeric[numeric < len(every.numeric) - every.words]
         schema = replace(
-            matrix.schema,
-            numeric=tuple(matrix.schema.numeric[j] for j in numeric),
+            every,
+            numeric=tuple(every.numeric[j] for j in numeric),
+            words=len(numeric) - len(measured),
             nominal=tuple(matrix.schema.nominal[j] for j in nominal),
             levels=tuple(matrix.schema.levels[j] for j in nominal),
         )
         weights = None if matrix.weights is None else matrix.weights[train]
-        scaling = _fit_numbers(matrix, train, numeric, preparation, weights)
+        # Words are not scaled: a text already has length 1, and scaling would make its rarest words count most.
+        centre, scale, fill, whole = (
+            np.append(fitted, np.full(schema.words, unscaled, fitted.dtype))
+            for fitted, unscaled in zip(
+                _fit_numbers(matrix, train, measured, preparation, weights), (0, 1, 0, 0), strict=True
+            )
+        )
         codes = _gather(matrix.codes, train, nominal)
         tallies = [np.bincount(column + 1, weights, minlength=2)[1:] for column in codes.T]
         modes = np.array([tally.argmax() for tally in tallies], dtype=np.int32)
         seen = [np.sort(np.argsort(-t, kind="stable")[: min(np.count_nonzero(t), MAX_ONE_HOT)]) for t in tallies]
         hot_codes = tuple(labels if len(labels) > 2 else labels[1:] for labels in seen)
         hot_values = np.array([1.0 if len(labels) > 2 else _TWO_LABEL_STEP for labels in seen])
-        return cls(preparation, schema, numeric, nominal, *scaling, modes, hot_codes, hot_values)
+        return cls(
+            preparation,
+            schema,
+            numeric,
+            nominal,
+            centre,
+            scale,
+            fill,
+            whole,
+            modes,
+            hot_codes,
+            hot_values,
+            vocabularies,
+        )
 
     def check(self, encoding: Encoding) -> None:
         per_number = self.numeric_columns, self.centre, self.scale, self.fill, self.whole
@@ -70,8 +99,8 @@ class Encoding:
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""
         numbers = np.empty((len(index), len(self.centre)), dtype)
-        for block in blocks(*numbers.shape):
-            self._scale(_gather(matrix.numbers, index[block], self.numeric_columns), out=numbers[block])
+        for block in blocks(*numbers.shape, _WORD_CELLS if matrix.schema.texts else CACHE_CELLS):
+            self._scale(self._numbers(matrix, index[block]), out=numbers[block])
         parents = np.full((len(index), 2), -1, np.int32)
         parents[:, 0] = matrix.positions[index]
         return Rows(
@@ -87,6 +116,11 @@ class Encoding:
             index,
         )
 
+    def _numbers(self, matrix: Matrix, index: Array) -> Array:
+        if matrix.texts is None:
+            return _gather(matrix.numbers, index, self.numeric_columns)
+        return _numbers_and_words(matrix, index, self.vocabularies).take(self.numeric_columns, axis=1)
+
     def _scale(self, values: Array, out: Array) -> Array:
         """`values` is overwritten."""
         values -= self.centre
@@ -95,7 +129,7 @@ class Encoding:
 
     def exact(self, numbers: Array, matrix: Matrix, index: Array) -> Array:
         """Scaled numbers in the data's own units. Those that still are what `matrix` has at `index` come from there."""
-        values = _gather(matrix.numbers, index, self.numeric_columns)
+        values = self._numbers(matrix, index)
         for block in blocks(*numbers.shape):
             scaled = numbers[block]
             changed = self._scale(values[block].copy(), out=np.empty_like(scaled)) != scaled
@@ -163,6 +197,32 @@ class Encoding:
             columns[start - 1], values[start - 1] = columns[start + mode], values[start + mode]
             first += len(codes)
         return starts, columns, values
+
+
+def _with_words(schema: Schema, vocabularies: tuple[Vocabulary, ...]) -> Schema:
+    if not vocabularies:
+        return schema
+    columns = {each.attribute: each.column_names for each in vocabularies}
+    words = [name for names in columns.values() for name in names]
+    order = tuple(name for attribute in schema.order for name in columns.get(attribute, [attribute]))
+    return replace(schema, numeric=(*schema.numeric, *words), order=order, texts=(), words=len(words))
+
+
+def _numbers_and_words(matrix: Matrix, index: Array, vocabularies: tuple[Vocabulary, ...]) -> Array:
+    words = (each.weights(counted, index) for each, counted in zip(vocabularies, matrix.word_counts, strict=True))
+    return np.hstack([matrix.numbers[index], *words])
+
+
+def _selected(
+    matrix: Matrix, train: Array, keep: int | None, every: Schema, vocabularies: tuple[Vocabulary, ...]
+) -> tuple[Array, Array]:
+    """Each word counts as an attribute."""
+    if keep is None:
+        return np.arange(len(every.numeric)), np.arange(len(every.nominal))
+    if vocabularies:
+        numbers = _numbers_and_words(matrix, train, vocabularies)
+        matrix, train = replace(matrix.take(train), schema=every, numbers=numbers, texts=None), np.arange(len(train))
+    return best_attributes(matrix, train, keep)
 
 
 def _gather(values: Array, index: Array, columns: Array) -> Array:

@@ -13,6 +13,7 @@ from ..core.specs import Shape
 from ..data.equality import group_codes
 from .encoding import MAX_ONE_HOT
 from .matrix import Matrix, Schema
+from .preparation import Preparation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,16 +39,20 @@ def schema_of(dataset: Dataset) -> Schema:
         raise StudyError(f"The class '{dataset.class_name}' of {dataset.name} has {held}; two classes are needed.")
     used = [attribute for attribute in dataset.attributes if attribute.used]
     if not used:
-        raise StudyError(f"{dataset.name} has no attribute to learn from: IDs, groups and free text are not used.")
+        raise StudyError(
+            f"{dataset.name} has no attribute to learn from: IDs, names and groups are not used. "
+            "To learn from a text attribute, give it the role words."
+        )
     nominal = tuple(attribute.name for attribute in used if attribute.kind == "nominal")
     return Schema(
-        numeric=tuple(attribute.name for attribute in used if attribute.kind != "nominal"),
+        numeric=tuple(attribute.name for attribute in used if attribute.kind in ("numeric", "date")),
         nominal=nominal,
         levels=tuple(tuple(dataset.frame[name].cat.categories) for name in nominal),
         labels=labels,
         dates=frozenset(attribute.name for attribute in used if attribute.kind == "date"),
         declared=tuple(dataset.class_counts),
         order=tuple(attribute.name for attribute in used),
+        texts=tuple(attribute.name for attribute in used if attribute.kind == "string"),
     )
 
 
@@ -66,6 +71,7 @@ def matrix_under(schema: Schema, dataset: Dataset, y: Array, positions: Array) -
         positions,
         None if dataset.weights is None else dataset.weights[positions],
         None if dataset.group_name is None else group_codes(frame[dataset.group_name])[positions],
+        frame[list(schema.texts)].fillna("").to_numpy(object)[positions] if schema.texts else None,
     )
 
 
@@ -84,7 +90,9 @@ def shape_of(dataset: Dataset) -> Shape:
     sizes = [rows for rows in dataset.class_counts.values() if rows] or [len(dataset)]
     columns = 0
     for attribute in dataset.attributes:
-        if attribute.used:
+        if attribute.role == "words":
+            columns += Preparation.vocabulary
+        elif attribute.used:
             labels = len(dataset.frame[attribute.name].cat.categories) if attribute.kind == "nominal" else 1
             columns += min(labels, MAX_ONE_HOT) if labels > 2 else 1
     return Shape(sum(sizes), max(1, columns), len(sizes), min(sizes))

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from .state import stored
+from .words import WordCounts
 
 
 @stored("schema")
@@ -23,6 +24,8 @@ class Schema:
     dates: frozenset[str] = frozenset()  # Numeric attributes that hold seconds since 1970.
     declared: tuple[str, ...] = ()  # All class labels, with or without rows, as WEKA numbers them.
     order: tuple[str, ...] = ()  # All the attributes, selected or not, in the data's order.
+    texts: tuple[str, ...] = ()  # Attributes that are used as words. An encoding turns them into the next.
+    words: int = 0  # How many of the numeric attributes, at their end, are weights of words.
 
     @property
     def columns_in_order(self) -> Array:
@@ -53,6 +56,7 @@ class Matrix:
     positions: Array  # (n,) where each row stands in its data set.
     weights: Array | None = None
     groups: Array | None = None
+    texts: Array | None = None  # (n, texts) objects; a missing text is empty.
 
     def __len__(self) -> int:
         return len(self.y)
@@ -61,6 +65,10 @@ class Matrix:
     def counts(self) -> Array:
         return np.bincount(self.y[self.y >= 0], minlength=len(self.schema.labels))
 
+    @cached_property
+    def word_counts(self) -> tuple[WordCounts, ...]:
+        return () if self.texts is None else tuple(map(WordCounts.of, self.texts.T))
+
     @property
     def row_weights(self) -> Array:
         """A float64 weight for every row, also where there are none."""
@@ -68,6 +76,7 @@ class Matrix:
 
     def take(self, index: Array) -> Matrix:
         arrays = self.numbers, self.codes, self.y, self.positions
-        weights, groups = (None if values is None else values[index] for values in (self.weights, self.groups))
+        optional = self.weights, self.groups, self.texts
+        weights, groups, texts = (None if values is None else values[index] for values in optional)
         numbers, codes, y, positions = (values.take(index, axis=0) for values in arrays)
-        return Matrix(self.schema, numbers, codes, y, positions, weights, groups)
+        return Matrix(self.schema, numbers, codes, y, positions, weights, groups, texts)

@@ -37,6 +37,16 @@ class Preparation:
         automatic="all",
         scope="fitting",
     ).field()
+    vocabulary: int = Setting(
+        "vocabulary",
+        "int",
+        1000,
+        "Most words of a text",
+        "Of each text attribute that is used as words, keep this many: those in most training rows.",
+        minimum=1,
+        maximum=20_000,
+        scope="fitting",
+    ).field()
 
     def __post_init__(self) -> None:
         check_settings(self)

@@ -45,7 +45,7 @@ class Labelled:
 
     @property
     def shown_columns(self) -> list[str]:
-        """The answers lead, so that they are in view however wide the file is. A risk stands for two classes' scores."""
+        """The answers lead, to be in view however wide the file is. A risk stands for two classes' scores."""
         if self.risk_column is None:
             return [self.predicted_column, *self.score_columns, *self.reason_columns, *self.own_columns]
         scores = self.score_columns if len(self.score_columns) > 2 else ()

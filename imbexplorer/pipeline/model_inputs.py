@@ -14,7 +14,7 @@ import pandas as pd
 from ..core.arrays import Array
 from ..core.wording import counted, listed
 from ..data.arrow import nominal
-from ..data.dataset import Dataset, Source, make_frame
+from ..data.dataset import Dataset, Role, Source, make_frame
 from ..data.dates import DATE_TYPE
 from ..data.formats import shown, suffix_of
 from ..data.matching import match
@@ -41,7 +41,7 @@ class ModelInputs:
     @classmethod
     def of(cls, dataset: Dataset, matrix: Matrix) -> ModelInputs:
         assert dataset.class_name is not None
-        seen = {*matrix.schema.numeric, *matrix.schema.nominal}
+        seen = {*matrix.schema.numeric, *matrix.schema.nominal, *matrix.schema.texts}
         names = tuple(name for name in dataset.frame.columns if name in seen)
         public = for_new_rows(dataset)
         source = public.source
@@ -69,13 +69,15 @@ class ModelInputs:
         columns: dict[str, Any] = {
             name: np.empty(0, DATE_TYPE if name in schema.dates else float) for name in schema.numeric
         }
+        columns |= {name: pd.array([], "str") for name in schema.texts}
         labels = {**dict(zip(schema.nominal, schema.levels, strict=True)), self.class_name: schema.declared}
         columns |= {name: nominal(np.empty(0, np.int32), levels) for name, levels in labels.items()}
         frame = make_frame({name: columns[name] for name in (*self.attributes, self.class_name)})
         source = (
             None if self.suffix is None else Source(Path(f"training{self.suffix}"), self.overrides, "", self.understood)
         )
-        return Dataset(self.data_name, frame, self.class_name, source=source, edits=self.edits)
+        roles: dict[str, Role] = dict.fromkeys(schema.texts, "words")
+        return Dataset(self.data_name, frame, self.class_name, roles, source=source, edits=self.edits)
 
     def matrix(self, new: Dataset) -> tuple[Matrix, list[str]]:
         """The new rows as the model takes them, and how they differ from the training rows."""

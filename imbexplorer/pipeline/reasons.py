@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ import pandas as pd
 from ..core.arrays import Array, blocks
 from ..learning.matrix import Matrix
 from ..learning.threads import compute
+from .risk import risk_text
 from .shapley import shapley_values
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ ABOUT_REASONS = (
     "Reasons are the attributes that move a row's score most from that of a usual row (sampled Shapley values). "
     "They describe the model and are not causes."
 )
-_LEAST_SHARE = 0.1  # Of a row's strongest reason; a weaker one is not worth reading.
+_LEAST_SHARE = 0.03  # Of a row's strongest reason; a weaker one is not worth reading.
 _LEAST_EFFECT = 1e-4  # Below this, a step may be rounding.
 _MARGIN = 1e-6  # Keeps log-odds finite where no held-out scores say what is extreme.
 
@@ -91,17 +92,27 @@ class Explainer:
         odds: Array = np.log((own + margin) / (np.delete(prediction.scores, positive, axis=1).sum(axis=1) + margin))
         return odds
 
+    @cached_property
+    def _word_findings(self) -> dict[str, tuple[str, str]]:
+        return {
+            name: (each.attribute, f'{each.attribute} has "{word}", like {risk_text(share)} of rows')
+            for each in self.model.fitted.encoding.vocabularies
+            for name, word, share in zip(each.column_names, each.words, each.shares.tolist(), strict=True)
+        }
+
     def _finding(self, column: int, value: float) -> tuple[str, str]:
         """The attribute, and its value beside the usual one."""
         schema, usual = self.model.fitted.encoding.schema, self.model.usual
         if column < len(schema.numeric):
             name = schema.numeric[column]
+            if name in self._word_findings:
+                return self._word_findings[name]
             own, median = _number_texts(value, float(usual.medians[column]), name in schema.dates)
             return name, f"{name} {own}, usually {median}"
         column -= len(schema.numeric)
         name, levels, shares, code = schema.nominal[column], schema.levels[column], usual.shares[column], int(value)
         if code == (mode := int(shares.argmax())):
-            return name, f"{name} {levels[code]}, like {min(shares[code], 0.99):.0%} of rows"
+            return name, f"{name} {levels[code]}, like {risk_text(shares[code])} of rows"
         own = "missing or unseen" if code < 0 else levels[code]
         return name, f"{name} {own}, {'usually' if shares[mode] >= 0.5 else 'most often'} {levels[mode]}"
 

@@ -52,6 +52,11 @@ def resample(
     pipeline.check_labels(matrix.schema.labels)
     context, before = conditions.context(matrix), conditions.rows(matrix)
     after = pipeline.resample(before, context)
+    if matrix.schema.texts and (after.origin == Origin.SYNTHETIC.value).any():
+        raise SpecError(
+            f"{spec.text} makes rows from the weights of words, which cannot be saved as text. "
+            "Use it in a study, or save with a remedy that copies or removes rows."
+        )
     exact = any(step.entry.raw_values for step in steps)
     result, positions = _as_dataset(dataset, matrix, before, after, seed if shuffle else None, provenance, exact)
     if any(step.entry.sample for step in steps):
@@ -80,9 +85,10 @@ def _as_dataset(
     parents = np.concatenate([after.parents, np.column_stack([unlabelled, np.full(len(unlabelled), -1)])])[order]
     made = origin == Origin.SYNTHETIC.value
     new = after.take(order[made])
-    numbers = dict(
-        zip(matrix.schema.numeric, (new.raw.numbers if exact else _own_units(matrix, before, new)).T, strict=True)
-    )
+    numbers = {}
+    if made.any():
+        values = new.raw.numbers if exact else _own_units(matrix, before, new)
+        numbers = dict(zip(matrix.schema.numeric, values.T, strict=True))
     codes = dict(zip(matrix.schema.nominal, new.codes.T, strict=True))
 
     columns = {}

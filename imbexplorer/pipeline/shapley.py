@@ -29,7 +29,9 @@ class Usual:
 
     @classmethod
     def of(cls, matrix: Matrix, encoding: Encoding) -> Usual:
-        medians = np.array([_median(matrix.numbers[:, j], matrix.weights) for j in encoding.numeric_columns], float)
+        measured = encoding.numeric_columns[encoding.numeric_columns < matrix.numbers.shape[1]]
+        medians = np.zeros(len(encoding.numeric_columns))  # A usual row has no words, so reasons are words that occur.
+        medians[: len(measured)] = [_median(matrix.numbers[:, j], matrix.weights) for j in measured]
         tallies = (
             np.bincount(matrix.codes[:, j] + 1, matrix.weights, len(matrix.schema.levels[j]) + 1)[1:]
             for j in encoding.nominal_columns

@@ -24,12 +24,19 @@ from .trained import TrainedModel
 
 FORMAT = "imbexplorer-model"
 VERSION = 1
-HOLDS_ROWS = "This model works by comparing new rows with training rows, so the file holds some or all of them."
+_HOLDS_ROWS = "This model works by comparing new rows with training rows, so the file holds some or all of them."
+_HOLDS_WORDS = "The file holds words of the training text, which may include names that occur in two rows or more."
 _MANIFEST = "model.json"
 
 
 def holds_rows(model: TrainedModel) -> bool:
     return any(getattr(part, "holds_rows", False) for part in stored_objects(model.fitted.model))
+
+
+def disclosure(model: TrainedModel) -> str:
+    """What to tell whoever saves the model about the training data in its file. Empty if there are only summaries."""
+    held = {_HOLDS_ROWS: holds_rows(model), _HOLDS_WORDS: bool(model.fitted.encoding.vocabularies)}
+    return " ".join(text for text, applies in held.items() if applies)
 
 
 def save_model(model: TrainedModel, path: Path) -> None:

@@ -79,7 +79,8 @@ class TrainedModel:
             or encoding.schema.labels != self.labels
         ):
             raise ValueError("its classes do not fit together")
-        check_indices(encoding.numeric_columns, len(self.inputs.schema.numeric))
+        words = sum(len(each.words) for each in encoding.vocabularies)
+        check_indices(encoding.numeric_columns, len(self.inputs.schema.numeric) + words)
         check_indices(encoding.nominal_columns, len(self.inputs.schema.nominal))
 
     def try_out(self) -> None:
@@ -121,6 +122,8 @@ class TrainedModel:
         yield "Predicts", f"{inputs.class_name}; the class of interest is {self.labels[self.positive]}"
         yield "Trained on", f"{inputs.data_name}, {counted(sum(self.class_counts), 'row')}: {listed(sizes, 12)}"
         yield "Attributes", listed(inputs.attributes, 40)
+        for each in self.fitted.encoding.vocabularies:
+            yield "Words", f"{counted(len(each.words), 'word')} of {each.attribute}, weighted by TF-IDF"
         if inputs.edits:
             yield "Edits", "; ".join(map(describe_edit, inputs.edits))
         if preparation.select:

@@ -66,7 +66,7 @@ def load_dataset(archive: ArchiveReader, entry: dict[str, Any], project: Path) -
         name=entry["name"],
         frame=frame,
         class_name=class_name,
-        roles={each["name"]: each["role"] for each in attributes if each["role"] in ("id", "group")},
+        roles={each["name"]: each["role"] for each in attributes if each["role"] in ("id", "group", "words")},
         weights=np.array(table[_WEIGHT], np.float64) if _WEIGHT in table.column_names else None,
         relation=entry["relation"],
         already_resampled=entry["already_resampled"],

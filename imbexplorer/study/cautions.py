@@ -50,7 +50,8 @@ def _no_answer(study: Study, splits: Splits) -> Iterator[Caution]:
 
 def _test_file_cautions(dataset: Dataset, test: Dataset, splits: Splits) -> Iterator[Caution]:
     matrix, tested = splits.matrix, splits.fold[0] == 0
-    if repeats := repeated_in_test([*matrix.numbers.T, *matrix.codes.T], matrix.y, tested):
+    texts = [] if matrix.texts is None else [np.unique(each, return_inverse=True)[1] for each in matrix.texts.T]
+    if repeats := repeated_in_test([*matrix.numbers.T, *matrix.codes.T, *texts], matrix.y, tested):
         yield _overlap(f"{repeats:,} of the {tested.sum():,} test rows repeat a training row", "repeats training rows")
     elif (name := grouping(dataset).identifier or dataset.group_name) and name in test.frame:
         known = test.frame[name].dropna().isin(dataset.frame[name].unique()).sum()

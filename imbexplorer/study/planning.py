@@ -84,6 +84,7 @@ def _with_test_file(dataset: Dataset, train: Matrix, test: Dataset, notes: list[
         np.concatenate([part.positions for part in parts]),
         np.concatenate(weights) if weighted else None,
         groups,
+        np.concatenate([part.texts for part in parts]) if schema.texts else None,
     )
     return joined, np.repeat(np.array([TRAIN_ONLY, 0], np.int32), [len(train), len(tested)])[None]
 

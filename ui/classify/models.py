@@ -43,10 +43,10 @@ class ModelDialog(Notice):
         self.reject()
         self._session.report_error(error)
 
-    def _on_described(self, model: TrainedModel, outcome: tuple[str, bool]) -> None:
-        self._model, (text, holds_rows) = model, outcome
+    def _on_described(self, model: TrainedModel, outcome: tuple[str, str]) -> None:
+        self._model, (text, disclosure) = model, outcome
         self.text.setPlainText(text)
-        show_text(self.warning, storing.HOLDS_ROWS if holds_rows else "")
+        show_text(self.warning, disclosure)
         for each in (self.save, self.apply):
             disable_because(each, "")
         (self.save if self.save.isVisible() else self.apply).setDefault(True)
@@ -76,5 +76,5 @@ def open_model(parent: QWidget, session: Session, path: Path) -> None:
     dialog.show()
 
 
-def _described(model: TrainedModel) -> tuple[str, bool]:
-    return model.describe(), storing.holds_rows(model)
+def _described(model: TrainedModel) -> tuple[str, str]:
+    return model.describe(), storing.disclosure(model)

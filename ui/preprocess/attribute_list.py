@@ -17,7 +17,7 @@ from ..widgets.asking import FormDialog, accepted
 from ..widgets.basics import button, column, label, named, row, tip
 from ..widgets.table_view import Index, Role
 
-ROLE_NAMES = {"feature": "feature", "class": "class", "id": "ID", "group": "group"}
+ROLE_NAMES = {"feature": "feature", "words": "words", "class": "class", "id": "ID", "group": "group"}
 _COLUMNS = ("Name", "Type", "Role", "Missing", "Distinct")
 _NO_PARENT = QModelIndex()
 

@@ -132,7 +132,7 @@ class Choosers(QWidget):
         return None if nearest is None else self._run_cells[nearest]
 
     def _fill_attributes(self, data: Dataset) -> tuple[str, str]:
-        items = [(attribute.name, attribute.name) for attribute in data.attributes if attribute.used]
+        items = [(attribute.name, attribute.name) for attribute in data.attributes if attribute.used_as_values]
         x, y = default_axes(data)
         return self._fill(self.x_attribute, items, x), self._fill(self.y_attribute, items, y)
 

@@ -60,7 +60,11 @@ def set_role(dataset: Dataset, values: Values) -> Dataset:
     if dataset.class_name in names:
         dataset = without_class(dataset)
     # A former group is an identifier: as a feature it would leak.
-    roles: dict[str, Role] = dict.fromkeys(dataset.roles, "id") if role == "group" else dict(dataset.roles)
+    roles: dict[str, Role] = {name: "id" if old == role == "group" else old for name, old in dataset.roles.items()}
+    if role == "words":
+        if others := [name for name in names if dataset.attribute(name).kind in ("numeric", "date")]:
+            raise DataError(f"Only text can be used as words, and not {shown_list(others)}.")
+        dataset = _with_columns(dataset, {name: converted(dataset.frame[name], "string") for name in names})
     roles.update((name, role) for name in names)
     return replace(dataset, roles={name: role for name, role in roles.items() if role != "feature"})
 
@@ -83,6 +87,8 @@ def retype(dataset: Dataset, values: Values) -> Dataset:
             notes.append(f"{shown(name)}: {counted(lost, 'value')} became missing when it was made {kind}.")
         if roles.get(name) == "id" and after is not before and kind in ("numeric", "date") and lost:
             del roles[name]  # It looked like an ID only because stray words had kept it text.
+        if roles.get(name) == "words" and kind != "string":
+            del roles[name]
     return replace(_with_columns(dataset, columns), notes=(*dataset.notes, *notes), roles=roles)
 
 

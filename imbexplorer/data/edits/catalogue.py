@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
@@ -216,10 +216,11 @@ EDITS: Catalogue[Edit] = Catalogue(
             name="role",
             title="Set role",
             family="Attributes",
-            use_when="Models see only features. Rows of one group are never split between training and test.",
+            use_when="Models see only features, and text that is used as words. Rows of one group are never split "
+            "between training and test.",
             options=(
                 _NAMES,
-                Option("to", "choice", None, "Role", "The new role.", choices=("feature", "class", "id", "group")),
+                Option("to", "choice", None, "Role", "The new role.", choices=get_args(Role)),
             ),
             required=("names", "to"),
             apply=attribute_edits.set_role,

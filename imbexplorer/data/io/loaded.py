@@ -66,7 +66,9 @@ class Loaded:
             return
         roles, class_name = description.get("roles"), description.get("class")
         if isinstance(roles, dict):
-            self.roles = {n: role for n, role in roles.items() if n in self.columns and role in ("id", "group")}
+            self.roles = {
+                n: role for n, role in roles.items() if n in self.columns and role in ("id", "group", "words")
+            }
         if isinstance(class_name, str) and class_name in self.columns:
             self.class_name = class_name
         self.saved_by_us = self.class_name == class_name

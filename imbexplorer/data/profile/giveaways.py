@@ -33,7 +33,7 @@ def giveaways(dataset: Dataset) -> list[str]:
     share = 1 / (np.bincount(truth)[truth] * len(classes))
     names = []
     for attribute, column in zip(dataset.attributes, columns_of(dataset).values(), strict=True):
-        if not attribute.used or attribute.name == found.identifier:
+        if not attribute.used_as_values or attribute.name == found.identifier:
             continue
         values = plain_values(column, labelled)[rows].astype(np.float64)
         values = np.nan_to_num(np.clip(values, -1e300, 1e300), nan=-1e305)

@@ -65,9 +65,11 @@ def labelled_rows(dataset: Dataset) -> tuple[Array, Array]:
 
 
 def plain_values(column: pd.Series, rows: Array) -> Array:
-    """A used attribute at these ascending rows, with codes for labels."""
+    """A used attribute at these ascending rows, with codes for labels and texts."""
     if column.dtype.kind == "M":
         values = np.where(column.isna(), np.nan, column.array.asi8)
+    elif isinstance(column.dtype, pd.StringDtype):
+        values = pd.factorize(column)[0]
     else:
         values = column.array.codes if isinstance(column.dtype, pd.CategoricalDtype) else column.to_numpy()
     return values if len(rows) == len(values) else values[rows]
@@ -92,7 +94,7 @@ def _identifiers(
     """
     for attribute in dataset.attributes:
         name, column = attribute.name, columns_of(dataset)[attribute.name]
-        if attribute.role == "class" or name in PROVENANCE_COLUMNS or not _holds_keys(attribute, column):
+        if attribute.role in ("class", "words") or name in PROVENANCE_COLUMNS or not _holds_keys(attribute, column):
             continue
         person, id_like = bool(_PERSON.fullmatch(" ".join(words_of(name)))), named_like_id(name)
         kept = np.arange(len(rows)) if person or id_like else distinct

@@ -11,6 +11,7 @@ from ..edits.row_edits import duplicate_rows
 from ..formats import shown, shown_list
 from ..labels import are_short_codes, loose_label
 from ..numerals import number_label
+from ..prose import is_prose
 from ..roles import class_candidates, named_like_id
 from .cautions import data_cautions, grouping_caution
 from .codes import category_codes, placeholders
@@ -72,8 +73,12 @@ def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
         if 1 < len(small) < len(sizes):
             merged = "other" if "other" not in sizes else None
             yield Finding(text, edit_text("merge", name=dataset.class_name, labels=small, to=merged), "Merge them")
+        elif prose := [name for name in texts if is_prose(dataset.frame[name])]:
+            yield Finding(text, edit_text("role", names=prose, to="words"), "Use as words")
         else:
             yield Finding(text)
+    if words := [a.name for a in dataset.attributes if a.role == "words"]:
+        yield Finding(f"Free text, which models see as words: {shown_list(words)}.")
     if unlabelled := len(dataset) - sum(sizes.values()):
         text = f"The class is missing in {counted(unlabelled, 'row')}. Such rows are left out of training and scoring."
         yield Finding(text, "drop-missing-class", "Remove rows") if sizes else Finding(text)
@@ -153,14 +158,18 @@ def _unused(dataset: Dataset) -> Iterator[Finding]:
     left_out = [a for a in dataset.attributes if not a.used and a.role in ("id", "feature")]
     identifiers = [a.name for a in left_out if a.role == "id"]
     if identifiers:
-        yield Finding(f"ID-like or free text, so kept but not shown to models: {shown_list(identifiers)}.")
+        yield Finding(f"ID-like, so kept but not shown to models: {shown_list(identifiers)}.")
     facts = attribute_facts(dataset)
     if texts := [a.name for a in left_out if a.role == "feature"]:
         text = f"Free text, so kept but not shown to models: {shown_list(texts)}."
         if all(facts[name].distinct <= min(len(dataset) / 2, 1000) for name in texts):
             yield Finding(text, edit_text("retype", names=texts, to="nominal"), "Make nominal")
+        elif prose := [name for name in texts if is_prose(dataset.frame[name])]:
+            yield Finding(text, edit_text("role", names=prose, to="words"), "Use as words")
         else:
             yield Finding(text)
+    if words := [a.name for a in dataset.attributes if a.role == "words"]:
+        yield Finding(f"Free text, which models see as words: {shown_list(words)}.")
 
 
 def _uninformative(dataset: Dataset) -> Iterator[Finding]:

@@ -80,6 +80,12 @@ def _design(study: Study) -> Iterator[str]:
         f"Imputation (by {preparation.impute}, or most frequent label), scaling (by {_SCALES[preparation.scale]}), "
         f"{selection}one-hot coding and every remedy were fitted on training rows only."
     )
+    if texts := [each.name for data in study.datasets for each in data.attributes if each.role == "words"]:
+        yield (
+            f"Text ({listed(list(dict.fromkeys(texts)))}) was represented by the TF-IDF weights, with logarithmic "
+            f"counts and no further scaling, of up to {counted(preparation.vocabulary, 'word')}: those in most "
+            "training rows."
+        )
     for name, value in study.settings.items():
         if SETTINGS[name].reported and value != SETTINGS[name].default:
             yield SETTINGS[name].reported.format(value)

@@ -43,7 +43,7 @@ def figure_named(
     if metric is not None:
         measure = Measure(metric, label, average)
     if "x" in view.choices:
-        used = [attribute.name for attribute in data.attributes if attribute.used]
+        used = [attribute.name for attribute in data.attributes if attribute.used_as_values]
         for axis, default in zip("xy", default_axes(data), strict=True):
             drawing[axis] = _known(drawing[axis] or default, used, "attribute")
     runs = cells if remedy or classifier else ()

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...core.arrays import Array
+from ...core.errors import StudyError
 from ...learning.inputs import class_codes, matrix_under, schema_of, to_matrix
 from ...learning.matrix import Matrix
 from ...learning.preparation import Preparation
@@ -104,6 +105,8 @@ def sampled_positions(y: Array, most: int) -> Array:
 def synthetic_rows(study: Study, key: CellKey) -> Matrix:
     """Some of the rows that the cell's remedy makes from the whole data set. It resamples, so run it in a worker."""
     matrix = to_matrix(study.by_name[key.dataset])
+    if matrix.schema.texts:
+        raise StudyError("Synthetic rows cannot be drawn where text is used as words.")
     conditions = study.conditions
     with warnings.catch_warnings(action="ignore"):
         pipeline, context = study.pipeline(key), conditions.context(matrix)

@@ -27,6 +27,8 @@ _MOST_IN_LEGEND = 12
 
 
 def scatter_figure(cloud: Cloud, x: str, y: str, cell: Cell | None = None, theme: Theme = LIGHT) -> ThemedFigure:
+    if not x:
+        raise StudyError("A scatter plot needs an attribute that is not text.")
     figure = new_figure(theme, (7.6, 5))
     axes = figure.subplots()
     _draw_points(axes, cloud, cloud.values(x), cloud.values(y), theme)

@@ -116,7 +116,7 @@ class View:
 
 def default_axes(data: Dataset) -> tuple[str, str]:
     """The first two attributes in use, nominal ones last."""
-    used = sorted((each for each in data.attributes if each.used), key=lambda each: each.kind == "nominal")
+    used = sorted((each for each in data.attributes if each.used_as_values), key=lambda each: each.kind == "nominal")
     names = [attribute.name for attribute in used[:2]] or [""]
     return names[0], names[-1]
 
