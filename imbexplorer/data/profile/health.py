@@ -73,12 +73,8 @@ def _class_problems(dataset: Dataset, folds: int) -> Iterator[Finding]:
         if 1 < len(small) < len(sizes):
             merged = "other" if "other" not in sizes else None
             yield Finding(text, edit_text("merge", name=dataset.class_name, labels=small, to=merged), "Merge them")
-        elif prose := [name for name in texts if is_prose(dataset.frame[name])]:
-            yield Finding(text, edit_text("role", names=prose, to="words"), "Use as words")
         else:
             yield Finding(text)
-    if words := [a.name for a in dataset.attributes if a.role == "words"]:
-        yield Finding(f"Free text, which models see as words: {shown_list(words)}.")
     if unlabelled := len(dataset) - sum(sizes.values()):
         text = f"The class is missing in {counted(unlabelled, 'row')}. Such rows are left out of training and scoring."
         yield Finding(text, "drop-missing-class", "Remove rows") if sizes else Finding(text)
