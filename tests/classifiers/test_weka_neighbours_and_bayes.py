@@ -13,7 +13,7 @@ from imbexplorer.core.errors import SpecError
 from imbexplorer.reports.documents.methods import methods_text
 from support import synthetic
 
-TABLES = {key: answer["model"] for key, answer in read_fixture("naive-bayes")["answers"].items() if "model" in answer}
+TABLES = {key: answer["model"] for key, answer in read_fixture("naive-bayes-tables")["answers"].items()}
 
 
 def table_rows(text):

@@ -61,6 +61,7 @@ class Instances:
     def check(self, encoding: Encoding) -> None:
         check_integers(self.y, None, limit=len(encoding.schema.labels))
         check_type(self.values, np.ndarray)
+        require(self.values.dtype == np.float64, "an array has the wrong type")
         check_floats(np.where(np.isnan(self.values), 0, self.values), len(self.y), len(attributes_of(encoding.schema)))
         check_floats(self.weights, len(self.y))
         require((self.weights > 0).all(), "a row's weight is not above 0")
