@@ -16,6 +16,10 @@ from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS
 
 _AMOUNT_OPTIONS = (*AMOUNTS, "max", "bias", "sampling_strategy")
+_WEKAS_OWN_PREPARATION = (
+    "The methods with WEKA's names follow WEKA 3.9.7 and treat scales, labels and missing values in their own way, so "
+    "the study's imputation, scaling and one-hot coding do not reach them."
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Method:
         given = (step.values[o.name] for step in spec.steps for o in _fixed_options(step) if o.kind == "costs")
         entries = (step.entry for step in spec.steps if step.entry.departure)
         departures = tuple(f"{entry.title} departs from its paper. {entry.departure}" for entry in entries)
+        if any(step.entry.weka and step.entry.raw_values for step in spec.steps):
+            departures += (_WEKAS_OWN_PREPARATION,)
         return cls(
             spec.text,
             title,

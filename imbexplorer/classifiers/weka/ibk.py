@@ -26,7 +26,8 @@ from .base import weka_classifier
 class Instances:
     holds_rows: ClassVar[bool] = True
 
-    values: Array  # (rows, attributes) in their own units; NaN is missing.
+    values: Array  # (rows, attributes) in their own units.
+    missing: Array  # Flat indices of the values that are missing.
     y: Array
     weights: Array
     k: int
@@ -37,14 +38,15 @@ class Instances:
         from ...learning.weka_distances import TILE, add_votes
 
         queries, levels = values_and_levels(rows.raw_in_order)
-        nominal = levels > 0
-        low, high = (_running(extreme, self.values.T, queries) for extreme in (np.fmin, np.fmax))
+        nominal, trained = levels > 0, self.values.copy()
+        trained.put(self.missing, np.nan)
+        low, high = (_running(extreme, trained.T, queries) for extreme in (np.fmin, np.fmax))
         low[nominal], high[nominal] = 0, 1
         queries = np.ascontiguousarray(_scaled(queries, low, high).T)
         widened = np.ones(low.shape, bool)
         widened[:, 1:] = (low[:, 1:] != low[:, :-1]) | (high[:, 1:] != high[:, :-1])
 
-        padded = np.pad(self.values.T, ((0, 0), (0, -len(self.y) % TILE)), mode="edge")
+        padded = np.pad(trained.T, ((0, 0), (0, -len(self.y) % TILE)), mode="edge")
         padded = padded.reshape(len(padded), -1, TILE)
         tiles = np.empty((padded.shape[1], len(padded), TILE))
         tally = np.full((len(rows), len(rows.labels)), 1 / len(self.y))
@@ -60,9 +62,8 @@ class Instances:
 
     def check(self, encoding: Encoding) -> None:
         check_integers(self.y, None, limit=len(encoding.schema.labels))
-        check_type(self.values, np.ndarray)
-        require(self.values.dtype == np.float64, "an array has the wrong type")
-        check_floats(np.where(np.isnan(self.values), 0, self.values), len(self.y), len(attributes_of(encoding.schema)))
+        check_floats(self.values, len(self.y), len(attributes_of(encoding.schema)))
+        check_integers(self.missing, None, limit=self.values.size)
         check_floats(self.weights, len(self.y))
         require((self.weights > 0).all(), "a row's weight is not above 0")
         require(self.y.dtype == np.int32 and self.weights.dtype == np.float64, "an array has the wrong type")
@@ -103,7 +104,8 @@ def _fit(matrix: Matrix, context: Context, *, k: int, inverse: bool, similarity:
     if k == 1 and matrix.weights is not None:
         context.note("IBk has one neighbour, so weights move its scores but hardly any decision.")
     values, y = values_and_levels(matrix)[0].T, matrix.y.astype(np.int32)
-    return Instances(values, y, matrix.row_weights, min(k, len(matrix)), inverse, similarity)
+    missing = np.flatnonzero(np.isnan(values))
+    return Instances(np.nan_to_num(values), missing, y, matrix.row_weights, min(k, len(matrix)), inverse, similarity)
 
 
 IBK = weka_classifier(
