@@ -106,8 +106,8 @@ def _with_new(rows: Rows, seeds: Array, partners: Array, numbers: Array, codes: 
     """The new rows join the source too, which is what keeps every digit of their numbers."""
     encoding, new = rows.encoding, slice(len(rows), None)
     grown = rows.take(np.concatenate([np.arange(len(rows)), seeds]))
-    source = rows.source.take(grown.places)
-    source.numbers[new, encoding.numeric_columns] = numbers
+    source = grown.raw
+    source.numbers[new] = numbers
     places = np.arange(len(grown))
     grown.numbers[new] = encoding.rows(source, places[new], grown.numbers.dtype).numbers
     grown.codes[new] = codes
