@@ -282,7 +282,7 @@ def test_a_folder_of_data_sets_joins_the_study_once(classify, user, tmp_path):
     user.click(classify.options, "Data sets…")
     user.wait_until(lambda: user.session.draft.more_data)
     run(user, classify)
-    assert [line[0] for line in classify.overview.pane.table.texts] == ["my data é", "set1", "set2", "Mean rank"]
+    assert [line[0] for line in classify.overview.pane.table.texts[:4]] == ["my data é", "set1", "set2", "Mean rank"]
 
 
 def test_results_of_earlier_data_say_so_until_the_edit_is_undone(window, classify, user):

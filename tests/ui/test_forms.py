@@ -24,10 +24,10 @@ def test_an_empty_field_says_what_it_gives(show, user):
     assert CLASSIFIERS["one-class"].option("class").default_text(SHAPE) == "the larger one"
 
 
-def test_spread_has_one_ratio_field_until_wekas_is_pasted(show):
+def test_spread_has_one_ratio_field_unless_the_line_sets_the_other(show):
     form = show(form_of(REMEDIES["spread"]))
     assert form.controls["ratio"].isVisible() and not form.controls["multiple"].isVisible()
-    form.set_fields(REMEDIES.fields("SpreadSubsample -M 2")[0][1])
+    form.set_fields(REMEDIES.fields("spread:multiple=2")[0][1])
     assert form.controls["multiple"].isVisible() and form.values()["multiple"] == 2
 
 

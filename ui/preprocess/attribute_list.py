@@ -5,7 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from imbexplorer.core.errors import DataError
 from imbexplorer.core.wording import counted
@@ -15,10 +23,18 @@ from imbexplorer.data.profile.summary import Facts, names_matching
 from ..theme import colours
 from ..widgets.asking import FormDialog, accepted
 from ..widgets.basics import button, column, label, named, row, tip
+from ..widgets.eliding import elided_apart
 from ..widgets.table_view import Index, Role
 
 ROLE_NAMES = {"feature": "feature", "words": "words", "class": "class", "id": "ID", "group": "group"}
-_COLUMNS = ("Name", "Type", "Role", "Missing", "Distinct")
+_COLUMNS = {
+    "Name": "A column of your file.",
+    "Type": "Numeric holds amounts, nominal holds labels, and string holds free text.",
+    "Role": "Models learn from features, to predict the class. They see no ID or group.",
+    "Missing": "How many rows have no value.",
+    "Distinct": "How many different values there are.",
+}
+_TICK_WIDTH = 28
 _NO_PARENT = QModelIndex()
 
 
@@ -38,13 +54,13 @@ class AttributeModel(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return super().headerData(section, orientation, role)
-        return (
-            _COLUMNS[section]
-            if role == Role.DisplayRole
-            else _side(section)
-            if role == Role.TextAlignmentRole
-            else None
-        )
+        heading, meaning = list(_COLUMNS.items())[section]
+        answers: dict[int, object] = {
+            Role.DisplayRole: heading,
+            Role.ToolTipRole: tip(meaning),
+            Role.TextAlignmentRole: _side(section),
+        }
+        return answers.get(role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = super().flags(index)
@@ -82,6 +98,15 @@ class AttributeModel(QAbstractTableModel):
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.attributes) - 1, len(_COLUMNS) - 1))
 
 
+class _Names(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        model = index.model()
+        assert isinstance(model, AttributeModel)
+        names = [attribute.name for attribute in model.attributes]
+        option.text = elided_apart(option.fontMetrics, names, index.row(), option.rect.width() - _TICK_WIDTH)
+
+
 class _View(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -101,6 +126,7 @@ class AttributeList(QWidget):
         self.model = AttributeModel(self)
         self.view = named(_View(showGrid=False, wordWrap=False), "Attributes")
         self.view.setModel(self.model)
+        self.view.setItemDelegateForColumn(0, _Names(self.view))
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         compact_rows(self.view)

@@ -28,12 +28,12 @@ class Choosers(QWidget):
         self._picked: dict[QComboBox, Any] = {}  # What the user chose. The other lists follow their defaults.
         self._fields: dict[QWidget, QWidget] = {}
         self.dataset, self.measure, self.whose = combo("Data set", 14), combo("Metric", 15), combo("Class", 13)
-        self.run, self.classifier = combo("Run", 22), combo("Classifier", 14)
+        self.run, self.classifier = combo("Result", 22), combo("Classifier", 14)
         self.x_attribute, self.y_attribute = combo("X", 11), combo("Y", 11)
         self.attributes = named(QSpinBox(minimum=2, maximum=8, value=Selection.size), "Attributes")
         self.levels = named(QSpinBox(minimum=1, maximum=6, value=Selection.depth), "Levels")
-        self.misclassified = with_tip(QCheckBox("Misclassified"), "Ring the rows that the run got wrong")
-        self.synthetic = with_tip(QCheckBox("Synthetic"), "Add the rows that the run's remedy makes up")
+        self.misclassified = with_tip(QCheckBox("Misclassified"), "Ring the rows that this result got wrong")
+        self.synthetic = with_tip(QCheckBox("Synthetic"), "Add the rows that this result's remedy makes up")
         lists = (self.x_attribute, self.y_attribute, self.dataset, self.measure, self.whose, self.classifier)
         for box in lists:
             box.activated.connect(lambda _, box=box: self._on_picked(box))

@@ -24,7 +24,7 @@ Fit = Callable[[Study, CellKey], Any]
 # In the report on one data set; in that on several, for each of them or over all.
 Place = Literal["one", "each", "all"]
 
-DATA, COMPARISON, CURVES, ONE_RUN, DATASETS = "Data", "Comparison", "Curves", "One run", "Several data sets"
+DATA, COMPARISON, CURVES, ONE_RUN, DATASETS = "Data", "Comparison", "Curves", "One result", "Several data sets"
 NO_RESULTS = "Run a study on the Classify tab first."
 _MOST_CURVES = 9
 
