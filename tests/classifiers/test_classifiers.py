@@ -49,7 +49,8 @@ def test_learns_from_mixed_data_and_repeats_itself(spec, counts):
     train, test = halves(synthetic(counts, nominal=2, missing=0.05, shift=2))
     prediction = predict(spec, train, test)
     assert np.mean(prediction.predicted == test.y) > 0.8
-    assert roc_auc_score(test.y == 1, prediction.scores[:, 1]) > (0.9 if len(counts) == 2 else 0.6)
+    least = 0.7 if spec == "OneR" else 0.9  # One attribute, and scores of 0 or 1, cannot rank well.
+    assert roc_auc_score(test.y == 1, prediction.scores[:, 1]) > (least if len(counts) == 2 else 0.6)
     assert prediction.probabilities == CLASSIFIERS.parse(spec).steps[0].entry.probabilities
     assert not prediction.probabilities or prediction.scores.sum(axis=1) == pytest.approx(1)
     assert np.array_equal(prediction.scores, predict(spec, train, test).scores)
