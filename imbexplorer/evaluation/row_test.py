@@ -18,7 +18,7 @@ from .significance import ALPHA, Evidence, critical_t, t_test
 
 FEWEST_TO_BOOTSTRAP = 5
 # Resampling predictions leaves the models as they were. Set by simulation, this widens an error for their own luck.
-TRAINING_LUCK = 1.2
+TRAINING_LUCK = 1.15
 
 
 class Pair(NamedTuple):
@@ -95,10 +95,10 @@ def _evidence(pair: Pair, measure: Measure, chances: float) -> Evidence:
     if isinstance(metric, ScoreMetric) and metric.untied and holdout.weights is None:
         views.append(_untied(pair.cell, measure, metric.untied) - _untied(pair.reference, measure, metric.untied))
     least = max(0, min(views), -max(views))
-    degrees = draws(holdout).units - 1
+    degrees, spread = draws(holdout).units - 1, float(np.nanstd(pair.resampled(measure)))
     alone = t_test(least, TRAINING_LUCK * error, draws(holdout).of_interest - 1)
-    among_all = 1 - (1 - t_test(least, error, degrees) / 2) ** chances  # Gains and harms each get the whole of ALPHA.
-    reach = error * max(_own_reach(holdout), critical_t(1 - (1 - ALPHA) ** (1 / chances), degrees))
+    among_all = 1 - (1 - t_test(least, spread, degrees) / 2) ** chances  # Gains and harms each get the whole of ALPHA.
+    reach = max(error * _own_reach(holdout), spread * critical_t(1 - (1 - ALPHA) ** (1 / chances), degrees))
     return Evidence(min(views) - reach, max(views) + reach, alone, max(alone, among_all))
 
 
