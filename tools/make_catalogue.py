@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import Entry
+from imbexplorer.core.specs import Entry, Step
 from imbexplorer.core.weka_lines import join_line
+from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
 
@@ -57,6 +57,10 @@ def _entry(entry: Entry) -> Iterator[str]:
     yield " ".join(sentences)
     if entry.options:
         yield _table(["Option", "Default", "Accepts", "Meaning"], map(_option_row, entry.options))
+    if entry.search_space:
+        defaults = {option.name: option.default for option in entry.options}
+        tuned = Step(entry, defaults).tuning(entry.search_space(defaults))
+        yield f"[Tuned](tuning.md), it is `{tuned.canonical}`."
     if entry.exclusive:
         yield f"Set at most one of {', '.join(f'`{entry.option(name).spelling}`' for name in entry.exclusive)}."
     if entry.weka and entry.weka.fixed:

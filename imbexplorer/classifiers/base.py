@@ -32,6 +32,7 @@ class Classifier(Entry):
     fit: Callable[..., Model]
     probabilities: bool = True  # False where the scores only rank.
     single_tree: bool = False
+    offers_held_out: bool = False  # It runs inner folds itself, which a threshold or calibration can use.
 
     @property
     def capabilities(self) -> frozenset[Capability]:

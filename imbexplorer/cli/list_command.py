@@ -4,11 +4,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
-from ..classifiers.catalogue import CLASSIFIERS
 from ..core.errors import SpecError
 from ..core.options import suggestion
 from ..core.specs import Entry
-from ..remedies.catalogue import REMEDIES
+from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from .terminal import print_json, print_prose_rows, print_text
 
 
@@ -51,7 +50,7 @@ def _describe(options: Namespace, entries: list[Entry]) -> int:
         print_text("\n".join(filter(None, (entry.use_when, entry.paper, entry.departure))))
         rows = [
             (o.spelling, "unset" if o.default is None else o.format(o.default), o.accepts, o.help)
-            for o in entry.options
+            for o in entry.settable
         ]
         if rows:
             print_prose_rows("Options", ("Name", "Default", "Takes", "Meaning"), rows)

@@ -1,4 +1,4 @@
-"""The catalogues with other libraries' classes added, and specs for users' own objects."""
+"""The catalogues with `auto` and other libraries' classes added, and specs for users' own objects."""
 
 import sys
 from collections.abc import Callable, Mapping
@@ -16,6 +16,7 @@ from ..learning.rows import Rows
 from ..remedies import catalogue as own_remedies
 from ..remedies.base import Remedy, Values
 from . import class_paths
+from .auto import AUTO
 from .class_paths import CLASSIFIER_PATHS, LIBRARIES, RANKING_PATHS, SAMPLER_PATHS
 from .external import library_of, one_line_repr, parts
 from .external_classifier import fit_external
@@ -41,7 +42,7 @@ def _check_step(step: Step[Any]) -> None:
     class_paths.check_arguments(step.entry.name, step.values)
 
 
-CLASSIFIERS = own_classifiers.CLASSIFIERS.with_paths(CLASSIFIER_PATHS, _classifier_at, _check_step)
+CLASSIFIERS = own_classifiers.CLASSIFIERS.adding(AUTO).with_paths(CLASSIFIER_PATHS, _classifier_at, _check_step)
 REMEDIES = own_remedies.REMEDIES.with_paths(SAMPLER_PATHS, _sampler_at, _check_step)
 
 

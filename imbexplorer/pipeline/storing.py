@@ -12,13 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from ..classifiers import catalogue as _classifiers  # noqa: F401  Importing these lists their stored classes.
 from ..core.archives import ArchiveFormat, ArchiveReader
 from ..core.arrays import Array
 from ..core.errors import DataError
 from ..core.files import atomic_write
 from ..core.version import __version__
-from ..remedies import catalogue as _remedies  # noqa: F401
+from . import catalogues as _catalogues  # noqa: F401  Importing these lists their stored classes.
 from .stored_state import NotStorable, from_json, stored_objects, to_json
 from .trained import TrainedModel
 

@@ -1,6 +1,7 @@
 """Remedies that leave the scores alone and change which class is predicted from them."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -14,12 +15,13 @@ from ..scoring.metrics import decision_metrics
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated
-from .inner import INNER_FOLDS, held_out, offered_held_out, splitting_seconds, weights_at
+from .inner import INNER_FOLDS, HeldOut, held_out, offered_held_out, splitting_seconds, weights_at
 from .weighting import COST_PAPER, OWN_COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
 _DEFAULT_RECALL = 0.8
 _SPREAD_CUTS = 1000
+_FEW_HITS = 200  # With fewer rows of the class, their risks are a steadier guide than their count.
 _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
 
 
@@ -91,10 +93,14 @@ def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> M
         found = np.cumsum(np.bincount(cuts.searchsorted(scores[hit]), weights[hit])[::-1])
         cut = cuts[::-1][found.searchsorted((values["recall"] or _DEFAULT_RECALL) * found[-1] * (1 - 1e-12))]
     else:
-        if len(rows.labels) > 2:
+        by_risks = judged.calibrated and np.count_nonzero(hit) < _FEW_HITS
+        if by_risks or len(rows.labels) > 2:
             cuts = np.union1d(cuts, np.sort(scores)[:: 1 + len(scores) // _SPREAD_CUTS])
         cuts = np.append(cuts[:: 1 + len(cuts) * len(rows.labels) ** 2 // _MOST_CELLS], np.inf)
-        confusions = _confusions(judged.prediction, actual, weights, cuts, context.positive)
+        if by_risks:
+            confusions = _expected_confusions(judged, weights, cuts, context.positive)
+        else:
+            confusions = _confusions(judged.prediction, actual, weights, cuts, context.positive)
         cut = cuts[_best(decision_metrics(confusions, costs_of(rows, values, context)), goal, context.positive)]
     return Thresholded(model, context.positive, _midway_below(float(cut), scores))
 
@@ -141,6 +147,15 @@ def _confusions(prediction: Prediction, actual: Array, weights: Array, cuts: Arr
     confusions: Array = by_passed.cumsum(axis=0)[:-1]
     confusions[:, :, positive] = by_passed.sum(axis=2)[::-1].cumsum(axis=0)[::-1][1:]
     return confusions
+
+
+def _expected_confusions(judged: HeldOut, weights: Array, cuts: Array, positive: int) -> Array:
+    """Each row counts for every class, by its risk of that class."""
+    by_class = (
+        _confusions(judged.prediction, np.full(len(weights), label), weights * risks, cuts, positive)
+        for label, risks in enumerate(judged.prediction.scores.T)
+    )
+    return reduce(np.add, by_class)
 
 
 def _best(metrics: dict[str, Array], goal: str, positive: int) -> int:

@@ -25,6 +25,7 @@ class HeldOut:
 
     index: Array
     prediction: Prediction
+    calibrated: bool = False  # The scores are true risks.
 
 
 def inner_folds(rows: Rows, folds: int, context: Context, needed: int | None = None) -> Splits:

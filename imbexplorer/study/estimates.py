@@ -12,6 +12,7 @@ from ..learning.inputs import shape_of
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.pipeline import Pipeline
 from ..pipeline.tuning import Candidate, candidates
+from ..remedies.base import Layer
 from ..remedies.chain import estimate
 from ..remedies.inner import folds_for, inner_shape
 from ..remedies.presets import preset_for
@@ -69,7 +70,10 @@ def _fit_cost(candidate: Candidate, training: Shape) -> FoldCost:
         step = candidate.classifier
         return 0.0 if step is None else step.entry.seconds(shape, step.values)
 
-    remedy_seconds, fitting, peak_rows = estimate(candidate.remedy, training, fit_seconds)
+    remedy, classifier = candidate
+    if classifier and classifier.entry.offers_held_out and len(remedy) == 1 and remedy[0].entry.layer != Layer.TRAINING:
+        remedy = ()
+    remedy_seconds, fitting, peak_rows = estimate(remedy, training, fit_seconds)
     return FoldCost(remedy_seconds, fitting, float(peak_rows) * training.columns * _BYTES_PER_VALUE)
 
 

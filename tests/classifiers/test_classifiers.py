@@ -15,11 +15,11 @@ from sklearn.svm import LinearSVC
 
 import imbexplorer as imb
 from imbexplorer.classifiers.base import learner
-from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.encoding import Encoding
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.preparation import Preparation
+from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.pipeline.conditions import Conditions
 from support import ROOT, synthetic
 

@@ -12,8 +12,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import imbexplorer as imb
-from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.evaluation.measure import Measure
+from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.pipeline.storing import holds_rows
 from imbexplorer.remedies.catalogue import REMEDIES
 from support import synthetic

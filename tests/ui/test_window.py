@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
 )
 
 from imbexplorer import __version__
-from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.core.specs import step_text
 from imbexplorer.data.edits.catalogue import edit_text
+from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.figures.style import new_figure
 from imbexplorer.scoring.metrics import METRICS

@@ -5,9 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
 
-from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.core.specs import Catalogue
-from imbexplorer.remedies.catalogue import REMEDIES
+from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
 from imbexplorer.scoring.metrics import METRICS
 
 from ..theme import colours

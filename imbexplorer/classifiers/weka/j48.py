@@ -154,6 +154,10 @@ def _conflict(values: Mapping[str, Any]) -> str:
     return ""
 
 
+def _search_space(values: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:
+    return {"leaf": (2, 5, 15)} | ({} if values["unpruned"] else {"confidence": (_CONFIDENCE, 0.05, 0.5)})
+
+
 J48_ENTRY = weka_classifier(
     "weka.classifiers.trees.J48",
     title="WEKA's J48 (C4.5 tree)",
@@ -188,6 +192,7 @@ J48_ENTRY = weka_classifier(
     inert=("-Q",),
     conflict=_conflict,
     fit=_fit,
+    search_space=_search_space,
     raw_values=True,
     single_tree=True,
     seconds=lambda shape, values: 0.002 + 2e-9 * shape.rows * shape.columns * math.log2(shape.rows + 1) ** 2,

@@ -102,6 +102,7 @@ LOGISTIC = weka_classifier(
     fixed={"-M": "-1"},
     raw_values=True,
     fit=_fit,
+    search_space=lambda values: {"ridge": (RIDGE, 0.1, 1, 10, 100)},
     seconds=_seconds,
     faster="logistic",
 )

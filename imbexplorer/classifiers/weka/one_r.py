@@ -105,6 +105,7 @@ ONE_R = weka_classifier(
         ),
     ),
     fit=_fit,
+    search_space=lambda values: {"bucket": (6, 3, 12, 24)},
     raw_values=True,
     seconds=lambda shape, values: 0.002 + 1e-7 * shape.rows * shape.columns,
 )

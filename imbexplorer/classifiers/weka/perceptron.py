@@ -151,6 +151,7 @@ MULTILAYER_PERCEPTRON = weka_classifier(
     conflict=_conflict,
     raw_values=True,
     fit=_fit,
+    search_space=lambda values: {"rate": (0.3, 0.05), "epochs": (500, 100)},
     seconds=_seconds,
     faster="mlp",
 )

@@ -178,6 +178,9 @@ SMO = weka_classifier(
     ),
     raw_values=True,
     fit=_fit,
+    search_space=lambda values: (
+        {"c": (1, 0.1, 10, 100)} | ({"gamma": (0.01, 0.1, 1)} if values["kernel"] == RBF else {})
+    ),
     probabilities=False,
     seconds=_seconds,
     faster="svm",

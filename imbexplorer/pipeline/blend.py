@@ -1,0 +1,67 @@
+"""A weighted mean of unlike models' calibrated risks, and how its weights are learned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..classifiers.checks import check_floats, check_list, require
+from ..classifiers.description import aligned
+from ..core.arrays import Array
+from ..core.wording import counted, number_text
+from ..learning.contracts import Model, Prediction
+from ..learning.encoding import Encoding
+from ..learning.rows import Rows
+from ..learning.state import stored
+
+_PRIOR_ROWS = 4  # As if so many more rows had favoured all members alike, which steadies the weights of small data.
+_LEAST_WEIGHT = 0.03  # A member with less is not worth fitting and keeping.
+_ROUNDS = 200
+
+
+@stored("blend")
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """The heaviest member comes first."""
+
+    titles: list[str]
+    members: list[Model]
+    weights: Array
+
+    def predict(self, rows: Rows) -> Prediction:
+        return mixed([member.predict(rows).scores for member in self.members], self.weights)
+
+    def check(self, encoding: Encoding) -> None:
+        check_list(self.titles, str)
+        require(len(self.members) == len(self.titles), "the members and their names do not pair up")
+        check_floats(self.weights, len(self.members))
+        require(self.weights.min() > 0 and np.isclose(self.weights.sum(), 1), "the weights do not add up to 1")
+
+    def describe(self, encoding: Encoding) -> str:
+        table = [("Member", "Weight"), *zip(self.titles, (number_text(each, 2) for each in self.weights), strict=True)]
+        head = f"Blend of {counted(len(self.members), 'model')}: a class's risk is the weighted mean of theirs."
+        members = zip(self.titles, self.members, strict=True)
+        return "\n\n".join(
+            [head, aligned(table), *(f"== {name} ==\n{each.describe(encoding)}" for name, each in members)]
+        )
+
+
+def mixed(risks: list[Array], weights: Array) -> Prediction:
+    total = np.zeros_like(risks[0])
+    for each, weight in zip(risks, weights, strict=True):
+        total += weight * each
+    return Prediction.highest(np.minimum(total, 1))
+
+
+def blend_weights(likelihoods: Array, row_weights: Array) -> Array:
+    """The mixture under which the held-out rows' classes are likeliest, by expectation-maximisation.
+
+    `likelihoods` is (rows, members): the risk that each member gave to the row's own class.
+    """
+    likelihoods, row_weights = np.maximum(likelihoods, 1e-12), row_weights / row_weights.mean()
+    weights = np.full(likelihoods.shape[1], 1 / likelihoods.shape[1])
+    for _ in range(_ROUNDS):
+        weights = weights * ((row_weights / (likelihoods @ weights)) @ likelihoods) + _PRIOR_ROWS / len(weights)
+        weights /= weights.sum()
+    weights[weights < _LEAST_WEIGHT] = 0
+    shares: Array = weights / weights.sum()
+    return shares
