@@ -228,7 +228,8 @@ def trained_model(data: Data | Results, remedy: Any, classifier: Any, settings: 
     else:
         study = make_study(data, remedy, () if classifier is None else [classifier], **settings)
         trained = training.train(study, key := training.only_cell(study))
-        trained = replace(trained, validation=cross_validated(study, key)) if tested else trained
+        if tested:
+            trained = replace(trained, validation=cross_validated(study, key, trained.labels[trained.positive]))
     for caution in trained.cautions:
         warnings.warn(caution, CautionWarning, stacklevel=3)
     return Model(trained, tuple(files_of(*study.datasets)))

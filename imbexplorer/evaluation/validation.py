@@ -24,12 +24,15 @@ def train_tested(results: Results, cell: Cell) -> TrainedModel:
     return train(results.study, cell.key, validation_of(results, cell))
 
 
-def cross_validated(study: Study, key: CellKey) -> Validation | None:
-    """For a model that no study has tested. None if there are too few rows."""
+def cross_validated(study: Study, key: CellKey, positive: str) -> Validation | None:
+    """For a model that no study has tested. None if there are too few rows.
+
+    The class of interest is given, because its default depends on the number of folds.
+    """
     rows = sum(study.by_name[key.dataset].class_counts.values())
     protocol = Protocol(folds=3 if rows >= _LARGE_DATA else max(2, min(study.protocol.folds, rows)))
     try:
-        results = run_study(replace(study, protocol=protocol, leak_check=False), jobs=1)
+        results = run_study(replace(study, protocol=protocol, positive=positive, leak_check=False), jobs=1)
     except StudyError:
         return None
     return validation_of(results, results.cells[0])

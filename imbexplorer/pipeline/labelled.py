@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,15 @@ from ..core.arrays import Array
 from ..core.errors import DataError
 from ..core.wording import distinct_names
 from ..data.dataset import Dataset, make_frame
+from ..data.roles import named_like_id, words_of
 from ..learning.matrix import Matrix
 from .reasons import ABOUT_REASONS, QUICK_ORDERS, REASONS, THOROUGH_ROWS, Explainer, Reason
 
 if TYPE_CHECKING:
     from .trained import TrainedModel
+
+_MOST_WHO_COLUMNS = 3
+_NAME = re.compile(r"(first|last|full|given|family|sur|fore|user)?name")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,17 @@ class Labelled:
         if self.risk_column is None:
             return [self.predicted_column, *self.score_columns, *self.reason_columns, *self.own_columns]
         scores = self.score_columns if len(self.score_columns) > 2 else ()
-        return [self.predicted_column, self.risk_column, *self.reason_columns, *self.own_columns, *scores]
+        answers = self.predicted_column, self.risk_column, *self.who_columns(), *self.reason_columns
+        return list(dict.fromkeys([*answers, *self.own_columns, *scores]))
+
+    def who_columns(self, private: Collection[str] = ()) -> list[str]:
+        """The columns that say who a row is: names and IDs, which the model does not see."""
+        excluded = {*self.model.inputs.attributes, self.model.inputs.class_name, *private}
+        others = [name for name in self.own_columns if name not in excluded]
+        who = [name for name in others if named_like_id(name) or any(map(_NAME.fullmatch, words_of(name)))]
+        # A column that only has a different value in each row may be anything, so it must come first to count.
+        first = [name for name in self.own_columns[:1] if name in others and self.dataset.roles.get(name) == "id"]
+        return who[:_MOST_WHO_COLUMNS] or first
 
     def sorted_by(self, column: str, descending: bool) -> Labelled:
         column = self.score_column if column == self.risk_column else column  # Rows of equal risk may differ in score.
@@ -68,7 +83,7 @@ class Labelled:
         if self.risk_column is not None:
             return self
         if (scale := self.model.risk_scale) is None:
-            raise DataError(f"This model gives no risks: {self.model.inputs.data_name} has too few rows to test it on.")
+            raise DataError("This model gives no risks: it could not be tested on held-out rows, or they were too few.")
         (name,) = self._new_names(["risk"])
         risks = scale.at(self.dataset.frame[self.score_column].to_numpy())
         return replace(self, dataset=self._adding({name: risks}, self.model.about_risk), risk_column=name)
@@ -117,4 +132,6 @@ class Labelled:
 
     def _adding(self, columns: Mapping[str, Any], *notes: str) -> Dataset:
         frame = make_frame({**dict(self.dataset.frame.items()), **columns})
-        return replace(self.dataset, frame=frame, notes=tuple(dict.fromkeys([*notes, *self.dataset.notes])))
+        return replace(
+            self.dataset, frame=frame, notes=tuple(dict.fromkeys([*self.doubts, *notes, *self.dataset.notes]))
+        )

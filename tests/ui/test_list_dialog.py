@@ -34,3 +34,7 @@ def test_predictions_show_risks_and_reasons_and_make_a_list(window, user, data_f
     rows = list(openpyxl.load_workbook(tmp_path / "list.xlsx").active.values)
     assert rows[-6][:4] == ("Rank", "Row", expected.columns[0], "Risk")
     assert [row[1] - 1 for row in rows[-5:]] == list(expected.index)
+    user.will_answer(tmp_path / "risk.pdf")
+    user.click(dialog.pane.save_button)
+    user.settle()
+    assert (tmp_path / "risk.pdf").read_bytes().startswith(b"%PDF")

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
@@ -43,7 +44,7 @@ class ListDialog(FormDialog):
         rows, attributes = len(labelled.places), labelled.model.inputs.attributes
         private = action_list.private_by_name([*labelled.own_columns, *attributes])
         self.top = named(QSpinBox(minimum=1, maximum=rows, value=min(rows, action_list.ONE_PAGE)), "Rows to list")
-        self.columns = _Ticks("Columns to show", labelled.own_columns, action_list.who_columns(labelled, private))
+        self.columns = _Ticks("Columns to show", labelled.own_columns, labelled.who_columns(private))
         self.private = _Ticks("Never quote in a reason", attributes, private)
         self.columns.itemChanged.connect(self.private.yield_to)
         self.private.itemChanged.connect(self.columns.yield_to)
@@ -59,9 +60,11 @@ class ListDialog(FormDialog):
 def print_list(parent: QWidget, session: Session, labelled: Labelled) -> None:
     dialog = ListDialog(parent, labelled)
     if accepted(dialog):
-        write = partial(_write, labelled, dialog.top.value(), dialog.columns.ticked, dialog.private.ticked)
+        write = partial(
+            write_list, labelled, top=dialog.top.value(), columns=dialog.columns.ticked, private=dialog.private.ticked
+        )
         save_as(parent, session, "Save the list", f"{labelled.dataset.name}-list", action_list.SHEET_SUFFIXES, write)
 
 
-def _write(labelled: Labelled, top: int, columns: list[str], private: list[str], path: Path) -> None:
-    save_action_list(action_list.action_list(labelled, top, columns, private), path)
+def write_list(labelled: Labelled, path: Path, **choices: Any) -> None:
+    save_action_list(action_list.action_list(labelled, **choices), path)

@@ -22,9 +22,9 @@ from ..session import Session
 from ..widgets.asking import choose_files, save_as
 from ..widgets.basics import ElidedLabel, button, column, disable_because, tip
 from ..widgets.table_pane import TablePane
-from .list_dialog import print_list
+from .list_dialog import print_list, write_list
 
-_SUFFIXES = (".csv", ".xlsx", ".arff", ".parquet")
+_SUFFIXES = (".csv", ".xlsx", ".arff", ".parquet", ".pdf")
 
 
 def predict_file(
@@ -51,10 +51,8 @@ class _PredictionsPane(TablePane):
 
     def save(self) -> None:
         if self._labelled is not None:
-            dataset = self._labelled.dataset
-            save_as(
-                self, self._session, "Save predictions", f"{dataset.name}-predicted", _SUFFIXES, partial(write, dataset)
-            )
+            name = f"{self._labelled.dataset.name}-predicted"
+            save_as(self, self._session, "Save predictions", name, _SUFFIXES, partial(_save, self._labelled))
 
     def sort(self, place: int, descending: bool) -> None:
         if self._labelled is not None and self.table is not None:
@@ -80,9 +78,7 @@ class PredictionsDialog(Notice):
         self.explain_all = button(
             "Explain all rows", self._explain, f"The {THOROUGH_ROWS:,} of highest risk have reasons"
         )
-        self.print_list = button(
-            "List to print…", self._print_list, "Who, risk and reasons, as PDF or Excel", "primary"
-        )
+        self.print_list = button("List to print…", self._print_list, "Who, risk and reasons, as PDF or Excel")
         for each in (self.explain_all, self.print_list):
             self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
         self.explain_all.hide()
@@ -96,7 +92,10 @@ class PredictionsDialog(Notice):
     def _on_labelled(self, labelled: Labelled) -> None:
         self._labelled = labelled
         self.pane.show_labelled(labelled)
-        disable_because(self.print_list, "" if labelled.risk_column else "There were too few rows to work out risks.")
+        disable_because(
+            self.print_list, "" if labelled.risk_column else "This model could not be tested, so it gives no risks."
+        )
+        self.print_list.setDefault(True)
         self._explain(THOROUGH_ROWS)
 
     def _explain(self, most: int | None = None) -> None:
@@ -127,6 +126,13 @@ class PredictionsDialog(Notice):
         self.pane.show_message("This file cannot be labelled", str(error))
         if not isinstance(error, ImbexplorerError):
             self._session.report_error(error)
+
+
+def _save(labelled: Labelled, path: Path) -> None:
+    if path.suffix.lower() == ".pdf":
+        write_list(labelled, path)
+    else:
+        write(labelled.dataset, path)
 
 
 def _arranged(labelled: Labelled, order: tuple[str, bool] | None) -> tuple[Labelled, Table]:

@@ -11,7 +11,7 @@ from ...core.errors import DataError
 from ...core.options import suggestion
 from ...core.wording import counted, distinct_names, listed
 from ...data.formats import shown
-from ...data.roles import named_like_id, words_of
+from ...data.roles import words_of
 from ...pipeline.reasons import ABOUT_REASONS, Reason
 from ...pipeline.risk import risk_text
 from ..tables.cells import data_field
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 SHEET_SUFFIXES = (".pdf", ".xlsx")
 ONE_PAGE = 20
-_MOST_WHO_COLUMNS = 3
-_NAME = re.compile(r"(first|last|full|given|family|sur|fore|user)?name")
 _PRIVATE = re.compile(
     r"sex|gender|race|ethnic\w*|religio\w*|nationality|nacionality|disabil\w*|disabled|health|pregnan\w*|marital|"
     r"romantic|orientation|address|e?mail|telephone|\w*birth\w*|dob|ssn|passport|iban|password"
@@ -47,16 +45,6 @@ def private_by_name(names: Collection[str]) -> list[str]:
     ]
 
 
-def who_columns(labelled: Labelled, private: Collection[str]) -> list[str]:
-    """The columns that say who a row is: names and IDs, which the model does not see."""
-    inputs = labelled.model.inputs
-    others = [name for name in labelled.own_columns if name not in (*inputs.attributes, inputs.class_name, *private)]
-    who = [name for name in others if named_like_id(name) or any(map(_NAME.fullmatch, words_of(name)))]
-    # A column that only has a different value in each row may be anything, so it must come first to count.
-    first = [name for name in others[:1] if name == labelled.own_columns[0] and name in labelled.dataset.roles]
-    return who[:_MOST_WHO_COLUMNS] or first
-
-
 def action_list(
     labelled: Labelled,
     top: int | None = None,
@@ -73,7 +61,7 @@ def action_list(
         if name in (columns or ()):
             raise DataError(f"{shown(name)} cannot be both private and a column of the list.")
     chosen = labelled.top(ONE_PAGE if top is None else top)
-    chosen = chosen.keeping(who_columns(labelled, private) if columns is None else columns).with_risk().with_reasons()
+    chosen = chosen.keeping(labelled.who_columns(private) if columns is None else columns).with_risk().with_reasons()
     label, flagged = model.labels[model.positive], labelled.dataset.frame[labelled.predicted_column]
     title = (
         f"{labelled.dataset.name}: the {len(chosen.places):,} of {counted(len(labelled.places), 'row')} with the "
@@ -84,7 +72,8 @@ def action_list(
         f"{counted(len(flagged), 'row')} as {shown(label)}.",
         model.validation.summary if model.validation else "",
     )
-    doubts = [*labelled.doubts, *(f"In the training data: {text}" for text in model.cautions)]
+    doubts = [text for text in labelled.doubts if not text.startswith(f"{shown(model.inputs.class_name)}:")]
+    doubts += [f"In the training data: {text}" for text in model.cautions]
     cautions = tuple(_without_private(text, private) for text in doubts)
     notes = [model.about_risk, ABOUT_REASONS, *_tie_notes(labelled, chosen)]
     if withheld := [name for name in private if name in model.inputs.attributes]:
