@@ -53,13 +53,18 @@ def validation_of(results: Results, cell: Cell) -> Validation | None:
     return Validation(protocol, scores, f"{summary}.", scale)
 
 
+def _percent(share: float) -> str:
+    """Only all rows read as 100%."""
+    return f"{share:.0%}" if share in (0, 1) else risk_text(share)
+
+
 def _performance(cell: Cell, share: float) -> str:
     recall, precision, roc_auc = (Measure(name).pooled(cell) for name in ("recall", "precision", "roc_auc"))
     label, overall = shown(cell.holdout.minority), f"{risk_text(share)} of all rows"
     decisions = (
         f"the model flagged no row as {label}, which {overall} were"
         if np.isnan(precision)
-        else f"the model found {recall:.0%} of the {label} rows; {precision:.0%} of those it flagged were {label}, "
-        f"against {overall}"
+        else f"the model found {_percent(recall)} of the {label} rows; {_percent(precision)} of those it flagged "
+        f"were {label}, against {overall}"
     )
-    return f"{decisions}. ROC AUC {number_text(roc_auc, 2)}, where 0.5 is chance"
+    return f"{decisions}. ROC AUC {number_text(roc_auc)}, where 0.5 is chance"

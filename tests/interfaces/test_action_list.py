@@ -49,6 +49,14 @@ def test_the_user_picks_columns_and_what_is_private(model):
             model.save_list("new.csv", "list.xlsx", **wrong)
 
 
+def test_twenty_rows_with_long_reasons_still_fit_a_page(tmp_path):
+    frame = synthetic((60, 30), numeric=3).frame.rename(
+        columns=lambda name: name.replace("x", "days since the last order ")
+    )
+    imb.train(frame, "none", "logistic").save_list(frame, tmp_path / "list.pdf")
+    assert len(re.findall(rb"/Type /Page\b", (tmp_path / "list.pdf").read_bytes())) == 1
+
+
 def test_a_pdf_is_one_page_and_data_files_get_only_what_was_asked(model, tmp_path):
     for line in ("-o list.pdf", "-o plain.xlsx", "-o top.csv --top 3 --explain --columns name"):
         assert main(["predict", "m.imbm", "new.csv", *line.split()]) == 0

@@ -10,9 +10,9 @@ from ...core.errors import DataError
 from ...core.files import atomic_write
 from ...data.io.spreadsheet import workbook, write_text
 from ..tables.table import Field
-from .action_list import SHEET_SUFFIXES, ActionList
+from .action_list import ONE_PAGE, SHEET_SUFFIXES, ActionList
 
-_POINTS = 8
+_POINTS = (8, 7, 6)  # A short list takes the first that fits it on one page.
 _WIDEST_COLUMN, _LEAST_REASON = 45.0, 36.0  # Millimetres.
 _LONGEST_FIELD = 200
 _MOST_PRINTED_COLUMNS = 20
@@ -30,6 +30,12 @@ def save_action_list(sheet: ActionList, path: Path) -> None:
 
 
 def _pdf(sheet: ActionList) -> bytes:
+    sizes = _POINTS if len(sheet.table.rows) <= ONE_PAGE else ()
+    one_page = (pages for points in sizes if (pages := _pages(sheet, points)).pages_count == 1)
+    return bytes((next(one_page, None) or _pages(sheet, _POINTS[0])).output())
+
+
+def _pages(sheet: ActionList, points: float) -> Any:
     from fpdf import FontFace
 
     from .pdf import MUTED, TEXT, WARNING, Pages
@@ -38,17 +44,17 @@ def _pdf(sheet: ActionList) -> bytes:
     if len(table.columns) > _MOST_PRINTED_COLUMNS:
         raise DataError("That many columns do not fit on a page. Choose fewer, or save the list as XLSX.")
     pages = Pages(table.title)
-    widths = _widths(pages, sheet)
+    widths = _widths(pages, sheet, points)
     if sum(widths) > pages.epw + 0.01:
         pages = Pages(table.title, landscape=True)
-        widths = _widths(pages, sheet)
+        widths = _widths(pages, sheet, points)
     pages.paragraph(table.title, 12.5, "B", after=1.5)
     for line in sheet.lead:
         pages.paragraph(line, 8.5, after=0.5)
     for caution in sheet.cautions:
-        pages.paragraph(caution, _POINTS, colour=WARNING, after=0.5)
+        pages.paragraph(caution, points, colour=WARNING, after=0.5)
     pages.ln(1.5)
-    pages.set_font("text", "", _POINTS)
+    pages.set_font("text", "", points)
     pages.set_text_color(TEXT)
     pages.set_draw_color("#C9CED6")
     pages.set_line_width(0.1)
@@ -57,7 +63,7 @@ def _pdf(sheet: ActionList) -> bytes:
         text_align=["R" if place < 2 or numeric else "L" for place, numeric in enumerate(table.numeric_columns)],
         v_align="T",
         borders_layout="HORIZONTAL_LINES",
-        line_height=3.4,
+        line_height=round(points * 0.425, 1),
         padding=(0.7, 1.5),
         headings_style=FontFace(emphasis="", fill_color="#EDF0F4"),
     ) as grid:
@@ -68,13 +74,13 @@ def _pdf(sheet: ActionList) -> bytes:
                 row.cell(text, style=FontFace(emphasis="B" if field.bold else None))
     pages.ln(2)
     pages.paragraph(" ".join(table.notes), 7, colour=MUTED, after=0)
-    return bytes(pages.output())
+    return pages
 
 
-def _widths(pages: Any, sheet: ActionList) -> list[float]:
+def _widths(pages: Any, sheet: ActionList, points: float) -> list[float]:
     """The reasons share what the other columns leave."""
     table, fixed = sheet.table, sheet.table.label_columns + 2
-    pages.set_font("text", "B", _POINTS)
+    pages.set_font("text", "B", points)
     texts = ({name, *(row[place].text for row in table.rows)} for place, name in enumerate(table.columns[:fixed]))
     widths = [
         min(max(pages.get_string_width(pages.printable(t)) for t in each) + 3.2, _WIDEST_COLUMN) for each in texts
