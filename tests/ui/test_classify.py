@@ -139,6 +139,29 @@ def test_a_test_file_is_asked_for_and_then_used(classify, user, tmp_path):
     assert confusion(run(user, classify).cells[0]).sum() == 30
 
 
+def test_the_tick_tunes_and_listed_values_can_be_tuned_instead(classify, user):
+    def list_values(dialog):
+        user.type(dialog.forms[0].controls["k"], "1, 5")
+        user.click(dialog, "Tune instead")
+        assert (dialog.spec, dialog.forms[0].controls["k"].text()) == ("smote:k=tune[1,5]", "tune 1, 5")
+        user.type(dialog.forms[0].controls["k"], "tune 1, 3")
+        user.click(dialog.ok)
+
+    draft = user.session.draft
+    user.session.change(classifiers=draft.classifiers.only(["knn"]), remedies=draft.remedies.only(["smote"]), folds=2)
+    user.settle()
+    user.will_answer(list_values)
+    user.click_item(classify.remedies.list, classify.remedies.list.model().index(0, 0), double=True)
+    user.click(classify.set_up, "Tune")
+    user.settle()
+    assert "It should take" in classify.set_up.plan.text()
+    (cell,) = run(user, classify).cells
+    assert [(option.method, len(option.tried)) for option in cell.tuned] == [("smote", 2), ("knn", 6)]
+    user.click(classify.answer.enlarge)
+    user.settle()
+    assert all(option.wins_text in classify.details.tuned.toPlainText() for option in cell.tuned)
+
+
 def test_more_options_set_seed_groups_and_costs(classify, user):
     def give_costs(dialog):
         (field,) = (
