@@ -209,6 +209,8 @@ def test_layout_theme_and_folder_are_remembered(window, classify, user, tmp_path
     window.preferences.trigger()
     window.files.save_data.trigger()
     user.settle()
+    classify.set_up.unfold.setChecked(False)
+    user.settle()
     columns = classify.findChild(QSplitter, "columns")
     columns.moveSplitter(300, 1)
     width = columns.sizes()[0]
