@@ -14,6 +14,7 @@ from .action_list import ONE_PAGE, SHEET_SUFFIXES, ActionList
 
 _POINTS = (8, 7, 6)  # A short list takes the first that fits it on one page.
 _WIDEST_COLUMN, _LEAST_REASON = 45.0, 36.0  # Millimetres.
+_WIDEST_CELL = 48  # Characters.
 _LONGEST_FIELD = 200
 _MOST_PRINTED_COLUMNS = 20
 
@@ -93,11 +94,16 @@ def _cut(text: str) -> str:
     return text if len(text) <= _LONGEST_FIELD else f"{text[:_LONGEST_FIELD]}…"
 
 
+def _height(text: str, width: int) -> int:
+    """In points. Not every spreadsheet makes a row fit its wrapped text."""
+    return 15 * max(1, math.ceil(1.05 * len(text) / width))
+
+
 def _fill(book: Any, sheet: ActionList) -> None:
     table, page = sheet.table, book.add_worksheet("List")
     risk_place, wrapped = table.label_columns, {"text_wrap": True, "valign": "top"}
     widths = [
-        min(max(len(name), *(len(str(row[place].text)) for row in table.rows)) + 2, 34)
+        min(max(len(name), *(len(row[place].full_text) for row in table.rows)) + 4, _WIDEST_CELL)
         for place, name in enumerate(table.columns)
     ]
     for place, width in enumerate(widths):
@@ -109,7 +115,7 @@ def _fill(book: Any, sheet: ActionList) -> None:
         (" ".join(table.notes), {"font_color": "#656D76"}),
     ]
     for number, (text, looks) in enumerate(lines):
-        page.set_row(number, 15 * math.ceil(1.1 * len(text) / sum(widths)))  # Merged cells do not grow by themselves.
+        page.set_row(number, _height(text, sum(widths)))
         page.merge_range(number, 0, number, len(widths) - 1, "", style := book.add_format(wrapped | looks))
         write_text(page, number, 0, text, style)
     header, ruled = len(lines) + 1, wrapped | {"bottom": 1, "bottom_color": "#C9CED6"}
@@ -118,6 +124,7 @@ def _fill(book: Any, sheet: ActionList) -> None:
     for place, name in enumerate(table.columns):
         write_text(page, header, place, name, heading)
     for number, row in enumerate(table.rows, header + 1):
+        page.set_row(number, max(_height(field.full_text, width) for field, width in zip(row, widths, strict=True)))
         for place, field in enumerate(row):
             if isinstance(field.value, str) or not math.isfinite(field.value):
                 write_text(page, number, place, field.value if isinstance(field.value, str) else field.text, plain)
