@@ -99,7 +99,7 @@ class Encoding:
     def rows(self, matrix: Matrix, index: Array, dtype: Any = np.float32) -> Rows:
         """Encode the matrix rows at `index`."""
         numbers = np.empty((len(index), len(self.centre)), dtype)
-        for block in blocks(*numbers.shape, _WORD_CELLS if matrix.schema.texts else CACHE_CELLS):
+        for block in blocks(len(index), len(self.centre), _WORD_CELLS if matrix.schema.texts else CACHE_CELLS):
             self._scale(self._numbers(matrix, index[block]), out=numbers[block])
         parents = np.full((len(index), 2), -1, np.int32)
         parents[:, 0] = matrix.positions[index]

@@ -14,7 +14,7 @@ from .action_list import ONE_PAGE, SHEET_SUFFIXES, ActionList
 
 _POINTS = (8, 7, 6)  # A short list takes the first that fits it on one page.
 _WIDEST_COLUMN, _LEAST_REASON = 45.0, 36.0  # Millimetres.
-_WIDEST_CELL = 48  # Characters.
+_WIDEST_CELL = 32  # Characters.
 _LONGEST_FIELD = 200
 _MOST_PRINTED_COLUMNS = 20
 
@@ -101,7 +101,7 @@ def _height(text: str, width: int) -> int:
 
 def _fill(book: Any, sheet: ActionList) -> None:
     table, page = sheet.table, book.add_worksheet("List")
-    risk_place, wrapped = table.label_columns, {"text_wrap": True, "valign": "top"}
+    risk_place, wrapped = table.label_columns, {"text_wrap": True, "valign": "top", "align": "left"}
     widths = [
         min(max(len(name), *(len(row[place].full_text) for row in table.rows)) + 4, _WIDEST_CELL)
         for place, name in enumerate(table.columns)
