@@ -89,13 +89,14 @@ def _fit(data: Matrix, context: Context, *, ridge: float) -> Model:
 
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    unknowns = (shape.classes - 1) * min(shape.columns + 1, shape.rows)
-    return 25 * (1e-4 + 5e-8 * shape.rows * shape.classes + 2e-11 * unknowns**2 * (shape.rows + unknowns))
+    return 200 * (5e-5 + shape.rows * shape.classes * (1e-8 + 3e-10 * shape.columns))
 
 
 LOGISTIC = weka_classifier(
     "weka.classifiers.functions.Logistic",
     title="WEKA's Logistic",
+    departure="As in WEKA, the search ends when its steps gain next to nothing. Where the classes can be separated, "
+    "that is short of the optimum, and the coefficients' sizes then have no meaning.",
     use_when="You want WEKA's logistic regression, which has almost no penalty.",
     paper="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression",
     options=(Option("ridge", "float", RIDGE, "Ridge", "Higher draws the coefficients towards 0.", 0, 1e12, flag="-R"),),

@@ -119,7 +119,7 @@ def _conflict(values: Mapping[str, Any]) -> str:
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     sizes = [shape.columns, *hidden_sizes(values["hidden"], shape.columns, shape.classes), shape.classes]
     first, *later = ((1 + inputs) * units for inputs, units in pairwise(sizes))
-    per_row = 5e-8 + 1.3e-10 * (first + 4 * shape.columns) + 4e-10 * sum(later)
+    per_row = 9e-8 + 2.4e-10 * first + 4e-10 * sum(later)
     return float(0.002 + values["epochs"] * shape.rows * per_row)
 
 
