@@ -29,14 +29,14 @@ class Case(NamedTuple):
 
 
 CASES = (
-    Case("151 rows", (ADULT, CHURN, DROPOUT), "two classes", 151, 14),
-    Case("151 rows, files kept aside", KEPT_ASIDE, "two classes", 151, 7),
-    Case("151 rows of noise", (ADULT, CHURN), "noise", 151, 18),
-    Case("60 rows", (ADULT, CHURN), "two classes", 60, 6),
+    Case("151 rows", (ADULT, CHURN, DROPOUT), "two classes", 151, 16),
+    Case("151 rows, files kept aside", KEPT_ASIDE, "two classes", 151, 8),
+    Case("151 rows of noise", (ADULT, CHURN), "noise", 151, 20),
+    Case("60 rows", (ADULT, CHURN), "two classes", 60, 7),
     Case("500 rows", (ADULT, CHURN), "two classes", 500, 4),
     Case("3,000 rows", (ADULT, CHURN), "two classes", 3000, 1),
-    Case("151 rows, three classes", (DROPOUT,), "three classes", 151, 9),
-    Case("151 groups of 1 to 5 rows", (ADULT,), "grouped", 151, 8),
+    Case("151 rows, three classes", (DROPOUT,), "three classes", 151, 10),
+    Case("151 groups of 1 to 5 rows", (ADULT,), "grouped", 151, 9),
 )
 
 
