@@ -76,6 +76,6 @@ def _score_notes(pipeline: Pipeline, fitted: FittedPipeline, matrix: Matrix) -> 
     remedies = [step.entry for step in pipeline.remedy]
     resampled = not np.array_equal(fitted.trained_on, matrix.counts) or any(remedy.changes_rows for remedy in remedies)
     if not fitted.predict(fitted.encode(matrix, np.arange(1))).probabilities:
-        yield "The scores rank the rows but are not probabilities. The calibrated risk (--risk) is one."
+        yield "The scores rank the rows but are not probabilities. For those, use the risk (--risk) or +calibrate."
     elif resampled and all(remedy.layer != Layer.CALIBRATION for remedy in remedies):
-        yield "The remedy shifts the scores away from real risks. The calibrated risk (--risk) corrects that."
+        yield "The remedy shifts the scores away from real risks. The risk (--risk) corrects that, as does +calibrate."
