@@ -63,7 +63,9 @@ def tuned_name(name: Name) -> Name:
 
 
 def _tuned_text(option: Option, tried: Sequence[Any]) -> str:
-    return f"{in_sentence(option.title)} tuned among {listed([value_text(option, value) for value in tried], 4)}"
+    texts = [("{}" if value is None else option.suffix or "{}").format(value_text(option, value)) for value in tried]
+    subject = "" if option.suffix else f" {in_sentence(option.title)}"
+    return f"tuned{subject}: {', '.join(texts) if len(texts) <= 4 else f'{len(texts)} values'}"
 
 
 def option_text(option: Option, value: Any) -> str:

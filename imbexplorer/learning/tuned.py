@@ -40,10 +40,10 @@ class TunedOption:
         if len(self.won) == 1 or not self.wins:
             return next(iter(self.wins), "too few rows to tune")
         (best, times), *others = self.wins.items()
-        return ", ".join([f"{best} in {times} of {len(self.won)} folds", *(f"{v} in {n}" for v, n in others)])
+        return ", ".join([f"{best} ({times} of {len(self.won)} folds)", *(f"{v} ({n})" for v, n in others)])
 
     def describe(self) -> str:
-        return f"{self.title} = {self.wins_text} (tried {', '.join(self.tried)}; by {METRICS[self.metric].noun})"
+        return f"{self.title} = {self.wins_text}, chosen from {', '.join(self.tried)} by {METRICS[self.metric].noun}"
 
     def check(self, encoding: object = None) -> None:
         texts = self.method, self.option, self.title, self.metric, *self.tried
