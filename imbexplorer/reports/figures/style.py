@@ -8,7 +8,7 @@ import textwrap
 import threading
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -41,10 +41,13 @@ class Theme:
     muted: str
     grid: str
     warning: str
+    width: float | None = None  # Inches on a printed page. Such a figure leaves its title and note to its caption.
 
 
 LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA", "#B04A00")
 DARK = Theme("#22262D", "#E6E9EE", "#A1AAB8", "#343A44", "#F2C66B")
+ONE_COLUMN = replace(LIGHT, width=3.3)  # 84 mm.
+TWO_COLUMNS = replace(LIGHT, width=6.25)  # 159 mm: the text of an A4 or Letter page with margins of an inch.
 
 
 class ThemedFigure(Figure):
@@ -54,7 +57,7 @@ class ThemedFigure(Figure):
         layout = ConstrainedLayoutEngine(w_pad=0.07, h_pad=0.07, wspace=0.04)
         super().__init__(figsize=size, facecolor=theme.background, layout=layout)
         self.theme = theme
-        self.natural_size = size  # Inches at which nothing is crowded.
+        self.caption = ""  # Plain sentences that explain the figure on their own, without its number.
 
     def add_subplot(self, *args: Any, **kwargs: Any) -> Any:
         axes = super().add_subplot(*args, **kwargs)
@@ -76,7 +79,8 @@ class ThemedFigure(Figure):
 
 
 def new_figure(theme: Theme = LIGHT, size: tuple[float, float] = (7.2, 4.5)) -> ThemedFigure:
-    figure = ThemedFigure(theme, size)
+    """`size` is for the screen, in inches. In print, the width is the theme's."""
+    figure = ThemedFigure(theme, (theme.width or size[0], size[1]))
     FigureCanvasAgg(figure)
     return figure
 
@@ -104,12 +108,22 @@ def short(text: str, width: int = 24, lines: int = 2) -> str:
 
 
 def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str = "") -> None:
-    """A title above the figure and a small note below it. A caution colours the note and leads it."""
-    figure.suptitle(short(title, 160, 1), fontsize=LARGE, fontweight="bold", wrap=True)
+    """A title above and a note below, or in print only the caption. A caution stays on the figure even then."""
+    caution = caution and f"{caution[0].upper()}{caution[1:]}."
     figure.set_label(title)
-    if footer := " ".join(filter(None, [caution and f"{caution[0].upper()}{caution[1:]}.", note])):
+    figure.caption = " ".join(filter(None, [f"{title}.", note.strip(), caution]))
+    if figure.theme.width:
+        note = ""
+    else:
+        figure.suptitle(short(title, 160, 1), fontsize=LARGE, fontweight="bold", wrap=True)
+    if footer := " ".join(filter(None, [caution, note])):
         colour = figure.theme.warning if caution else figure.theme.muted
         figure.supxlabel(short(footer, 600, 1), fontsize=SMALL, color=colour, wrap=True)
+
+
+def caption_of(figure: Figure) -> str:
+    assert isinstance(figure, ThemedFigure)
+    return figure.caption
 
 
 def add_legend(
