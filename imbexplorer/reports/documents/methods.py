@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ...core.errors import StudyError
 from ...core.naming import in_sentence
+from ...core.references import Reference
 from ...core.version import __version__
 from ...core.wording import counted, listed
 from ...evaluation.bootstrap import RESAMPLES
@@ -54,6 +56,22 @@ def data_table(results: Results) -> Table:
         notes.append(f"{WITHHELD} stands for a value that was removed from the data. To repeat the study, put it back.")
     columns = ("Data set", "Rows", "Attributes used", "Missing values", "Class", "Rows per class", "Class of interest")
     return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
+
+
+class Paragraph(NamedTuple):
+    heading: str  # To run in before the text, or to stand above it.
+    text: str  # Plain text, which holds the user's names and labels.
+
+
+class MethodsSection(NamedTuple):
+    paragraphs: list[Paragraph]
+    references: list[Reference]  # Just those that the paragraphs cite, in alphabetical order.
+
+
+def methods_section(results: Results) -> MethodsSection:
+    return MethodsSection(
+        [Paragraph("Design", methods_text(results)), Paragraph("Software", versions_text(results))], []
+    )
 
 
 def methods_text(results: Results) -> str:
