@@ -83,8 +83,7 @@ def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
 
 AUTO = Classifier(
     name="auto",
-    title="Auto (a calibrated blend)",
-    short_title="Auto",
+    title="Auto blend",
     family="Blends",
     use_when="You want the best ranking and true risks, and can wait. Add the remedy threshold to raise recall.",
     fit=fit_auto,

@@ -33,7 +33,7 @@ class Member:
 
     def learner(self, counts: Array) -> Learner:
         """It keeps the same share of each class in inner folds as in the final fit, so one calibration suits both."""
-        shares = np.minimum(1, self._most_per_class(np.count_nonzero(counts)) / np.maximum(counts, 1))
+        shares = np.minimum(1, self._most_per_class(int(np.count_nonzero(counts))) / np.maximum(counts, 1))
         fit: Learner = partial(fit_whitened, self._fit, self.shrinkage) if self.shrinkage else self._fit
 
         def learn(rows: Rows, context: Context) -> Model:

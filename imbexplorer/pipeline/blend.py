@@ -15,7 +15,6 @@ from ..learning.state import stored
 
 _PRIOR_ROWS = 4  # As if so many more rows had favoured all members alike, which steadies the weights of small data.
 _LEAST_WEIGHT = 0.03  # A member with less is not worth fitting and keeping.
-_ROUNDS = 200
 
 
 @stored("blend")
@@ -53,15 +52,22 @@ def mixed(risks: list[Array], weights: Array) -> Prediction:
 
 
 def blend_weights(likelihoods: Array, row_weights: Array) -> Array:
-    """The mixture under which the held-out rows' classes are likeliest, by expectation-maximisation.
+    """The mixture under which the held-out rows' classes are likeliest.
 
     `likelihoods` is (rows, members): the risk that each member gave to the row's own class.
     """
+    from scipy.optimize import minimize
+    from scipy.special import log_softmax, softmax
+
     likelihoods, row_weights = np.maximum(likelihoods, 1e-12), row_weights / row_weights.mean()
-    weights = np.full(likelihoods.shape[1], 1 / likelihoods.shape[1])
-    for _ in range(_ROUNDS):
-        weights = weights * ((row_weights / (likelihoods @ weights)) @ likelihoods) + _PRIOR_ROWS / len(weights)
-        weights /= weights.sum()
+    prior = _PRIOR_ROWS / likelihoods.shape[1]
+
+    def loss(logits: Array) -> tuple[float, Array]:
+        mixture = likelihoods @ (shares := softmax(logits))
+        credit = shares * ((row_weights / mixture) @ likelihoods) + prior
+        return -row_weights @ np.log(mixture) - prior * log_softmax(logits).sum(), shares * credit.sum() - credit
+
+    weights = softmax(minimize(loss, np.zeros(likelihoods.shape[1]), jac=True, method="L-BFGS-B").x)
     weights[weights < _LEAST_WEIGHT] = 0
     shares: Array = weights / weights.sum()
     return shares

@@ -95,6 +95,11 @@ def test_the_weights_are_the_likeliest_mixture():
     assert blend_weights(likelihoods, counts) == pytest.approx(softmax(best.x), abs=0.01)
 
 
+def test_a_rare_class_decides_the_weights_among_many_easy_rows():
+    likelihoods = np.vstack([np.full((50_000, 2), 0.999), np.tile([0.8, 0.1], (100, 1))])
+    assert blend_weights(likelihoods, np.ones(len(likelihoods)))[0] > 0.95
+
+
 def test_on_large_data_its_work_grows_less_than_the_rows():
     small, large = Shape(3000, 30, 2, 150), Shape(3_000_000, 30, 2, 5000)
     assert len(members_for(large, 30)) < len(members_for(small, 30))
