@@ -64,7 +64,9 @@ def test_smo_shows_weights_that_give_its_margins_from_unscaled_values(patients):
 
 def test_the_perceptron_shows_weights_that_give_its_probabilities_from_unscaled_values(patients):
     spec = "MultilayerPerceptron -H 0 -N 20"
-    weights = column(imb.train(patients, "none", spec).describe(), "Threshold", "age", "dose", "smokes = yes").reshape(2, 4)
+    weights = column(imb.train(patients, "none", spec).describe(), "Threshold", "age", "dose", "smokes = yes").reshape(
+        2, 4
+    )
     outputs = 1 / (1 + np.exp(-weights[:, 0] - numbers_of(patients) @ weights[:, 1:].T))
     (cell,) = imb.run(patients, "none", spec, test=patients, jobs=1).cells
     assert cell.scores[0] == pytest.approx(outputs / outputs.sum(axis=1, keepdims=True), abs=0.005)
