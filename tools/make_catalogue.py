@@ -10,6 +10,7 @@ from imbexplorer.core.weka_lines import join_line
 from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.remedies.catalogue import REMEDIES
+from imbexplorer.workspace.manual import anchor, entry_heading
 
 PAGE = Path(__file__).parent.parent / "docs" / "catalogue.md"
 
@@ -35,7 +36,8 @@ def _section(title: str, entries: Iterable[Entry]) -> Iterator[str]:
     families = list(dict.fromkeys(entry.family for entry in entries))
     ordered = sorted(entries, key=lambda entry: families.index(entry.family))
     yield _table(
-        ["Name", "Family", "Use it when"], ([f"[`{e.name}`](#{_anchor(e)})", e.family, e.use_when] for e in ordered)
+        ["Name", "Family", "Use it when"],
+        ([f"[`{e.name}`](#{anchor(entry_heading(e))})", e.family, e.use_when] for e in ordered),
     )
     for family, members in groupby(ordered, lambda entry: entry.family):
         yield f"### {title}: {family if family.isupper() else family[0].lower() + family[1:]}"
@@ -43,12 +45,8 @@ def _section(title: str, entries: Iterable[Entry]) -> Iterator[str]:
             yield from _entry(entry)
 
 
-def _anchor(entry: Entry) -> str:
-    return f"wekas-{entry.name.lower()}" if entry.weka else entry.name
-
-
 def _entry(entry: Entry) -> Iterator[str]:
-    yield f"#### WEKA's {entry.name}" if entry.weka else f"#### {entry.name}"
+    yield f"#### {entry_heading(entry)}"
     sentences = [f"**{entry.title}.**", entry.method if isinstance(entry, Remedy) else entry.use_when]
     if isinstance(entry, Remedy) and entry.own_learner:
         sentences.append("It brings its own learner, so it runs once, whatever classifiers are chosen.")

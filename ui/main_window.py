@@ -19,7 +19,6 @@ from imbexplorer.data.samples import Sample
 from .autosaver import Autosaver
 from .classify.commands import StudyCommands
 from .classify.runner import StudyRunner
-from .dialogs.help import HelpDialog
 from .dialogs.messages import AboutDialog, ErrorDialog, LogDialog
 from .dialogs.preferences import PreferencesDialog
 from .file_commands import FileCommands
@@ -32,6 +31,7 @@ from .widgets.actions import action, menu
 from .widgets.asking import accepted
 from .widgets.basics import column, disable_because, named, panel
 from .widgets.class_balance import ClassBalance
+from .widgets.help_links import show_help, show_help_for_focus
 
 Key = QKeySequence.StandardKey
 
@@ -39,7 +39,12 @@ TABS = ("Preprocess", "Resample", "Classify", "Visualize")
 _ROOMY, _SMALLEST = QSize(1400, 860), QSize(1000, 600)
 _PAUSE_MS = 50
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
-_NEEDED_SOON = ("imbexplorer.reports.tables.summary", "imbexplorer.reports.export", "imbexplorer.reports.figures.style")
+_NEEDED_SOON = (
+    f"{__package__}.dialogs.help",
+    "imbexplorer.reports.tables.summary",
+    "imbexplorer.reports.export",
+    "imbexplorer.reports.figures.style",
+)
 
 
 class MainWindow(QMainWindow):
@@ -82,6 +87,11 @@ class MainWindow(QMainWindow):
             self.resize(_ROOMY.boundedTo(room * 0.92))
             if self.size() != _ROOMY:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    @property
+    def help_page(self) -> str:
+        page = self.tab(TABS[self.tabs.currentIndex()]) if self.session.work else self.start_page
+        return str(getattr(page, "help_page", ""))
 
     def begin(self, first: Path | Sample | None = None) -> None:
         """Once the window is up: load the libraries behind it, and open what was asked for."""
@@ -161,7 +171,10 @@ class MainWindow(QMainWindow):
             menu(
                 self,
                 "&Help",
-                action(self, "imbexplorer &help", lambda: HelpDialog(self).show(), Key.HelpContents),
+                action(self, "&Help on this", partial(show_help_for_focus, self), Key.HelpContents),
+                action(self, "&Tutorial", partial(show_help, self, "tutorial.md")),
+                action(self, "&Manual", partial(show_help, self, "README.md")),
+                None,
                 about,
             ),
         ):

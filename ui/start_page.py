@@ -12,6 +12,7 @@ from imbexplorer.data.samples import SAMPLES, Sample
 from .session import Session
 from .theme import app_icon
 from .widgets.basics import ElidedLabel, Refresher, button, column, label, panel, row, tip
+from .widgets.help_links import show_help
 
 _RECENT_SHOWN = 5
 
@@ -42,6 +43,7 @@ class _StartButton(QPushButton):
 
 
 class StartPage(QWidget):
+    help_page = "tutorial.md"
     open_requested = Signal()
     sample_chosen = Signal(object)
 
@@ -74,7 +76,8 @@ class StartPage(QWidget):
         tagline = label("Find out which remedy for class imbalance really helps on your data.", "muted", scale=1.15)
         words = column(None, label("imbexplorer", "heading", scale=2), tagline, None)
         words.setSpacing(0)
-        heading = row(icon, words, None)
+        tutorial = button("Tutorial", partial(show_help, self), "From a CSV file to a paper", "quiet")
+        heading = row(icon, words, None, tutorial)
         heading.setSpacing(12)
         return heading
 

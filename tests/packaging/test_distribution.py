@@ -13,7 +13,7 @@ import pytest
 from imbexplorer.workspace import desktop
 from support import ROOT
 
-FOLDERS = {"imbexplorer": "imbexplorer", "ui": "imbexplorer/ui", "resources": "imbexplorer/resources"}
+FOLDERS = {"imbexplorer": "imbexplorer", **{name: f"imbexplorer/{name}" for name in ("ui", "resources", "docs")}}
 
 
 @pytest.fixture

@@ -28,8 +28,6 @@ from imbexplorer.data.edits.catalogue import edit_text
 from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.remedies.catalogue import REMEDIES
 from imbexplorer.reports.figures.style import new_figure
-from imbexplorer.scoring.metrics import METRICS
-from imbexplorer.ui.dialogs.help import HelpDialog
 from imbexplorer.ui.jobs import Job
 from imbexplorer.ui.main_window import TABS, MainWindow
 from imbexplorer.ui.session import Session
@@ -227,15 +225,6 @@ def test_layout_theme_and_folder_are_remembered(window, classify, user, tmp_path
     assert again.tab("Classify").findChild(QSplitter, "columns").sizes()[0] == pytest.approx(width, abs=5)
     again.close()
     again.deleteLater()
-
-
-def test_the_help_explains_every_metric_remedy_and_classifier(window, user):
-    dialog = HelpDialog(window)
-    text = dialog.page.toPlainText()
-    assert all(metric.help in text for metric in METRICS.values())
-    assert all(entry.use_when in text for entry in (*REMEDIES, *CLASSIFIERS))
-    user.type(dialog.search, "kappa")
-    assert METRICS["kappa"].help in dialog.page.toPlainText() and "SMOTE" not in dialog.page.toPlainText()
 
 
 def test_only_the_latest_request_of_a_job_is_answered(session, user):

@@ -21,6 +21,8 @@ _MARGINS = 46  # Across the page, around the table and the details.
 
 
 class AnswerPage(QWidget):
+    help_page = "reading-results.md"
+
     def __init__(
         self, session: Session, runner: StudyRunner, commands: StudyCommands, show_set_up: Callable[[], None]
     ) -> None:

@@ -17,6 +17,8 @@ _MOST_LINES = 6  # Shared by all cautions; longer ones scroll.
 
 
 class CautionList(QWidget):
+    help_page = "protocol.md#cautions"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -26,6 +26,8 @@ _ADVICE = (
 
 
 class DataSetsDialog(Notice):
+    help_page = "metrics.md#several-data-sets"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._session = session
         self.list = named(QListWidget(), "Data sets")

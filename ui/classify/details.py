@@ -21,6 +21,8 @@ from .model_page import ModelPage
 
 
 class Details(QWidget):
+    help_page = "reading-results.md#mistakes-and-scores"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

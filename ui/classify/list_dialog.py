@@ -40,6 +40,8 @@ class _Ticks(QListWidget):
 
 
 class ListDialog(FormDialog):
+    help_page = "risks-and-reasons.md#the-sheet"
+
     def __init__(self, parent: QWidget, labelled: Labelled) -> None:
         rows, attributes = len(labelled.places), labelled.model.inputs.attributes
         private = action_list.private_by_name([*labelled.own_columns, *attributes])

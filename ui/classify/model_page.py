@@ -30,6 +30,8 @@ _WIDEST_RULE = 4000
 
 
 class ModelPage(QWidget):
+    help_page = "models.md#reading-a-model"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -21,6 +21,8 @@ from .predict import predict_file
 class ModelDialog(Notice):
     """A model as text, to apply to a file and, if it is newly trained, to save."""
 
+    help_page = "models.md"
+
     def __init__(self, parent: QWidget, session: Session, title: str, waiting: str) -> None:
         self._session, self._window = session, parent
         self._model: TrainedModel | None = None

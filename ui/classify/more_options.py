@@ -31,6 +31,8 @@ def summary(draft: Draft, dataset: Dataset) -> str:
 
 
 class MoreOptionsDialog(FormDialog):
+    help_page = "window.md#test-options"
+
     def __init__(self, parent: QWidget, session: Session, shown: Set[str]) -> None:
         """It offers every setting that is neither `shown` on the tab nor part of the preparation."""
         self._session, self._costs = session, session.draft.settings["costs"]

@@ -22,6 +22,7 @@ from imbexplorer.study.study import Study
 from ..jobs import Job
 from ..session import Session
 from ..widgets.basics import Refresher, card_frame, column, combo, fill_combo, tip
+from ..widgets.help_links import help_button
 from ..widgets.table_pane import TablePane
 from .cautions import CautionList
 from .differences import Differences
@@ -33,6 +34,7 @@ DATA_SETS, LEAK = "Data set × remedy", "Leak check"
 
 
 class Overview(QWidget):
+    help_page = "reading-results.md#the-table"
     judged = Signal()
 
     def __init__(self, session: Session, runner: StudyRunner) -> None:
@@ -53,6 +55,7 @@ class Overview(QWidget):
             self.pane.tools.addWidget(chooser)
             chooser.setVisible(chooser is self.view)
             chooser.currentIndexChanged.connect(self._refresher.request)
+        self.pane.tools.addWidget(help_button("the table"))
         self.pane.tools.addStretch()
         self.remedy.activated.connect(lambda: self._select_like(remedy=self.remedy.currentData()))
         self.dataset.activated.connect(lambda: self._select_like(dataset=self.dataset.currentData()))

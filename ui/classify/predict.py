@@ -21,6 +21,7 @@ from ..jobs import Job, WorkerJob
 from ..session import Session
 from ..widgets.asking import choose_files, save_as
 from ..widgets.basics import ElidedLabel, button, column, disable_because, tip
+from ..widgets.help_links import help_button
 from ..widgets.table_pane import TablePane
 from .list_dialog import print_list, write_list
 
@@ -65,6 +66,8 @@ class _PredictionsPane(TablePane):
 
 
 class PredictionsDialog(Notice):
+    help_page = "risks-and-reasons.md"
+
     def __init__(
         self, parent: QWidget, session: Session, label: Callable[[], Labelled], title: str, path: Path
     ) -> None:
@@ -81,6 +84,7 @@ class PredictionsDialog(Notice):
         self.print_list = button("List to print…", self._print_list, "Who, risk and reasons, as PDF or Excel")
         for each in (self.explain_all, self.print_list):
             self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
+        self.buttons.addButton(help_button("risks and reasons"), QDialogButtonBox.ButtonRole.HelpRole)
         self.explain_all.hide()
         disable_because(self.print_list, "The rows are not labelled yet.")
         self.pane.show_message("Predicting…", "Close this window to stop.")

@@ -11,6 +11,8 @@ from ..widgets.basics import column, label, named, panel, show_text
 
 
 class RenameDialog(FormDialog):
+    help_page = "window.md#read-the-results"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         assert session.results is not None
         self._session, study = session, session.results.study

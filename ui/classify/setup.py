@@ -25,6 +25,7 @@ from ..widgets.basics import (
     splitter,
     with_tip,
 )
+from ..widgets.help_links import help_button
 from .commands import StudyCommands
 from .repeats import RepeatsButton
 from .runner import StudyRunner
@@ -35,6 +36,8 @@ _OPTIONS_WIDTH = 290
 
 
 class SetUpPage(QWidget):
+    help_page = "window.md#choose-what-to-compare"
+
     def __init__(
         self, session: Session, runner: StudyRunner, commands: StudyCommands, show_answer: Callable[[], None]
     ) -> None:
@@ -67,7 +70,8 @@ class SetUpPage(QWidget):
         lists = splitter("columns", [(self.classifiers, 600), (self.remedies, 601)])
         lists.setStretchFactor(0, 1)
         middle = row(lists, self._folded, stretch=lists)
-        self.start_row = row(self.plan, self.repeats, self.unfold, self.start, stretch=self.plan)
+        testing = help_button("cross-validation", "reading-results.md#cross-validation")
+        self.start_row = row(testing, self.plan, self.repeats, self.unfold, self.start, stretch=self.plan)
         ready_made = row(label("Presets:", "muted"), *presets, None)
         layout = column(top, ready_made, middle, card_frame(self.start_row), stretch=middle)
         layout.setContentsMargins(10, 8, 10, 8)

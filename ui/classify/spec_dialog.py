@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWid
 from imbexplorer.core.errors import ImbexplorerError, SpecError
 from imbexplorer.core.specs import Catalogue, Entry, Shape, lists_tuned, step_text
 from imbexplorer.pipeline.weka_wrappers import is_wrapper
+from imbexplorer.workspace.manual import entry_address
 
 from ..widgets.asking import FormDialog
 from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, row, set_kind
@@ -65,6 +66,7 @@ class SpecDialog(FormDialog):
             steps = []
         if steps and [entry for entry, _ in steps] != self._entries:
             self._entries, self.forms = [entry for entry, _ in steps], []
+            self.help_page = entry_address(self._entries[0])
             self._steps.setWidget(panel(column(*map(self._step_layout, self._entries), None)))
         for form, (_, given) in zip(self.forms, steps, strict=False):
             form.set_fields(given)

@@ -25,6 +25,10 @@ class ClassifyTab(QStackedWidget):
         session.results_changed.connect(self._leave_empty_answer)
         self.show_answer()
 
+    @property
+    def help_page(self) -> str:
+        return (self.answer if self.currentWidget() is self.answer else self.set_up).help_page
+
     def show_answer(self) -> None:
         self.setCurrentWidget(self.answer)
         self._leave_empty_answer()

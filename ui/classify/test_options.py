@@ -28,6 +28,7 @@ from ..widgets.basics import (
     row,
     with_tip,
 )
+from ..widgets.help_links import help_button
 from ..widgets.options_form import number_field
 from .data_sets import DataSetsDialog
 from .more_options import MoreOptionsDialog, summary
@@ -36,6 +37,8 @@ _INDENT = 20
 
 
 class TestOptions(QGroupBox):
+    help_page = "window.md#test-options"
+
     def __init__(self, session: Session) -> None:
         super().__init__("Test options")
         self._session = session
@@ -98,7 +101,8 @@ class TestOptions(QGroupBox):
         grid.setRowMinimumHeight(6, 4)
         classes = QFormLayout(verticalSpacing=4, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         classes.addRow("Class", self.class_name)
-        classes.addRow("Of interest", self.positive)
+        meaning = help_button("the class of interest", "reading-results.md#the-class-of-interest")
+        classes.addRow("Of interest", row(self.positive, meaning, stretch=self.positive))
         grid.addLayout(classes, 7, 0, 1, 2)
         grid.addLayout(row(self.leak_check, self._more, stretch=self._more), 8, 0, 1, 2)
         self._more.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

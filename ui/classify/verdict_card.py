@@ -10,19 +10,24 @@ from imbexplorer.evaluation.verdict import Verdict
 from ..dialogs.messages import Notice
 from ..widgets.basics import button, column, label, named, row, set_kind, show_text
 from ..widgets.fitted_text import FittedText
+from ..widgets.help_links import help_button
 
 _KINDS = {"helped": "good", "no-gain": "plain", "unclear": "info", "withheld": "warning"}
 
 
 class VerdictCard(QFrame):
+    help_page = "reading-results.md#the-verdict"
+
     def __init__(self) -> None:
         super().__init__()
         self.headline = named(label(kind="heading", wrap=True, scale=1.25), "Verdict")
         self.lines = label(wrap=True)
         self.why = button("Why?", self._explain, "The tests and the reasons behind this verdict", "quiet")
         self._reasons: Sequence[str] = ()
-        self.top = row(self.headline, self.why, stretch=self.headline)
-        self.top.setAlignment(self.why, Qt.AlignmentFlag.AlignTop)
+        manual = help_button("the verdict")
+        self.top = row(self.headline, self.why, manual, stretch=self.headline)
+        for each in (self.why, manual):
+            self.top.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         layout = column(self.top, self.lines)
         layout.setContentsMargins(12, 7, 8, 8)
         layout.setSpacing(2)

@@ -1,76 +1,119 @@
-"""Offline help. The metrics, remedies and classifiers come from their declarations."""
+"""The manual's window: contents or search results on the left, the page on the right."""
 
-from html import escape
-from typing import Any
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QTextBrowser, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.core.specs import Catalogue
-from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
-from imbexplorer.scoring.metrics import METRICS
+from imbexplorer.core.files import atomic_write
+from imbexplorer.workspace import manual
 
-from ..theme import colours
-from ..widgets.basics import column, named
-from .messages import Notice
+from ..jobs import Job, run_once
+from ..widgets.basics import button, column, named, panel, row, splitter
+from ..widgets.manual_view import ManualView
 
-Topic = tuple[str, str, str]  # A term, its sentence, and small print.
-
-_STEPS = {
-    "1. Preprocess": "Open a file, choose the class attribute, and fix what the health findings point out.",
-    "2. Resample": "Optional: see what a remedy does to the rows, and add it to the study.",
-    "3. Classify": "Tick classifiers and remedies, or press Compare remedies. Start runs every pair on the same folds.",
-    "4. Visualize": "Draw curves and comparisons. Every table and figure has Copy and Save.",
-}
-_TERMS = {
-    "Remedy": "Anything done about imbalance. It is applied to the training rows only, inside each fold.",
-    "Baseline": "The remedy that does nothing. The other remedies are measured against it, so keep it ticked.",
-    "Class of interest": "The class whose recall and precision lead; by default the smallest that fills the folds.",
-    "Verdict": "Whether any remedy beat the baseline by more than noise, and at what price. It may well be no.",
-    "Marks ▲ and ▼": "Better or worse than the baseline beyond noise, allowing for the number of comparisons shown.",
-    "?": "An undefined value, such as precision where the class was never predicted.",
-    "Leak check": "Also resamples before the split, as many papers do, to show how far that flatters the scores.",
-    "Project": "One .imbx file with the data, its edits, the study and every run.",
-}
+_ADDRESS, _WORDS = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
-def _entries(catalogue: Catalogue[Any]) -> list[Topic]:
-    return [
-        (
-            f"{entry.title} ({entry.name})",
-            entry.use_when,
-            "\n".join(filter(None, [*(f"{option.name}: {option.help}" for option in entry.options), entry.paper])),
-        )
-        for entry in catalogue
-    ]
-
-
-def help_page(search: str = "") -> str:
-    sections = {
-        "A study in four steps": [(term, text, "") for term, text in _STEPS.items()],
-        "Terms": [(term, text, "") for term, text in _TERMS.items()],
-        "Metrics": [(metric.title, metric.help, "") for metric in METRICS.values()],
-        "Remedies": _entries(REMEDIES),
-        "Classifiers": _entries(CLASSIFIERS),
-    }
-    page = ""
-    for title, topics in sections.items():
-        if found := [topic for topic in topics if search.lower() in " ".join((title, *topic)).lower()]:
-            page += f"<h2>{title}</h2>{''.join(map(_paragraph, found))}"
-    return page or "<p>Nothing matches. Try a shorter word.</p>"
-
-
-def _paragraph(topic: Topic) -> str:
-    term, sentence, small = (escape(text).replace("\n", "<br>") for text in topic)
-    return f"<p><b>{term}</b><br>{sentence}" + (f"<br><font color='{colours().muted}'>{small}</font>" if small else "")
-
-
-class HelpDialog(Notice):
+class HelpDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        self.search = named(QLineEdit(placeholderText="Search the help", clearButtonEnabled=True), "Search")
-        self.page = named(QTextBrowser(), "Help")
-        super().__init__(parent, "imbexplorer help", column(self.search, self.page))
-        self.page.document().setDocumentMargin(14)
-        self.page.setHtml(help_page())
-        self.search.textChanged.connect(lambda text: self.page.setHtml(help_page(text.strip())))
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("imbexplorer manual")
+        self._searching = Job(self)
+        self.search = named(QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True), "Search")
+        self.places = named(QListWidget(), "Contents")
+        self.places.setWordWrap(True)
+        self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.page = ManualView()
+        back, forward = button("‹ Back", self.page.backward), button("Forward ›", self.page.forward)
+        for step, available in ((back, self.page.backwardAvailable), (forward, self.page.forwardAvailable)):
+            step.setEnabled(False)
+            available.connect(step.setEnabled)
+        side = panel(column(self.search, self.places, row(back, forward)))
+        self.setLayout(column(splitter("manual", [(side, 240), (self.page, 860)])))
+        self.setContentsMargins(10, 10, 10, 10)
+        self.search.textChanged.connect(self._on_typed)
+        self.search.returnPressed.connect(self._next_place)
+        self.places.currentItemChanged.connect(self._on_picked)
+        self.places.itemClicked.connect(self._on_picked)
+        self.page.historyChanged.connect(self._mark_page)
+        self.page.file_requested.connect(self._save_copy)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        self._list_contents()
+        self.resize(QSize(1120, 780).boundedTo(self.screen().availableSize() * 0.9))
+
+    def go_to(self, address: str) -> None:
+        self.search.clear()
+        self.page.go_to(address)
         self.search.setFocus()
-        self.resize(720, 600)
+
+    def _on_typed(self, text: str) -> None:
+        if text.strip():
+            self._searching.run(partial(manual.search, text), self._list_hits)
+        else:
+            self._searching.cancel()
+            self._list_contents()
+
+    def _list_contents(self) -> None:
+        self._clear()
+        self.page.mark(())
+        self._add("Contents", manual.CONTENTS)
+        for heading, pages in manual.contents().items():
+            self._add_heading(heading)
+            for name, title in pages.items():
+                self._add(title, name)
+        self._mark_page()
+
+    def _list_hits(self, hits: list[manual.Hit]) -> None:
+        self._clear()
+        for section, words in hits:
+            within = "" if section.heading == section.page_title else f"\n    in {section.page_title}"
+            self._add(section.heading + within, section.address).setData(_WORDS, sorted(words))
+        if hits:
+            self.places.setCurrentRow(0)
+        else:
+            self._add_heading("Nothing matches. Try another word.")
+
+    def _clear(self) -> None:
+        self.places.setCurrentRow(-1)  # Or clearing would pick the items in turn.
+        self.places.clear()
+
+    def _add(self, text: str, address: str) -> QListWidgetItem:
+        item = QListWidgetItem(text, self.places)
+        item.setData(_ADDRESS, address)
+        return item
+
+    def _add_heading(self, text: str) -> None:
+        item, font = QListWidgetItem(text, self.places), self.font()
+        font.setBold(True)
+        item.setFont(font)
+        item.setForeground(self.palette().placeholderText())
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _next_place(self) -> None:
+        if self.search.text().strip():
+            self.places.setCurrentRow((self.places.currentRow() + 1) % self.places.count())
+
+    def _on_picked(self, item: QListWidgetItem | None) -> None:
+        if item is not None and (address := item.data(_ADDRESS)):
+            self.page.go_to(address)
+            self.page.mark(item.data(_WORDS) or ())
+
+    def _mark_page(self) -> None:
+        for item in map(self.places.item, range(self.places.count())):
+            if item.data(_ADDRESS) == self.page.source().fileName():
+                self.places.blockSignals(True)
+                self.places.setCurrentItem(item)
+                self.places.blockSignals(False)
+
+    def _save_copy(self, example: Path) -> None:
+        target, _ = QFileDialog.getSaveFileName(self, "Save a copy", str(Path.home() / example.name))
+        if target:
+            run_once(self, partial(_copy, example, Path(target)), lambda _: None)
+
+
+def _copy(source: Path, target: Path) -> None:
+    with atomic_write(target) as stream:
+        stream.write(source.read_bytes())

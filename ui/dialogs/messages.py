@@ -19,6 +19,7 @@ from ..theme import app_icon
 from ..widgets.asking import dialog_layout
 from ..widgets.basics import button, column, label, named, row
 from ..widgets.fitted_text import FittedText
+from ..widgets.help_links import add_help_key
 
 
 def text_box(name: str) -> QPlainTextEdit:
@@ -41,6 +42,7 @@ class Notice(QDialog):
         self.setLayout(dialog_layout(content, self.buttons))
         self.buttons.button(QDialogButtonBox.StandardButton.Close).setDefault(True)
         self.buttons.setFocus()
+        add_help_key(self)
 
     def offer_copy(self, text: str, box: QPlainTextEdit) -> None:
         copy = button(text, lambda: QGuiApplication.clipboard().setText(box.toPlainText()))

@@ -12,6 +12,8 @@ from ..widgets.basics import combo, fill_combo, label, named
 
 
 class PreferencesDialog(FormDialog):
+    help_page = "window.md#preferences"
+
     def __init__(self, parent: QWidget, preferences: Preferences) -> None:
         self._preferences = preferences
         self.theme = combo("Theme")

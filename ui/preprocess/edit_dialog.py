@@ -27,6 +27,8 @@ _MOST_OFFERED = 5000
 class EditDialog(FormDialog):
     """`given` holds the values that are settled already: the attributes to edit."""
 
+    help_page = "preparing-data.md#edits"
+
     def __init__(
         self, parent: QWidget, dataset: Dataset, edit: Edit, given: Mapping[str, Any], current: Attribute | None
     ) -> None:

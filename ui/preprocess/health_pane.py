@@ -17,6 +17,8 @@ _MOST_NOTES = 30
 
 
 class HealthPane(QScrollArea):
+    help_page = "preparing-data.md#health-findings"
+
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Health findings")

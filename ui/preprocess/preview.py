@@ -34,6 +34,8 @@ def change_reading(
 
 
 class PreviewDialog(FormDialog):
+    help_page = "formats.md#what-was-guessed-and-how-to-change-it"
+
     def __init__(self, parent: QWidget, path: Path, overrides: Mapping[str, Any], sheets: Sequence[str]) -> None:
         self._path = path
         options = []

@@ -35,12 +35,15 @@ from ..widgets.basics import (
     show_text,
     tip,
 )
+from ..widgets.help_links import help_button
 from ..widgets.options_form import OptionsForm
 
 _VISIBLE_CLASSES = 6
 
 
 class ClassPane(QWidget):
+    help_page = "tutorial.md#2-say-what-to-predict"
+
     def __init__(self, session: Session, cut: Callable[[str], object]) -> None:
         super().__init__()
         self._session, self._cut = session, cut
@@ -62,7 +65,8 @@ class ClassPane(QWidget):
         self.doubt = label(kind="warning", wrap=True)
         self._offered: list[str] = []
         self.candidates = [button("", partial(self._on_candidate, place)) for place in range(1 + MOST_OFFERED)]
-        self.setLayout(column(self.chooser, self.counts, self.ratio, self.doubt, *self.candidates, self.cut_button))
+        chooser = row(self.chooser, help_button("choosing the class"), stretch=self.chooser)
+        self.setLayout(column(chooser, self.counts, self.ratio, self.doubt, *self.candidates, self.cut_button))
         self._refresher = Refresher(self, self._refresh, session.dataset_changed)
 
     def _refresh(self) -> None:
@@ -172,6 +176,8 @@ class HistoryPane(QWidget):
 
 
 class PreparationPane(QWidget):
+    help_page = "preparing-data.md#steps-that-learn-from-data"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

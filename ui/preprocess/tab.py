@@ -35,6 +35,8 @@ from .sidebar import ClassPane, HistoryPane, PreparationPane
 
 
 class PreprocessTab(QWidget):
+    help_page = "preparing-data.md"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._job = session, Job(self)

@@ -10,6 +10,7 @@ from imbexplorer.core.errors import SpecError
 from imbexplorer.core.specs import Shape, step_text
 from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.remedies.base import Remedy
+from imbexplorer.workspace.manual import entry_address
 
 from ..widgets.basics import button, column, disable_because, label, panel, row, show_text, tip
 from ..widgets.options_form import OptionsForm
@@ -57,6 +58,10 @@ class RemedyEditor(QWidget):
         self.line.textEdited.connect(self._on_typed)
         self.steps.currentRowChanged.connect(self._on_step_picked)
         self.form.changed.connect(self._on_form_changed)
+
+    @property
+    def help_page(self) -> str:
+        return entry_address(self._steps[self._current][0]) if self._steps else ""
 
     @property
     def text(self) -> str:

@@ -32,6 +32,8 @@ _SPEC = Qt.ItemDataRole.UserRole
 
 
 class ResampleTab(QWidget):
+    help_page = "remedies.md#the-resample-tab"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -27,6 +27,8 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class VisualizeTab(QWidget):
+    help_page = "exports.md#the-visualize-tab"
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from .basics import column
+from .help_links import add_help_key, help_button
 
 if TYPE_CHECKING:
     from ..session import Session
@@ -54,6 +55,8 @@ def dialog_layout(content: QLayout, buttons: QDialogButtonBox) -> QLayout:
 class FormDialog(QDialog):
     """`content` above OK and Cancel."""
 
+    help_page = "window.md"
+
     def __init__(self, parent: QWidget, title: str, content: QLayout, ok: str = "OK") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -62,7 +65,9 @@ class FormDialog(QDialog):
         self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+        self.buttons.addButton(help_button("this dialog"), QDialogButtonBox.ButtonRole.HelpRole)
         self.setLayout(dialog_layout(content, self.buttons))
+        add_help_key(self)
 
 
 def choose_files(
