@@ -18,6 +18,7 @@ from .core.version import __version__
 if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
+    from .api.questions import answers, ask
     from .api.studies import export, figure, open_results, run, scores, tuned, verdict
     from .pipeline.estimators import Estimator, Sampler
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _MODULES = {
     **dict.fromkeys(("info", "load", "resample", "sample", "save"), "api.data"),
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
+    **dict.fromkeys(("answers", "ask"), "api.questions"),
     **dict.fromkeys(("export", "figure", "open_results", "run", "scores", "tuned", "verdict"), "api.studies"),
     **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
@@ -36,6 +38,8 @@ __all__ = [
     "Model",
     "Sampler",
     "__version__",
+    "answers",
+    "ask",
     "export",
     "figure",
     "info",

@@ -1,13 +1,14 @@
 """What imbx accepts. Settings that are not given are absent, so their defaults live in the model alone."""
 
 import argparse
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from ..core.errors import ImbexplorerError
 from ..core.files import matching_files
 from ..core.options import Option
+from ..core.settings import Setting, settings_of
 from ..core.version import __version__
 from ..data.formats import READ_OPTIONS
 
@@ -117,6 +118,7 @@ def given(options: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 def _add_run(run: argparse.ArgumentParser) -> None:
     from ..study.presets import PRESETS
+    from ..study.questions import Questions
     from ..study.study import SETTINGS
 
     run.add_argument(
@@ -128,9 +130,15 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     presets = "; ".join(f"{name}: {preset.title}" for name, preset in PRESETS.items())
     run.add_argument("--preset", choices=PRESETS, help=f"a ready-made study, to which -r and -c add. {presets}")
     run.add_argument("--compare", action="store_true", help="add a preset of remedies from every family")
-    _add_fitting(run)
+    questions = (*settings_of(Questions), SETTINGS["time"])
+    _add_fitting(run, without=questions)
+    analyst = run.add_argument_group("the analyst's questions")
+    _add_options(analyst, questions)
+    analyst.add_argument(
+        "--learning-curve", action="store_true", help="also print whether more rows of the class would help"
+    )
     test = run.add_argument_group("test options")
-    _add_options(test, (setting for setting in SETTINGS.values() if setting.scope != "fitting"))
+    _add_options(test, (each for each in SETTINGS.values() if each.scope != "fitting" and each not in questions))
     test.add_argument("--test", type=_one_file, metavar="FILE", help="test on this file instead")
     test.add_argument("--group", metavar="NAME", help="keep rows with the same value of NAME on one side")
     output = run.add_argument_group("output")
@@ -186,15 +194,16 @@ def _add_options(group: argparse._ActionsContainer, options: Iterable[Option]) -
             group.add_argument(flag, action="store_true", help=summary)
         else:
             form = "|".join(option.choices) or _FORMS.get(option.kind, "TEXT")
+            form = option.metavar or form if isinstance(option, Setting) else form
             summary += "" if option.default is None else f" Default: {option.format(option.default)}."
             group.add_argument(flag, type=option.parse, metavar=form, help=summary)
 
 
-def _add_fitting(command: argparse.ArgumentParser) -> None:
+def _add_fitting(command: argparse.ArgumentParser, without: Collection[Setting] = ()) -> None:
     from ..study.study import SETTINGS
 
     group = command.add_argument_group("options of every fit")
-    _add_options(group, (setting for setting in SETTINGS.values() if setting.scope == "fitting"))
+    _add_options(group, (each for each in SETTINGS.values() if each.scope == "fitting" and each not in without))
 
 
 def _add_output(

@@ -26,9 +26,10 @@ def execute(options: Namespace) -> int:
     with closing(open_executor(**given(options, "jobs", "cluster"))) as executor:
         if isinstance(executor, LocalPool):
             executor.warm(CORE_MODULES)
-        study = _study(options)
+        saved = _reread_project(options)
+        study = _study(options) if saved is None else saved.study
         outputs = _checked_outputs(study, options)
-        results = _run(study, executor, getattr(options, "jobs", None))
+        results = saved or _run(study, executor, getattr(options, "jobs", None))
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
         _save(results, outputs)
@@ -39,6 +40,22 @@ def execute(options: Namespace) -> int:
 
         say(f"{cell.dataset}: {cell_name(cell)} failed. {cell.error}")
     return 1 if failed else 0
+
+
+def _reread_project(options: Namespace) -> Results | None:
+    """A project's saved results, if all that is given is questions to ask of them."""
+    from ..api.data import is_project
+    from ..study.reading import QUESTIONS, reread
+    from ..study.study import SETTINGS
+    from .files import DATA_SETTINGS
+
+    changes = given(options, "remedies", "classifiers", "preset", "compare", "test", "group", "edits", *DATA_SETTINGS)
+    changes |= given(options, *SETTINGS)
+    if len(options.files) > 1 or not is_project(options.files[0]) or not changes or changes.keys() - set(QUESTIONS):
+        return None
+    from ..api.studies import open_results
+
+    return reread(open_results(options.files[0]), changes)
 
 
 def _study(options: Namespace) -> Study:
@@ -134,10 +151,15 @@ def _save(results: Results, outputs: list[Output]) -> None:
 
 
 def _print(results: Results, options: Namespace) -> None:
+    from ..reports.tables.answers import answer_tables, learning_curve_table
+
+    curved = dict.fromkeys(cell.dataset for cell in results.succeeded) if "learning_curve" in options else {}
     if "json" in options:
+        from ..reports.documents.answers_json import learning_curve_json
         from ..reports.documents.as_json import results_json
 
-        print_json(results_json(results))
+        curves = [learning_curve_json(results, name) for name in curved]
+        print_json(results_json(results) | ({"learning_curves": curves} if curves else {}))
         for caution in results.cautions:
             say(str(caution))
         return
@@ -149,6 +171,7 @@ def _print(results: Results, options: Namespace) -> None:
         print(plain(weka_text(results, cell, model=True)))
     asked = results.study.by_name if "metric" in options else ()
     print_tables([*run_tables(results), *(comparison_table(results, options.metric, name) for name in asked)])
+    print_tables([*answer_tables(results, brief=True), *(learning_curve_table(results, name) for name in curved)])
     if results.cautions:
         print_text("\nCautions", "bold")
     for caution in results.cautions:

@@ -16,6 +16,8 @@ class Setting(Option):
     scope: Literal["fitting", "testing", "cv", "split"]
     changes_scores: bool = True  # If not, finished cells can be kept when it changes.
     reported: str = ""  # The methods text's sentence for any value but the default; {} stands for the value.
+    metavar: str = ""  # What stands for its value in a command's help, if its kind does not say.
+    attribute_kinds: tuple[str, ...] = ()  # If it names an attribute, the kinds that suit.
 
     def field(self) -> Any:
         return field(default=self.default, metadata={Setting: self})

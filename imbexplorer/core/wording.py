@@ -23,6 +23,15 @@ def count_text(value: float, digits: int = 1) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def rows_text(rows: float) -> str:
+    """Rows, or the sum of their weights, in a sentence."""
+    return f"{rows:,.0f}" if rows >= 100 else count_text(rows)
+
+
+def percent_text(share: float) -> str:
+    return f"{Decimal(f'{100 * share:.3g}'):f}%" if math.isfinite(share) else "?"
+
+
 def interval_text(low: float, high: float, *, signed: bool = False) -> str:
     return f"{number_text(low, signed=signed)} to {number_text(high, signed=signed)}"
 

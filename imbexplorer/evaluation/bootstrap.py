@@ -19,7 +19,7 @@ from .measure import Measure, class_scores, confusion, remembered
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.
-_MOST_CURVES = 3  # Repeats whose curves are resampled. More would hardly narrow an interval.
+MOST_CURVES = 3  # Repeats whose curves are resampled. More would hardly narrow an interval.
 _MOST_DOUBTED = 20  # Of many classes, one row matters most in the smallest.
 
 
@@ -94,6 +94,8 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
     holdout = cell.holdout
     rows = np.bincount(holdout.actual, minlength=len(holdout.labels))
     if isinstance(measure.entry, ScoreMetric):
+        if measure.entry.doubt:
+            return measure.entry.doubt(class_scores(cell, holdout.positive)) ** 2
         return 0.0 if measure.entry.needs_probabilities else float(0.5 / rows[holdout.positive]) ** 2
     matrix = confusion(cell)
     present = np.flatnonzero(rows)
@@ -110,7 +112,7 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
 
 def _from_scores(cell: Cell, metric: ScoreMetric, label: int) -> Array:
     bundle, times, *_ = draws(cell.holdout)
-    repeats = [class_scores(cell, label, repeat) for repeat in range(min(len(cell.scores), _MOST_CURVES))]
+    repeats = [class_scores(cell, label, repeat) for repeat in range(min(len(cell.scores), MOST_CURVES))]
     if not repeats[0].truth.any() or (metric.needs_probabilities and not cell.probabilities):
         return np.full(RESAMPLES, np.nan)
     return np.asarray(np.mean([metric.resampled(ResampledScores(each, bundle, times)) for each in repeats], axis=0))

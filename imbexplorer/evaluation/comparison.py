@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.wording import counted
-from ..scoring.metrics import deciding_metric
+from ..scoring.metrics import ScoreMetric, deciding_metric
 from ..study.results import Cell, Holdout, Results
 from ..study.study import Study
 from .fold_test import fold_test
@@ -17,6 +17,7 @@ from .row_test import Pair, row_test
 from .significance import ALPHA, Evidence
 
 RANKING = Measure("average_precision")  # Tells a better order of the rows from a moved threshold.
+BUDGET = Measure("budget_precision")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +62,8 @@ def cells_of(results: Results, dataset: str | None = None) -> list[Cell]:
 
 def judging_measure(study: Study, dataset: str) -> Measure:
     """What the study is judged by. The verdict, and the table and figures that are shown first, all ask here."""
+    if study.questions.budget is not None:
+        return BUDGET
     classes = sum(count > 0 for count in study.by_name[dataset].class_counts.values())
     return Measure(deciding_metric(bool(study.user_costs), study.positive is not None and classes > 2))
 
@@ -86,7 +89,10 @@ def against_baseline(results: Results, measure: Measure, dataset: str | None = N
 
 
 def against_guessing(cells: Sequence[Cell], measure: Measure) -> list[Comparison]:
-    """Each cell's decisions against the best answer that can be given without looking at a row."""
+    """Each cell against the best answer that can be given without looking at a row."""
+    if isinstance(measure.entry, ScoreMetric):
+        tied = replace(cells[0], scores=np.zeros_like(cells[0].scores))
+        return compare([Pair(cell, tied) for cell in cells], measure)
     sizes = confusion(cells[0]).sum(axis=1)
     constant = [np.outer(sizes, answer) for answer in np.eye(len(sizes))]
     values = [measure.sign * measure.from_confusions(matrix, cells[0].holdout) for matrix in constant]

@@ -66,7 +66,9 @@ class Judgement:
     @property
     def learned_nothing(self) -> bool:
         """Whether no cell is clearly better than guessing."""
-        tests = self.over_guessing.values()
+        tests = list(self.over_guessing.values())
+        if self.measure.entry.needs_budget:  # A small budget can be too noisy to show what the whole order does.
+            tests += against_guessing(self.cells, Measure("roc_auc"))
         return bool(self.tested) and not self.gains and not any(test.better or test.untested for test in tests)
 
     @cached_property

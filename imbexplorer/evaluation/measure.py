@@ -154,7 +154,8 @@ def fold_rows(holdout: Holdout) -> list[tuple[int, Array]]:
 def class_scores(cell: Cell, label: int, repeat: int = 0, rows: Array | slice = slice(None)) -> Scores:
     holdout = cell.holdout
     weights = None if holdout.weights is None else holdout.weights[rows]
-    return Scores(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows], weights)
+    budget = np.nan if holdout.reading.budget is None else holdout.reading.budget / holdout.size
+    return Scores(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows], weights, budget)
 
 
 @remembered

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.wording import count_text, listed
-from ..study.results import Cell, cell_phrase
+from ..core.wording import listed, percent_text, rows_text
+from ..study.results import Cell, Holdout, cell_phrase
+from .comparison import BUDGET
 from .measure import confusion
 
 
@@ -18,16 +19,40 @@ def rows_of(label: str) -> str:
 def finds(cell: Cell, reference: Cell | None) -> str:
     """A sentence without its subject: the rows of interest that are found, and the false alarms."""
     holdout = cell.holdout
+    if holdout.reading.budget is not None:
+        return _finds_in_budget(cell, reference, holdout.reading.budget)
     found, alarms = _found_and_alarms(cell)
     total = confusion(cell)[holdout.positive].sum()
     text = f"finds {_amount(found)} of the {_amount(total)} {rows_of(holdout.minority)}"
-    text += "" if holdout.weights is None else " (by weight)"
+    if holdout.reading.prevalence is not None:
+        text += f" in {population(holdout)}"
+    elif holdout.weights is not None:
+        text += " (by weight)"
     if reference is None:
         return f"{text}, at {_amount(alarms)} {_false_alarms(alarms)}."
     found, alarms = np.subtract((found, alarms), _found_and_alarms(reference))
-    other = "without the remedy" if cell.classifier is not None else cell_phrase(reference)
-    text += f", {_more(found)} than {other}" if _amount(found) != "0" else f", as many as {other}"
+    text += _beside(found, cell, reference)
     return f"{text}, at {_more(alarms) if _amount(alarms) != '0' else 'no more'} {_false_alarms(alarms)}."
+
+
+def population(holdout: Holdout) -> str:
+    """The rows that the counts are of."""
+    if (prevalence := holdout.reading.prevalence) is not None:
+        return f"{rows_text(holdout.size)} rows at a real share of {percent_text(prevalence)}"
+    return f"{rows_text(holdout.size)} tested rows{'' if holdout.weights is None else ' (by weight)'}"
+
+
+def _finds_in_budget(cell: Cell, reference: Cell | None, budget: float) -> str:
+    holdout, found = cell.holdout, BUDGET.pooled(cell) * budget
+    total = confusion(cell)[holdout.positive].sum()
+    text = f"finds {_amount(found)} of the {_amount(total)} {rows_of(holdout.minority)} in the top {_amount(budget)} "
+    text += f"of {population(holdout)}"
+    return f"{text}{_beside(found - BUDGET.pooled(reference) * budget, cell, reference) if reference else ''}."
+
+
+def _beside(more_found: float, cell: Cell, reference: Cell) -> str:
+    other = "without the remedy" if cell.classifier is not None else cell_phrase(reference)
+    return f", {_more(more_found)} than {other}" if _amount(more_found) != "0" else f", as many as {other}"
 
 
 def class_changes(cell: Cell, reference: Cell, without: int | None = None) -> str:
@@ -49,7 +74,7 @@ def _counts(cell: Cell) -> Array:
 
 
 def _amount(rows: float) -> str:
-    return f"{abs(rows):,.0f}" if abs(rows) >= 1000 else count_text(abs(rows))
+    return rows_text(abs(rows))
 
 
 def _more(change: float) -> str:

@@ -105,6 +105,16 @@ class ThresholdSweep:
             return float(np.nextafter(max(curve.thresholds[0], self.span[1]), np.inf))
         return float(curve.thresholds[costs.argmin()])
 
+    def for_recall(self, recall: float) -> float:
+        """The highest threshold that finds at least this share."""
+        found = self.curve.true_positives
+        return float(self.curve.thresholds[found.searchsorted(recall * found[-1] * (1 - 1e-12))])
+
+    def for_precision(self, precision: float) -> float | None:
+        """The one that finds most at this precision or better. None if none reaches it."""
+        place = self.curve.most_found_at(precision)
+        return None if place is None else float(self.curve.thresholds[place])
+
     def thresholds_to_draw(self, most: int = 1500) -> Array:
         return np.union1d(np.linspace(*self.span, most), self._ascending[:: 1 + len(self._ascending) // most])
 

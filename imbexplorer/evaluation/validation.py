@@ -30,7 +30,8 @@ def cross_validated(study: Study, key: CellKey, positive: str) -> Validation | N
     The class of interest is given, because its default depends on the number of folds.
     """
     rows = sum(study.by_name[key.dataset].class_counts.values())
-    protocol = Protocol(folds=3 if rows >= _LARGE_DATA else max(2, min(study.protocol.folds, rows)))
+    folds = 3 if rows >= _LARGE_DATA else max(2, min(study.protocol.folds, rows))
+    protocol = Protocol(folds=folds, time=study.protocol.time)
     try:
         results = run_study(replace(study, protocol=protocol, positive=positive, leak_check=False), jobs=1)
     except StudyError:
@@ -44,12 +45,12 @@ def validation_of(results: Results, cell: Cell) -> Validation | None:
     holdout = cell.holdout
     scores = {measure.title(holdout.minority): measure.pooled(cell) for measure in map(Measure, _CARRIED)}
     protocol = f"{results.study.protocol} ({holdout.marks})" if holdout.marks else str(results.study.protocol)
-    hit = holdout.actual == holdout.positive
-    weights = np.ones(len(hit)) if holdout.weights is None else holdout.weights.astype(float)
+    hit, weights = holdout.is_of_interest, holdout.as_tested.row_weights
     scale = RiskScale.fit(cell.scores[0, :, holdout.positive], hit, weights, cell.probabilities)
     summary = f"Tested on {counted(len(hit), 'held-out row')}, by {protocol}"
     if scale is not None:
-        summary += f", {_performance(cell, float(np.average(hit, weights=weights)))}"
+        scale = scale.shifted(holdout.reading.odds_factor)
+        summary += f", {_performance(cell, float(np.average(hit, weights=holdout.weights)))}"
     return Validation(protocol, scores, f"{summary}.", scale)
 
 

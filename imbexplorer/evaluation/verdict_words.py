@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.cautions import sentence
 from ..core.naming import in_sentence
-from ..core.wording import counted, interval_text, listed, number_text
+from ..core.wording import counted, interval_text, listed, number_text, rows_text
 from ..study.repeats import suggested_repeats
 from ..study.results import Cell, cell_name, cell_phrase
 from .bootstrap import draws
@@ -79,7 +79,7 @@ def _rows(judged: Judgement) -> str:
 def _other_classes(judged: Judgement) -> str:
     """Who gains and who loses by the recommended remedy, or else by the one that best serves all classes."""
     cell = judged.recommended
-    if len(cell.holdout.labels) == 2 or judged.learned_nothing:
+    if len(cell.holdout.labels) == 2 or judged.learned_nothing or _budget(judged):
         return ""
     if test := judged.test_of(cell):
         changes = class_changes(cell, test.reference, without=cell.holdout.positive)
@@ -97,7 +97,7 @@ def _helped(judged: Judgement) -> str:
         return f"The gain is clear{', but slight' if slight else ''}: {_change(judged, own)}."
     helps = f"A remedy clearly helps {_who(judged.gains)}"
     if (most := max(gain.gain for gain in judged.gains)) < judged.gain_that_matters / 2:
-        helps += f", by only {most:.1g} in {_noun(judged)}"
+        helps += f", by only {_gain(judged, most, 1)}"
     if own is None:
         return f"{helps}, but {cell.classifier_name.phrase} does about as well or better without one."
     if own.untested:
@@ -107,8 +107,8 @@ def _helped(judged: Judgement) -> str:
 
 def _no_gain(judged: Judgement) -> str:
     beyond = " beyond guessing" if judged.learned_nothing else ""
-    size = _size(judged.gain_that_matters)
-    return f"The remedies are not worth using: a gain{beyond} of more than {size} in {_noun(judged)} is ruled out."
+    size = _gain(judged, judged.gain_that_matters)
+    return f"The remedies are not worth using: a gain{beyond} of more than {size} is ruled out."
 
 
 def _unclear(judged: Judgement) -> str:
@@ -118,23 +118,40 @@ def _unclear(judged: Judgement) -> str:
         return f"{'Not every remedy could be tested' if judged.tested else 'No gain can be shown'}, as {reason}."
     amount = f"{possible:.3g}" if f"{possible:.2g}" == f"{judged.gain_that_matters:.2g}" else _size(possible)
     text = f"A remedy may still improve {_noun(judged)} by up to {amount}"
+    beaten = f"its {_noun(judged)} by more than {_size(judged.gain_that_matters)}"
+    if budget := _budget(judged):
+        amount, beaten = rows_text(possible * budget), f"it by more than {_gain(judged, judged.gain_that_matters)}"
+        text = f"A remedy may still find up to {amount} more in the top {rows_text(budget)}"
     if judged.plain_suffices and not judged.learned_nothing:
-        text = (
-            f"Nothing here beats its {_noun(judged)} by more than {_size(judged.gain_that_matters)}. "
-            f"A remedy may still help {widest.reference.classifier_name.phrase}, by up to {amount}"
-        )
+        helped = widest.reference.classifier_name.phrase
+        text = f"Nothing here beats {beaten}. A remedy may still help {helped}, by up to {amount}"
     if math.isnan(judged.growth_to_settle):
         return f"{text}."
     holdout = judged.best.holdout
-    more = draws(holdout).of_interest * (max(judged.growth_to_settle, _LEAST_GROWTH) - 1)
+    sampled = holdout.reading.prevalence is not None  # Then the other rows are as scarce as those of interest.
+    known = draws(holdout).units if sampled else draws(holdout).of_interest
+    more = known * (max(judged.growth_to_settle, _LEAST_GROWTH) - 1)
     rounded = int(float(f"{more:.1g}" if more < 100 else f"{more:.2g}"))
     what = rows_of(holdout.minority) if holdout.groups is None else f"groups with {rows_of(holdout.minority)}"
+    if sampled:
+        what = f"{'rows' if holdout.groups is None else 'groups'} like the file's"
     tested = "" if has_folds(holdout) else " to test on"
     return f"{text}; roughly {rounded:,} more {what}{tested} should settle that."
 
 
-def _size(gain: float) -> str:
-    return np.format_float_positional(gain, 2, fractional=False, trim="-")
+def _budget(judged: Judgement) -> float | None:
+    """With one, gains are told in rows found."""
+    return judged.best.holdout.reading.budget
+
+
+def _gain(judged: Judgement, gain: float, digits: int = 2) -> str:
+    if budget := _budget(judged):
+        return f"{rows_text(gain * budget)} found in the top {rows_text(budget)}"
+    return f"{_size(gain, digits)} in {_noun(judged)}"
+
+
+def _size(gain: float, digits: int = 2) -> str:
+    return np.format_float_positional(gain, digits, fractional=False, trim="-")
 
 
 def _harm(judged: Judgement) -> str:
@@ -153,6 +170,8 @@ def _other_gains(judged: Judgement) -> str:
 
 def _ranking_only(judged: Judgement, ranking: Sequence[Comparison]) -> str:
     """A better order of the rows, that the decisions do not use and no plain classifier reaches."""
+    if _budget(judged):  # No threshold bears on it.
+        return ""
     best = RANKING.best(judged.cells)
     if judged.gains or judged.learned_nothing or not any(test.better and test.cell is best for test in ranking):
         return ""
@@ -174,7 +193,8 @@ def _choice(judged: Judgement) -> str:
     if judged.learned_nothing:
         guess = judged.over_guessing[best].reference
         answer = guess.holdout.labels[guess.predicted[0, 0]]
-        return f"{text} Always answering '{answer}' scores {number_text(judged.measure.pooled(guess))}."
+        guessing = "Picking rows at random" if _budget(judged) else f"Always answering '{answer}'"
+        return f"{text} {guessing} scores {number_text(judged.measure.pooled(guess))}."
     if chosen is not best:
         merit = "is simpler" if chosen is plain else "has a clear gain"
         gap = number_text(judged.shortfall(chosen))
@@ -206,17 +226,22 @@ def _lead(judged: Judgement, ranking: Sequence[Comparison]) -> str:
     if order is not None:
         values = " against ".join(number_text(RANKING.pooled(cell)) for cell in (order.cell, order.reference))
         how = "clearly better" if order.better else "clearly worse" if order.worse else "not clearly better"
-        lesson = ", so mainly the threshold moved" if lead.better and not order.better else ""
+        lesson = ", so mainly the threshold moved" if lead.better and not (order.better or _budget(judged)) else ""
         parts.append(f"Its ranking of the rows is {how} ({RANKING.entry.noun} {values}){lesson}.")
     return " ".join(parts)
 
 
 def _change(judged: Judgement, test: Comparison) -> str:
+    if budget := _budget(judged):
+        more, low, high = (f"{rows * budget:+z,.0f}" for rows in (test.difference, test.low, test.high))
+        return f"{more} found in the top {rows_text(budget)} (95% interval {low} to {high})"
     interval = interval_text(test.low, test.high, signed=True)
     return f"{number_text(test.difference, signed=True)} in {_noun(judged)} (95% interval {interval})"
 
 
 def _noun(judged: Judgement) -> str:
+    if budget := _budget(judged):
+        return f"precision in the top {rows_text(budget)}"
     return judged.measure.noun(judged.best.holdout.minority)
 
 
@@ -235,12 +260,12 @@ def _caveats(judged: Judgement) -> Iterator[str]:
     study, holdout = judged.results.study, judged.best.holdout
     if len(judged.cells) > 2:
         yield "The score of the best among many is a little optimistic."
-    if len(holdout.labels) > 2 and not judged.measure.entry.needs_costs and study.positive is None:
+    if len(holdout.labels) > 2 and not (judged.measure.entry.needs_costs or _budget(judged)) and study.positive is None:
         yield "All classes count alike here. If one matters most, choose it as the class of interest."
     if judged.outcome == "unclear" and not math.isnan(judged.growth_to_settle):
         yield (
-            f"A gain of over {_size(judged.gain_that_matters)} is taken to matter, and is not ruled out. The count of "
-            "rows that should settle it is rough, and assumes that the other classes grow in proportion."
+            f"A gain of over {_gain(judged, judged.gain_that_matters)} is taken to matter, and is not ruled out. The "
+            "count of rows that should settle it is rough, and assumes that the other classes grow in proportion."
         )
     if judged.outcome == "unclear" and not has_folds(holdout):
         yield "Cross-validation tests more rows and can show smaller gains."

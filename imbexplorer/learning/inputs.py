@@ -59,7 +59,7 @@ def schema_of(dataset: Dataset) -> Schema:
 def matrix_under(schema: Schema, dataset: Dataset, y: Array, positions: Array) -> Matrix:
     """The rows at `positions`. A label that the schema lacks counts as missing."""
     frame = dataset.frame
-    numbers = _side_by_side([_numbers(frame[name]) for name in schema.numeric], positions, np.float64)
+    numbers = _side_by_side([numbers_of(frame[name]) for name in schema.numeric], positions, np.float64)
     for block in blocks(*numbers.shape):
         numbers[block][np.abs(numbers[block]) > _LARGEST] = np.nan
     columns = [_codes(frame[name], levels) for name, levels in zip(schema.nominal, schema.levels, strict=True)]
@@ -98,7 +98,8 @@ def shape_of(dataset: Dataset) -> Shape:
     return Shape(sum(sizes), max(1, columns), len(sizes), min(sizes))
 
 
-def _numbers(column: pd.Series) -> Array:
+def numbers_of(column: pd.Series) -> Array:
+    """Dates are seconds since 1970."""
     if column.dtype.kind != "M":
         return np.asarray(column, dtype=np.float64)
     seconds: Array = (column.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "s")

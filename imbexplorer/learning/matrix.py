@@ -57,6 +57,7 @@ class Matrix:
     weights: Array | None = None
     groups: Array | None = None
     texts: Array | None = None  # (n, texts) objects; a missing text is empty.
+    times: Array | None = None  # (n,) float64, where rows are split by time; NaN is missing.
 
     def __len__(self) -> int:
         return len(self.y)
@@ -76,7 +77,7 @@ class Matrix:
 
     def take(self, index: Array) -> Matrix:
         arrays = self.numbers, self.codes, self.y, self.positions
-        optional = self.weights, self.groups, self.texts
-        weights, groups, texts = (None if values is None else values[index] for values in optional)
+        optional = self.weights, self.groups, self.texts, self.times
+        weights, groups, texts, times = (None if values is None else values[index] for values in optional)
         numbers, codes, y, positions = (values.take(index, axis=0) for values in arrays)
-        return Matrix(self.schema, numbers, codes, y, positions, weights, groups, texts)
+        return Matrix(self.schema, numbers, codes, y, positions, weights, groups, texts, times)

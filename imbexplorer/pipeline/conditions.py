@@ -9,7 +9,7 @@ import numpy as np
 
 from ..learning.contracts import Context
 from ..learning.costs import Costs, label_index
-from ..learning.inputs import default_positive, to_matrix
+from ..learning.inputs import default_positive, numbers_of, to_matrix
 from ..learning.matrix import Matrix
 from ..learning.preparation import Preparation
 from ..learning.rows import Rows
@@ -31,18 +31,25 @@ class Conditions:
     split_related: bool = False
     tune_by: str | None = None
     user_costs: Costs | None = None  # Those to judge by, which may be a remedy's own.
+    time: str | None = None
 
     def as_studied(self, dataset: Dataset) -> Dataset:
-        """With the role of group for an attribute that was found to name a person or case."""
+        """With the role of group for an attribute that was found to name a person or case, and the time unused."""
         from ..data.profile.groups import grouping
 
-        return dataset if self.split_related else grouping(dataset).hiding_identifier(dataset)
+        studied = dataset if self.split_related else grouping(dataset).hiding_identifier(dataset)
+        if self.time is None or not studied.attribute(self.time).used:
+            return studied
+        return replace(studied, roles={**studied.roles, self.time: "id"})  # Later times lie beyond all that is learned.
 
     def matrix(self, dataset: Dataset) -> Matrix:
         """What every fit learns from, with one group for rows that belong together."""
         from ..data.profile.groups import grouping
 
         matrix = to_matrix(self.as_studied(dataset))
+        if self.time is not None:
+            times = numbers_of(dataset.frame[self.time])[matrix.positions]
+            matrix = replace(matrix, times=np.where(np.isfinite(times), times, np.nan))
         groups = None if self.split_related else grouping(dataset).groups
         return matrix if groups is None else replace(matrix, groups=groups)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,10 +40,19 @@ class RiskScale:
     def at(self, scores: Array) -> Array:
         return self.curve.at(scores)
 
+    def shifted(self, odds_factor: float) -> RiskScale:
+        curve = self.curve
+        return replace(self, curve=replace(curve, probabilities=shifted_risks(curve.probabilities, odds_factor)))
+
     def check(self, encoding: object) -> None:
         risks = self.curve.probabilities
         if not ((risks > 0) & (risks < 1)).all() or (self.margin is not None and not self.margin > 0):
             raise ValueError("a risk is not between 0 and 1")
+
+
+def shifted_risks(risks: Array, odds_factor: float) -> Array:
+    """Where the class's odds are so many times those among the rows that the risks came from (Elkan, 2001)."""
+    return risks if odds_factor == 1 else risks * odds_factor / (risks * odds_factor + (1 - risks))
 
 
 def risk_text(risk: float) -> str:

@@ -18,6 +18,7 @@ from ..data.formats import MAX_CLASSES
 from ..learning.tuned import TunedOption
 from ..study.assembly import failed_cell
 from ..study.methods import Method
+from ..study.reading import Reader
 from ..study.results import Cell, Holdout, Results
 from ..study.study import SETTINGS, CellKey, Study
 from .archive import BYTES_PER_ENTRY, read_table, write_table
@@ -85,10 +86,10 @@ def _load_method(entry: dict[str, Any]) -> Method:
 
 def store_results(archive: zipfile.ZipFile, folder: str, results: Results, datasets: list[Dataset]) -> dict[str, Any]:
     every_cell = [*results.cells, *(cell.leaky for cell in results.cells if cell.leaky)]
-    holdouts = list(dict.fromkeys(cell.holdout for cell in every_cell))
+    holdouts = list(dict.fromkeys(cell.holdout.as_tested for cell in every_cell))
 
     def store_cell(name: str, cell: Cell) -> dict[str, Any]:
-        entry = cell.key._asdict() | {"holdout": holdouts.index(cell.holdout), "error": cell.error}
+        entry = cell.key._asdict() | {"holdout": holdouts.index(cell.holdout.as_tested), "error": cell.error}
         if cell.error is not None:
             return entry
         scores = {f"score:{label}": cell.scores[..., label].ravel() for label in range(cell.scores.shape[-1])}
@@ -135,7 +136,7 @@ def load_results(archive: ArchiveReader, entry: dict[str, Any], datasets: list[D
         )
 
     results = Results(load_study(archive, entry["study"], datasets), versions=entry["versions"])
-    results = results.adding(map(load_cell, entry["cells"]))
+    results = results.adding(Reader(results.study).read(map(load_cell, entry["cells"])))
     if len(results.cells) != len(entry["cells"]):
         raise ValueError("its results do not belong to its study")
     return results

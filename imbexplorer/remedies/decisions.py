@@ -11,6 +11,7 @@ from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import check_indices, stored
+from ..scoring.curves import Curve
 from ..scoring.metrics import decision_metrics
 from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
@@ -19,7 +20,7 @@ from .inner import INNER_FOLDS, HeldOut, held_out, offered_held_out, splitting_s
 from .weighting import COST_PAPER, OWN_COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
-_DEFAULT_RECALL = 0.8
+_DEFAULT_RECALL = _DEFAULT_PRECISION = 0.8
 _SPREAD_CUTS = 1000
 _FEW_HITS = 200  # With fewer rows of the class, their risks are a steadier guide than their count.
 _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
@@ -92,6 +93,8 @@ def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> M
     if (goal := goal_of(values)) == "recall":
         found = np.cumsum(np.bincount(cuts.searchsorted(scores[hit]), weights[hit])[::-1])
         cut = cuts[::-1][found.searchsorted((values["recall"] or _DEFAULT_RECALL) * found[-1] * (1 - 1e-12))]
+    elif goal == "precision":
+        cut = _cut_for_precision(Curve.of(hit, scores, weights), values["precision"] or _DEFAULT_PRECISION, context)
     else:
         by_risks = judged.calibrated and np.count_nonzero(hit) < _FEW_HITS
         if by_risks or len(rows.labels) > 2:
@@ -105,6 +108,13 @@ def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> M
     return Thresholded(model, context.positive, _midway_below(float(cut), scores))
 
 
+def _cut_for_precision(curve: Curve, precision: float, context: Context) -> float:
+    if (place := curve.most_found_at(precision)) is None:
+        context.note(f"No threshold reached a precision of {precision:g} in inner folds, so the most precise was used.")
+        place = curve.most_found_at(float(curve.precision.max()))
+    return float(curve.thresholds[place])
+
+
 def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
     model = learn(rows, context)
     if not model.predict(rows.take(slice(1))).probabilities:
@@ -114,14 +124,15 @@ def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Mo
 
 
 def goal_of(values: Values) -> str:
-    """A required recall or a cost matrix names the goal by itself."""
-    return str("recall" if values["recall"] else "cost" if values["costs"] is not None else values["goal"])
+    """A required recall or precision, or a cost matrix, names the goal by itself."""
+    required = next((goal for goal in ("recall", "precision") if values[goal]), None)
+    return str(required or ("cost" if values["costs"] is not None else values["goal"]))
 
 
 def _goal_conflict(values: Values) -> str:
     if values["goal"] in ("g-mean", goal_of(values)):
         return ""
-    return f"goal={values['goal']} does not go with {'recall' if values['recall'] else 'costs'}."
+    return f"goal={values['goal']} does not go with {'costs' if values['costs'] else goal_of(values)}."
 
 
 def _midway_below(cut: float, scores: Array) -> float:
@@ -179,14 +190,23 @@ THRESHOLD = Remedy(
             "choice",
             "g-mean",
             "Tune for",
-            "f1 is the F-measure of the class of interest. Setting a required recall or costs makes that the goal.",
-            choices=("g-mean", "f1", "cost", "recall"),
+            "f1 is the F-measure of the class of interest. A required recall or precision, or costs, become the goal.",
+            choices=("g-mean", "f1", "cost", "recall", "precision"),
         ),
         Option("recall", "float", None, "Required recall", "The share of the class to find; 0.8 if not set.", 0.001, 1),
+        Option(
+            "precision",
+            "float",
+            None,
+            "Required precision",
+            "The share of the flagged rows that must be of the class, as the file has it; 0.8 if not set.",
+            0.001,
+            1,
+        ),
         OWN_COSTS,
         INNER_FOLDS,
     ),
-    exclusive=("recall", "costs"),
+    exclusive=("recall", "precision", "costs"),
     conflict=_goal_conflict,
     wrap=threshold,
     layer=Layer.DECISION,

@@ -11,6 +11,7 @@ from ..core.specs import Shape
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.folds import assign_folds
 from ..learning.rows import Origin, Rows
+from ..learning.windows import rolling_windows, without_known_groups
 from .base import Values
 
 INNER_FOLDS = Option("folds", "int", 5, "Inner folds", "Folds of the cross-validation within the training rows.", 2, 50)
@@ -36,12 +37,17 @@ def inner_folds(rows: Rows, folds: int, context: Context, needed: int | None = N
     if min(len(np.unique(units[side])) for side in (hit, ~hit)) < 2:
         return []
     groups = None if rows.groups is None else units
-    assigned = assign_folds(rows.y[real], min(folds, len(np.unique(units))), context.random_state(), groups)
-    splits = [assigned == fold for fold in np.unique(assigned)]
-    usable = [held for held in splits if hit[~held].any() and not hit[~held].all()]
-    if not any(hit[held].any() for held in usable):
+    if rows.source.times is None:
+        assigned = assign_folds(rows.y[real], min(folds, len(np.unique(units))), context.random_state(), groups)
+        splits = [(assigned != fold, assigned == fold) for fold in np.unique(assigned)]
+    else:
+        times = rows.source.times[rows.places[real]]
+        window = without_known_groups(rolling_windows(times, folds, hit), times, groups)
+        splits = [(times < times[window == each].min(), window == each) for each in range(window.max() + 1)]
+    usable = [(train, held) for train, held in splits if hit[train].any() and not hit[train].all()]
+    if not any(hit[held].any() for _, held in usable):
         return []
-    return [(real[~held], real[held]) for held in usable]
+    return [(real[train], real[held]) for train, held in usable]
 
 
 def with_offspring(rows: Rows, splits: Splits) -> Splits:

@@ -59,6 +59,11 @@ def instance_hardness(rows: Rows, values: Values, context: Context) -> Rows:
         return drawn(rows, sizes, context)
     ease = np.zeros(len(rows))
     ease[judged.index] = judged.prediction.scores[np.arange(len(judged.index)), rows.y[judged.index]]
+    if rows.source.times is not None:  # No model precedes the earliest rows, so they take the scores of later ones.
+        is_judged = np.isin(np.arange(len(rows)), judged.index)
+        for members in (members_of(rows, label) for label in sizes):
+            early, later = members[~is_judged[members]], members[is_judged[members]]
+            ease[early] = context.rng.choice(ease[later], len(early)) if len(later) else 0
     shuffled = {label: context.rng.permutation(members_of(rows, label)) for label in sizes}  # Many scores are equal.
     return keeping(
         rows,

@@ -44,6 +44,11 @@ class Curve:
         precision: Array = self.true_positives / (self.true_positives + self.false_positives)
         return precision
 
+    def most_found_at(self, precision: float) -> int | None:
+        """The place of the highest threshold that finds most, among those of at least this precision."""
+        enough = np.flatnonzero(self.precision >= precision * (1 - 1e-12))
+        return int(enough[self.true_positives[enough].argmax()]) if len(enough) else None
+
     @property
     def roc_auc(self) -> float:
         if not (self.positives and self.negatives):

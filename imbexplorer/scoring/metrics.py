@@ -41,6 +41,7 @@ class Metric:
     per_class: bool = False
     higher_is_better: bool = True
     needs_costs: bool = False
+    needs_budget: bool = False
     needs_classes: bool = True  # A fold's value means little unless it tests the class and another.
     undefined_when: str = ""  # Why a fold can have no value.
     rises_on_noise: bool = False  # Predicting the class more often raises it, whatever the data.
@@ -68,6 +69,7 @@ class ScoreMetric(Metric):
     value: Callable[[Scores], float]
     resampled: Callable[[ResampledScores], Array]  # Its value on each bootstrap sample.
     untied: Callable[[Scores], float] | None = None  # Its expected value with ties broken at random, if that differs.
+    doubt: Callable[[Scores], float] | None = None  # The error that no resample shows, if not half a row of the class.
     needs_probabilities: bool = False  # Otherwise only the order of the scores counts.
     per_class: bool = True
 
@@ -215,12 +217,22 @@ METRICS: dict[str, Metric] = {
             bounds=(-np.inf, np.inf),
             gain_that_matters=lambda before: 0.05 * abs(before),
         ),
+        ScoreMetric(
+            name="budget_precision",
+            title="Precision in the budget",
+            help="The share of the class among as many rows of highest score as can be checked.",
+            value=Scores.budget_precision,
+            resampled=ResampledScores.budget_precision,
+            doubt=Scores.budget_doubt,
+            needs_budget=True,
+            gain_that_matters=lambda before: 0.05 * before,
+        ),
     )
 }
 
 
-def available_metrics(has_costs: bool) -> list[Metric]:
-    return [metric for metric in METRICS.values() if has_costs or not metric.needs_costs]
+def available_metrics(has_costs: bool, has_budget: bool = False) -> list[Metric]:
+    return [m for m in METRICS.values() if (has_costs or not m.needs_costs) and (has_budget or not m.needs_budget)]
 
 
 def deciding_metric(has_costs: bool, one_of_several: bool) -> str:
@@ -230,7 +242,7 @@ def deciding_metric(has_costs: bool, one_of_several: bool) -> str:
 
 def per_class_metrics() -> list[str]:
     """Those of decisions first."""
-    metrics = sorted(METRICS.values(), key=lambda metric: isinstance(metric, ScoreMetric))
+    metrics = sorted(available_metrics(has_costs=True), key=lambda metric: isinstance(metric, ScoreMetric))
     return [metric.name for metric in metrics if metric.per_class]
 
 

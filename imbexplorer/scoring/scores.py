@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Array
+from .budget import found_within
 from .curves import Curve
 
 _MOST_CUTS = 256  # Points on a resampled curve.
@@ -18,6 +19,7 @@ class Scores:
     truth: Array  # Whether each row is of the class.
     values: Array
     weights: Array | None = None
+    budget: float = np.nan  # The share of the rows that can be checked.
 
     @cached_property
     def curve(self) -> Curve:
@@ -31,6 +33,23 @@ class Scores:
         if not self.curve.positives + self.curve.negatives:
             return np.nan
         return float(np.average(of_rows, weights=self.weights))
+
+    @property
+    def budget_rows(self) -> float:
+        return self.budget * (self.curve.positives + self.curve.negatives)
+
+    def budget_precision(self) -> float:
+        return float(found_within(self.curve, rows) / rows) if (rows := self.budget_rows) > 0 else np.nan
+
+    def budget_doubt(self) -> float:
+        """What one more row of either side would change. No resample shows a false alarm that was never drawn.
+
+        Such a false alarm is taken to spread over the budget or, if that is longer, over the hits that lead the list.
+        """
+        curve, rows, hits = self.curve, self.budget_rows, np.count_nonzero(self.truth)
+        hit, alarm = curve.positives / hits, curve.negatives / (len(self.truth) - hits)
+        leading_hits = curve.true_positives[curve.false_positives == 0].max(initial=0)
+        return float(max(min(1, hit / rows) / 2, self.budget_precision() * alarm / (alarm + max(rows, leading_hits))))
 
     def untied_average_precision(self) -> float:
         """Expected if tied rows were put in random order (McSherry and Najork, 2008). Weights are ignored."""
@@ -56,25 +75,50 @@ class ResampledScores:
     times: Array  # (samples, bundles): how often each is drawn.
 
     def mean(self, of_rows: Array) -> Array:
-        bundles = self.times.shape[1]
-        weights = np.ones(len(of_rows)) if self.rows.weights is None else self.rows.weights
-        sums = np.bincount(self.bundle, weights * of_rows, bundles)
-        return np.asarray((self.times @ sums) / (self.times @ np.bincount(self.bundle, weights, bundles)))
+        return self.total(of_rows) / self.total(np.ones(1))
 
     def roc_auc(self) -> Array:
-        false, true = self._steps(with_ties=True)
+        false, true = self._steps(_cuts(self.rows.values[self.rows.truth], with_ties=True))
         found, raised = true.cumsum(axis=1), false.cumsum(axis=1)
         return np.asarray((false * (found - true / 2)).sum(axis=1) / (found[:, -1] * raised[:, -1]))
 
     def average_precision(self) -> Array:
-        false, true = self._steps(with_ties=False)
+        false, true = self._steps(_cuts(self.rows.values[self.rows.truth], with_ties=False))
         found, raised = true.cumsum(axis=1), false.cumsum(axis=1)
         return np.asarray((true * found / np.maximum(found + raised, 1e-300)).sum(axis=1) / found[:, -1])
 
-    def _steps(self, with_ties: bool) -> Array:
+    def total(self, of_rows: Array) -> Array:
+        """By weight."""
+        return np.asarray(self.times @ np.bincount(self.bundle, self._weights * of_rows, self.times.shape[1]))
+
+    def total_in_budget(self, of_rows: Array) -> Array:
+        """Over each sample's own top rows."""
+        rows, bundles = self.rows, self.times.shape[1]
+        checked = rows.curve.true_positives + rows.curve.false_positives
+        # A sample's edge lies near that of the tested rows, so the cuts are closest there.
+        near = rows.curve.thresholds[: 2 * checked.searchsorted(rows.budget_rows) + _MOST_CUTS]
+        cuts = np.union1d(_cuts(near, with_ties=True), _cuts(rows.values[rows.truth], with_ties=False))
+        steps = len(cuts) + 1
+        places = self.bundle * steps + len(cuts) - cuts.searchsorted(rows.values, side="right")
+        sizes, totals = (
+            self.times @ np.bincount(places, each, bundles * steps).reshape(bundles, steps)
+            for each in (self._weights, self._weights * of_rows)
+        )
+        left = rows.budget * sizes.sum(axis=1, keepdims=True) - (sizes.cumsum(axis=1) - sizes)
+        return np.asarray((totals * np.clip(left, 0, sizes) / np.maximum(sizes, 1e-300)).sum(axis=1))
+
+    def budget_precision(self) -> Array:
+        if np.isnan(self.rows.budget):
+            return np.full(len(self.times), np.nan)
+        return self.total_in_budget(self.rows.truth) / (self.rows.budget * self.total(np.ones(1)))
+
+    @property
+    def _weights(self) -> Array:
+        return np.ones(len(self.bundle)) if self.rows.weights is None else self.rows.weights
+
+    def _steps(self, cuts: Array) -> Array:
         """(2, samples, thresholds): the false and the true positives that each lower threshold adds."""
         rows, bundles = self.rows, self.times.shape[1]
-        cuts = _cuts(rows.values[rows.truth], with_ties)
         steps = len(cuts) + 1
         places = (rows.truth * bundles + self.bundle) * steps + (
             len(cuts) - cuts.searchsorted(rows.values, side="right")

@@ -25,6 +25,7 @@ def study_cautions(study: Study, dataset: Dataset, splits: Splits, test: Dataset
         found += filter(None, [grouping_caution(dataset, kept_together=not study.split_related)])
     else:
         found += _test_file_cautions(dataset, test, splits)
+        found += _earlier_test_rows(study.protocol.time, dataset, test)
     return tuple(sorted(dict.fromkeys(found), key=lambda caution: not caution.meaningless))
 
 
@@ -65,6 +66,16 @@ def _test_file_cautions(dataset: Dataset, test: Dataset, splits: Splits) -> Iter
             # Edits to attributes reach a test file; edits to rows do not.
             fix = caution.fix if caution in own else None
             yield replace(caution, text=f"In the test file: {caution.text}", fix=fix)
+
+
+def _earlier_test_rows(time: str | None, dataset: Dataset, test: Dataset) -> Iterator[Caution]:
+    if time is not None and time in test.frame and (early := (test.frame[time] <= dataset.frame[time].max()).sum()):
+        yield Caution(
+            f"By {shown(time)}, {early:,} of the {len(test):,} test rows are no later than the last training row. "
+            "Models have then seen their future, and the scores may be optimistic.",
+            "optimistic: the test file is not all later",
+            optimistic=True,
+        )
 
 
 def _overlap(cause: str, mark: str) -> Caution:

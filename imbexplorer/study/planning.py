@@ -16,13 +16,11 @@ from ..learning.encoding import MAX_ONE_HOT
 from ..learning.inputs import class_codes, matrix_under
 from ..learning.matrix import Matrix
 from .results import Holdout
-from .splits import LEFT_OUT, TRAIN_ONLY, Splits, hold_out
+from .splits import LEFT_OUT, TRAIN_ONLY, Splits, hold_out, hold_out_by_time
 from .study import Study
 
 
 def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
-    from ..data.matching import match
-    from ..data.removed import without_other_columns
     from .cautions import study_cautions
 
     matrix = study.conditions.matrix(dataset)
@@ -31,13 +29,9 @@ def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
         study.pipeline(key).check_labels(matrix.schema.labels)
     context = study.conditions.context(matrix)
     notes = list(_data_notes(dataset, matrix))
-    test = (
-        None
-        if protocol.test is None
-        else match(dataset, without_other_columns(protocol.test, dataset), need_class=True)
-    )
+    test = None if protocol.test is None else matched_test(dataset, protocol.test)
     if test is None:
-        fold = _folds(study, dataset, matrix)
+        fold = _folds(study, dataset, matrix, context.positive)
     else:
         matrix, fold = _with_test_file(dataset, matrix, test, notes)
         context = replace(context, tiny=context.tiny | set(range(len(matrix.counts))) - set(matrix.y[fold[0] < 0]))
@@ -47,10 +41,19 @@ def plan_splits(study: Study, dataset: Dataset) -> tuple[Splits, Holdout]:
     return splits, splits.holdout(costs, tuple(notes), study_cautions(study, dataset, splits, test))
 
 
-def _folds(study: Study, dataset: Dataset, matrix: Matrix) -> Array:
+def matched_test(dataset: Dataset, test: Dataset) -> Dataset:
+    from ..data.matching import match
+    from ..data.removed import without_other_columns
+
+    return match(dataset, without_other_columns(test, dataset), need_class=True)
+
+
+def _folds(study: Study, dataset: Dataset, matrix: Matrix, positive: int) -> Array:
     from ..data.profile.cautions import grouping_caution
 
     try:
+        if matrix.times is not None:
+            return hold_out_by_time(matrix, study.protocol, positive)
         return hold_out(matrix, study.protocol, study.seed, len(dataset))
     except StudyError as error:
         if study.split_related or (caution := grouping_caution(dataset, kept_together=True)) is None:
@@ -85,6 +88,7 @@ def _with_test_file(dataset: Dataset, train: Matrix, test: Dataset, notes: list[
         np.concatenate(weights) if weighted else None,
         groups,
         np.concatenate([part.texts for part in parts]) if schema.texts else None,
+        None if train.times is None else np.append(train.times, np.full(len(tested), np.inf)),
     )
     return joined, np.repeat(np.array([TRAIN_ONLY, 0], np.int32), [len(train), len(tested)])[None]
 
@@ -99,15 +103,29 @@ def _data_notes(dataset: Dataset, matrix: Matrix) -> Iterator[str]:
 
 def _fold_notes(study: Study, matrix: Matrix, fold: Array) -> Iterator[str]:
     protocol = study.protocol
-    if left_out := np.count_nonzero(fold[0] == LEFT_OUT):
+    if matrix.times is not None and protocol.test is None:
+        yield from _time_notes(study, matrix.times, fold[0])
+    elif left_out := np.count_nonzero(fold[0] == LEFT_OUT):
         yield f"{left_out:,} later rows are not tested, because their group is among the training rows."
     if study.leak_check and protocol.test is not None:
         yield "There is no leak check with a test file: its rows are never resampled."
     for code, (label, rows) in enumerate(zip(matrix.schema.labels, matrix.counts, strict=True)):
         places = fold[0][matrix.y == code]
-        if protocol.kind == "cv" and rows < protocol.folds:
-            yield f"Class '{label}' has {counted(int(rows), 'row')}, so some of the {protocol.folds} folds test none."
-        elif protocol.kind != "cv" and not np.any(places == 0):
+        if protocol.kind == "cv" and protocol.time is None:
+            if rows < protocol.folds:
+                some = f"some of the {protocol.folds} folds"
+                yield f"Class '{label}' has {counted(int(rows), 'row')}, so {some} test none."
+        elif not np.any(places >= 0):
             yield f"Class '{label}' has no test rows; averages leave it out."
         elif protocol.kind != "cv" and not np.any(places == TRAIN_ONLY):
             yield f"Class '{label}' has no training rows, so no model can learn it."
+
+
+def _time_notes(study: Study, times: Array, fold: Array) -> Iterator[str]:
+    protocol, windows = study.protocol, int(fold.max()) + 1
+    if undated := np.count_nonzero(fold == LEFT_OUT):
+        yield f"Left out for having no {protocol.time}: {counted(int(undated), 'row')}."
+    if known := np.count_nonzero((fold == TRAIN_ONLY) & (times >= times[fold >= 0].min())):
+        yield f"Not tested, because their group is among the earlier rows: {counted(int(known), 'later row')}."
+    if protocol.kind == "cv" and windows < protocol.folds:
+        yield f"Rows of equal {protocol.time} stay together, which leaves {counted(windows, 'window')}."

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Protocol:
-    """Cross-validation, unless `split` or `test` is set."""
+    """Cross-validation, unless `split` or `test` is set. With `time`, the folds or the split go by it."""
 
     folds: int = Setting("folds", "int", 10, "Folds", "Folds of the cross-validation.", 2, 10**6, scope="cv").field()
     repeats: int = Setting(
@@ -46,6 +46,19 @@ class Protocol:
         "With a split, for data in time order: train on the first rows.",
         scope="split",
     ).field()
+    time: str | None = Setting(
+        "time",
+        "text",
+        None,
+        "Time",
+        "A date or number that says when each row happened. Models then learn from the past and are tested on what "
+        "follows: each fold is a later window. They do not see the attribute itself.",
+        metavar="NAME",
+        attribute_kinds=("date", "numeric"),
+        reported="Rows were ordered by {}, which no model saw. Every split, inner ones included, trained only on rows "
+        "earlier than those it tested, and rows of equal time stayed together.",
+        scope="fitting",
+    ).field()
     test: Dataset | None = None  # As read; it gets the training data's edits when the study runs.
 
     @property
@@ -60,10 +73,17 @@ class Protocol:
             raise StudyError("Keeping the file's order applies only to a percentage split.")
         if self.repeats > 1 and self.kind != "cv":
             raise StudyError("Repeats apply only to cross-validation.")
+        if self.time is not None and self.repeats > 1:
+            raise StudyError("Windows in time are the same every time, so they cannot be repeated.")
+        if self.time is not None and self.keep_order:
+            raise StudyError("A split goes by the time attribute or by the file's order, not both.")
 
     def __str__(self) -> str:
         if self.test is not None:
             return f"test file {self.test.name}"
         if self.split is not None:
-            return f"{self.split:g}/{100 - self.split:g} split{' in file order' if self.keep_order else ''}"
+            order = " in file order" if self.keep_order else "" if self.time is None else f" by {self.time}"
+            return f"{self.split:g}/{100 - self.split:g} split{order}"
+        if self.time is not None:
+            return f"rolling windows by {self.time}"
         return f"{f'{self.repeats} × ' if self.repeats > 1 else ''}{self.folds}-fold cross-validation"

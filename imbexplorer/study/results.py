@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,8 +15,24 @@ from ..core.naming import Name
 from ..learning.tuned import TunedOption
 from .study import CellKey, Study
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 LEAKY = "leaky: resampled before the split"
 _UNNAMED = Name("", "")
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What a study's questions add to a holdout. It is worked out from the data, and never stored."""
+
+    tested: Holdout | None = None  # The holdout without them.
+    prevalence: float | None = None  # The holdout's weights bring the class of interest to this share,
+    odds_factor: float = 1.0  # which multiplies its odds by so much.
+    budget: float | None = None  # Rows that can be checked, by weight.
+    amounts: Array | None = None  # (n,) NaN is missing.
+    subgroups: pd.Categorical | None = None  # (n,)
+    times: Array | None = None  # (n,) numbers or dates.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +51,25 @@ class Holdout:
     costs: Array | None = None  # (actual, predicted), where the user gave costs.
     notes: tuple[str, ...] = ()
     cautions: tuple[Caution, ...] = ()  # The gravest first.
+    reading: Reading = field(default_factory=Reading)
+
+    @property
+    def as_tested(self) -> Holdout:
+        return self.reading.tested or self
+
+    @property
+    def row_weights(self) -> Array:
+        """A float64 weight for every row, also where there are none."""
+        return np.ones(len(self.actual)) if self.weights is None else np.asarray(self.weights, np.float64)
+
+    @cached_property
+    def size(self) -> float:
+        """The rows, by weight."""
+        return float(self.row_weights.sum())
+
+    @cached_property
+    def is_of_interest(self) -> Array:
+        return np.asarray(self.actual == self.positive)
 
     @property
     def minority(self) -> str:

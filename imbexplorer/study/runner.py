@@ -15,6 +15,7 @@ from .estimates import estimate_seconds
 from .executors.choice import open_executor
 from .executors.machine import library_versions
 from .executors.tasks import Executor
+from .reading import Reader
 from .results import Cell, Results
 from .schedule import Batch, Schedule
 from .study import SETTINGS, Study
@@ -55,9 +56,9 @@ def stream_study(
     versions = {"Python": platform.python_version(), **library_versions()}
     for key in study.cells:
         versions |= study.pipeline(key).load_libraries()
-    results = Results(study, (), versions)
+    results, reader = Results(study, (), versions), Reader(study)
     if previous is not None and all(versions.get(name, old) == old for name, old in previous.versions.items()):
-        results = results.adding(_reusable(previous, study))
+        results = results.adding(reader.read(_reusable(previous, study)))
     kept = {cell.key for cell in results.cells}
     schedule = Schedule(study, [key for key in study.cells if key not in kept])
     running: dict[Future[Any], Batch] = {}
@@ -80,7 +81,7 @@ def stream_study(
                 batch = running.pop(future)
                 finished_work += batch.seconds
                 if cells := schedule.record(batch, future.result()):
-                    results = results.adding(cells)
+                    results = results.adding(reader.read(cells))
     finally:
         executor.abort()
     complete = len(results.cells) == len(study.cells)
@@ -98,4 +99,6 @@ def _reusable(previous: Results, study: Study) -> list[Cell]:
     if settings(before) != settings(study) or (study.leak_check and not before.leak_check):
         return []
     same_data = (cell for cell in previous.succeeded if before.by_name[cell.dataset] is study.by_name.get(cell.dataset))
+    if before.conditions.tune_by != study.conditions.tune_by:
+        same_data = (cell for cell in same_data if not cell.tuned)
     return [cell if study.leak_check or cell.leaky is None else replace(cell, leaky=None) for cell in same_data]

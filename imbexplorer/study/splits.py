@@ -16,6 +16,7 @@ from ..learning.encoding import Encoding
 from ..learning.folds import WekaOrder, assign_folds, share_of, training_share
 from ..learning.matrix import Matrix
 from ..learning.rows import Rows
+from ..learning.windows import rolling_windows, without_known_groups
 from ..pipeline.pipeline import Pipeline
 from .protocol import Protocol
 from .results import Holdout
@@ -29,6 +30,7 @@ class Splits:
     fold: Array  # (repeats, n): the fold that tests each row, TRAIN_ONLY or LEFT_OUT.
     context: Context
     file_rows: int = 0  # With the rows that have no class.
+    share_of_interest: float = 1.0  # Of that class's training rows, the part that is used; for a learning curve.
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     _encodings: dict[tuple[int, int], Encoding] = field(default_factory=dict, init=False)
     _orders: dict[int, tuple[WekaOrder, Array]] = field(default_factory=dict, init=False)
@@ -38,10 +40,20 @@ class Splits:
         """Every repeat and fold."""
         return [(repeat, fold) for repeat in range(len(self.fold)) for fold in range(self.fold.max() + 1)]
 
+    def training_rows(self, repeat: int, fold: int) -> Array:
+        tested, times = self.fold[repeat] == fold, self.matrix.times
+        held_back = tested if times is None else times >= times[tested].min()
+        train = ~held_back & (self.fold[repeat] != LEFT_OUT)
+        if self.share_of_interest < 1:  # A smaller part lies within every larger one.
+            own = np.flatnonzero(train & (self.matrix.y == self.context.positive))
+            own = np.random.default_rng([*self.context.path, repeat, fold]).permutation(own)
+            train[own[max(1, share_of(len(own), 100 * self.share_of_interest)) :]] = False
+        return np.flatnonzero(train)
+
     def prepared(self, pipeline: Pipeline, repeat: int, fold: int) -> tuple[Rows, Rows, Context]:
         """Training rows and test rows. A study's pipelines share one preparation, so each fold's is fitted once."""
         tested = self.fold[repeat] == fold
-        train = np.flatnonzero(~tested & (self.fold[repeat] != LEFT_OUT))
+        train = self.training_rows(repeat, fold)
         known = self._encodings.get((repeat, fold))
         rows = pipeline.prepare(self.matrix, train) if known is None else known.rows(self.matrix, train)
         self._encodings[repeat, fold] = rows.encoding
@@ -66,6 +78,9 @@ class Splits:
         fold = self.fold[:, tested]
         trained = used if fold.max() > 0 else used & ~tested
         weights = None if matrix.weights is None else matrix.weights[trained]
+        sizes = used.sum() - np.array([np.bincount(row, minlength=fold.max() + 1) for row in fold])
+        if matrix.times is not None:
+            sizes = np.array([[len(self.training_rows(*turn)) for turn in self.turns]])
         return Holdout(
             labels=matrix.schema.labels,
             positive=self.context.positive,
@@ -73,7 +88,7 @@ class Splits:
             positions=matrix.positions[tested],
             actual=matrix.y[tested],
             fold=fold,
-            train_sizes=used.sum() - np.array([np.bincount(row, minlength=fold.max() + 1) for row in fold]),
+            train_sizes=sizes,
             weights=None if matrix.weights is None else matrix.weights[tested],
             groups=None if matrix.groups is None else matrix.groups[tested],
             costs=costs,
@@ -99,6 +114,25 @@ def hold_out(matrix: Matrix, protocol: Protocol, seed: int, file_rows: int) -> A
         side = "test" if train.any() else "training"
         raise StudyError(f"A {protocol} of {len(matrix):,} rows leaves no {side} row{cause}.")
     return fold[None]
+
+
+def hold_out_by_time(matrix: Matrix, protocol: Protocol, positive: int) -> Array:
+    """`Splits.fold` for rolling windows, or for the one window of a split."""
+    times, hit = matrix.times, matrix.y == positive
+    assert times is not None
+    if protocol.split is None:
+        window = rolling_windows(times, protocol.folds, hit)
+    else:
+        window = rolling_windows(times, 1, hit, protocol.split / 100)
+    if window.max() < 0:
+        raise StudyError(
+            f"Going by '{protocol.time}' leaves no row to test: none comes after both the first row of "
+            f"'{matrix.schema.labels[positive]}' and the first other row."
+        )
+    kept = without_known_groups(window, times, matrix.groups)
+    if kept.max() < 0:
+        raise StudyError(f"Going by '{protocol.time}' leaves no row to test that is not in an earlier row's group.")
+    return np.where(np.isnan(times), LEFT_OUT, np.where(kept < 0, TRAIN_ONLY, kept)).astype(np.int32)[None]
 
 
 def _cross_validation(matrix: Matrix, folds: int, seed: int, file_rows: int) -> Array:

@@ -22,6 +22,7 @@ from ..pipeline.weka_wrappers import is_wrapper, unwrap
 from ..scoring.metrics import METRICS, ScoreMetric
 from .methods import Method, distinctly_named, methods_named
 from .protocol import Protocol
+from .questions import Questions, check_attribute
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -49,6 +50,7 @@ class Study:
     classifiers: tuple[str, ...] = DEFAULT_CLASSIFIERS
     protocol: Protocol = field(default_factory=Protocol)
     preparation: Preparation = field(default_factory=Preparation)
+    questions: Questions = field(default_factory=Questions)
     seed: int = Setting(
         "seed",
         "int",
@@ -99,8 +101,13 @@ class Study:
         "choice",
         None,
         "Tune by",
-        "The metric by which tuned options are chosen. If not set, the one that the verdict goes by.",
-        choices=tuple(n for n, m in METRICS.items() if not (isinstance(m, ScoreMetric) and m.needs_probabilities)),
+        "The metric by which tuned options are chosen. If not set, the one that the verdict goes by or, with a "
+        "budget, average precision.",
+        choices=tuple(
+            name
+            for name, metric in METRICS.items()
+            if not (metric.needs_budget or (isinstance(metric, ScoreMetric) and metric.needs_probabilities))
+        ),
         automatic="as the verdict",
         scope="fitting",
     ).field()
@@ -150,7 +157,8 @@ class Study:
             return {each.name: settings[each.name] for each in settings_of(holder) if each.name in settings}
 
         protocol, preparation = Protocol(**given(Protocol), test=test), Preparation(**given(Preparation))
-        return cls(**fields, protocol=protocol, preparation=preparation, **given(cls))
+        questions = Questions(**given(Questions))
+        return cls(**fields, protocol=protocol, preparation=preparation, questions=questions, **given(cls))
 
     def __post_init__(self) -> None:
         check_settings(self)
@@ -176,6 +184,9 @@ class Study:
             raise StudyError("Tuning by cost needs costs. Give some, or tune by another metric.")
         if self.protocol.test is not None and len(self.datasets) > 1:
             raise StudyError("A test file belongs to one data set, but the study has several.")
+        for setting, name in self.named_attributes.items():
+            for dataset in self.datasets:
+                check_attribute(SETTINGS[setting], name, dataset)
 
     def _unwrap_classifiers(self) -> None:
         """A WEKA line that holds a remedy gives its classifier, and its remedy after each of the study's."""
@@ -188,8 +199,13 @@ class Study:
 
     @property
     def settings(self) -> dict[str, Any]:
-        holders = self.protocol, self.preparation, self
+        holders = self.protocol, self.preparation, self.questions, self
         return {each.name: getattr(holder, each.name) for holder in holders for each in settings_of(holder)}
+
+    @property
+    def named_attributes(self) -> dict[str, str]:
+        """By the setting that names each."""
+        return {n: value for n, value in self.settings.items() if SETTINGS[n].attribute_kinds and value is not None}
 
     @property
     def conditions(self) -> Conditions:
@@ -200,8 +216,9 @@ class Study:
             self.protocol.folds,
             self.costs,
             self.split_related,
-            self.tune_by,
+            self.tune_by or (None if self.questions.budget is None else "average_precision"),
             self.user_costs,
+            self.protocol.time,
         )
 
     def name_of(self, method: str | None) -> Name:
@@ -266,4 +283,4 @@ def declared_classes(datasets: Sequence[Dataset]) -> list[str]:
     return list(orders.pop())
 
 
-SETTINGS = {setting.name: setting for holder in (Protocol, Preparation, Study) for setting in settings_of(holder)}
+SETTINGS = {each.name: each for holder in (Protocol, Preparation, Study, Questions) for each in settings_of(holder)}

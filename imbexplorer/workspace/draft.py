@@ -15,6 +15,7 @@ from ..pipeline.conditions import Conditions
 from ..pipeline.weka_wrappers import unwrap
 from ..study.methods import Method
 from ..study.presets import Preset
+from ..study.questions import attributes_for
 from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, SETTINGS, Study, declared_classes
 from .choices import Choices
 
@@ -63,6 +64,8 @@ class Draft:
 
     def obstacle_to(self, setting: str) -> str:
         """Why a setting is not in use, if it is not."""
+        if self.settings["time"] is not None and setting in ("repeats", "keep_order"):
+            return "The rows are split by time."
         only_for = {"cv": "For cross-validation only.", "split": "For a percentage split only."}
         scope = SETTINGS[setting].scope
         return "" if scope == self.method else only_for.get(scope, "")
@@ -114,12 +117,16 @@ class Draft:
         )
 
     def suited_to(self, dataset: Dataset) -> Draft:
-        """Without the class of interest or costs if they name labels that `dataset` does not have."""
+        """Without the class of interest or any other setting that names what `dataset` does not have."""
         labels = {label for label, rows in dataset.class_counts.items() if rows}
         positive, costs = self.settings["positive"], self.settings["costs"]
         costed = {label for actual, row in (costs or {}).items() for label in (actual, *row)}
+        naming = (setting for setting in SETTINGS.values() if setting.attribute_kinds)
+        gone = {each.name: None for each in naming if self.settings[each.name] not in attributes_for(each, dataset)}
+        if "amount" in gone:
+            gone["review_cost"] = None
         return self.changed(
-            positive=positive if positive in labels else None, costs=costs if costed <= labels else None
+            positive=positive if positive in labels else None, costs=costs if costed <= labels else None, **gone
         )
 
     def to_json(self) -> dict[str, Any]:

@@ -66,7 +66,7 @@ class Run:
         if (remains := remains_of(then, current)) is then:
             return self
         grouped_by_content = not then.group_name and any(c.holdout.groups is not None for c in self.results.cells)
-        if remains is None or grouped_by_content:
+        if remains is None or grouped_by_content or not set(study.named_attributes.values()) <= set(remains.frame):
             return None
         return replace(
             self, results=replace(self.results, study=replace(study, datasets=(remains, *study.datasets[1:])))
@@ -75,7 +75,9 @@ class Run:
     def continues(self, earlier: Run) -> bool:
         """Whether this run holds every cell of `earlier`, on the same rows, so that it can take its place."""
         mine, theirs = self.results.study, earlier.results.study
-        same_test = replace(theirs, remedies=mine.remedies, classifiers=mine.classifiers) == mine
+        same_test = theirs.datasets == mine.datasets and mine == replace(
+            theirs, remedies=mine.remedies, classifiers=mine.classifiers, questions=mine.questions
+        )
         return same_test and {cell.key for cell in earlier.results.cells} <= {cell.key for cell in self.results.cells}
 
 
@@ -215,6 +217,9 @@ class Workspace:
         return self._keeping(
             [run for run in earlier if not last.continues(run)] + [last] if last.results.cells else earlier
         )
+
+    def replacing_results(self, old: Results, new: Results) -> Workspace:
+        return replace(self, runs=tuple(replace(run, results=new) if run.results is old else run for run in self.runs))
 
     def renaming(self, names: Mapping[str, str]) -> Workspace:
         """With the user's names for methods of the run on view, there and in the runs to come."""

@@ -13,6 +13,7 @@ from ...evaluation.row_test import score_interval
 from ...evaluation.verdict import Verdict, verdicts
 from ...scoring.metrics import overall_metrics, per_class_metrics
 from ...study.results import Cell, Results
+from .answers_json import answers_json
 
 # These get intervals, beside the metric that the verdict goes by.
 _WITH_INTERVALS = ("balanced_accuracy", "recall", "precision", "f1", "g_mean", "mcc", "roc_auc", "average_precision")
@@ -30,7 +31,9 @@ def results_json(results: Results) -> dict[str, Any]:
                 intervals.setdefault(cell, {})[measure.metric] = _interval(*score_interval(cell, measure))
     return {
         "results": [
-            _cell(cell) | {"intervals": intervals.get(cell), "against_baseline": tests.get(cell)}
+            _cell(cell)
+            | {"intervals": intervals.get(cell), "against_baseline": tests.get(cell)}
+            | answers_json(results, cell)
             for cell in results.cells
         ],
         "cautions": [caution.text for caution in results.cautions],

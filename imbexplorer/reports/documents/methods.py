@@ -87,7 +87,9 @@ def _design(study: Study) -> Iterator[str]:
     methods = (*study.remedy_methods.values(), *study.classifier_methods.values())
     yield from dict.fromkeys(departure for method in methods for departure in method.departures)
     how = {"cv": f"stratified {protocol}", "test": f"the {protocol}"}.get(protocol.kind)
-    how = how or f"a {'' if protocol.keep_order else 'stratified '}{protocol}"
+    how = how or f"a {'' if protocol.keep_order or protocol.time else 'stratified '}{protocol}"
+    if protocol.kind == "cv" and protocol.time is not None:
+        how = f"up to {protocol.folds} {protocol}, over the later two thirds of the rows"
     yield f"Each combination was evaluated on the same rows, by {how}, with seed {study.seed}."
     if groups := [data.group_name for data in study.datasets if data.group_name and protocol.kind != "test"]:
         yield f"Rows were grouped by {listed(list(dict.fromkeys(groups)))}."

@@ -61,6 +61,16 @@ def _fit_importance(study: Study, key: CellKey) -> object:
     return attribute_importance(study, key)
 
 
+def _fit_learning_curve(study: Study, key: CellKey) -> object:
+    from ...evaluation.learning_curve import learning_curve
+
+    return learning_curve(study, key)
+
+
+def _has_windows(results: Results) -> bool:
+    return results.study.protocol.time is not None and results.study.protocol.kind == "cv"
+
+
 def _repeats_a_remedy(results: Results) -> bool:
     titles = [method.title for method in results.study.remedy_methods.values()]
     return len(set(titles)) < len(titles)
@@ -216,6 +226,38 @@ def _pr(chosen: Selection, theme: Theme) -> Figure:
 
 
 @figure(
+    "gains",
+    "Gains curves",
+    CURVES,
+    "How many rows are found as more are checked, highest score first.",
+    ("dataset", "runs"),
+    reported=("one",),
+    reported_if=lambda results: results.study.questions.budget is not None,
+)
+def _gains(chosen: Selection, theme: Theme) -> Figure:
+    from .answers import gains_figure
+
+    return gains_figure(chosen.compared.study, chosen.curves, theme)
+
+
+@figure(
+    "windows",
+    "Scores over time",
+    CURVES,
+    "A metric in each window of time. It needs a time attribute.",
+    ("dataset", "metric", "runs"),
+    suits=lambda results, cell: _has_windows(results),
+    if_none_suits="Set “Time” under Questions on the Classify tab, and run the study again.",
+    reported=("one",),
+    reported_if=_has_windows,
+)
+def _windows(chosen: Selection, theme: Theme) -> Figure:
+    from .answers import windows_figure
+
+    return windows_figure(chosen.compared.study, chosen.curves, chosen.measure, theme)
+
+
+@figure(
     "calibration",
     "Calibration",
     CURVES,
@@ -279,6 +321,30 @@ def _importance(chosen: Selection, theme: Theme) -> Figure:
     from .models import importance_figure
 
     return importance_figure(chosen.fitted, chosen.run, theme)
+
+
+@figure(
+    "subgroups",
+    "Subgroups",
+    ONE_RUN,
+    "Recall, false alarms and calibration in each subgroup. It needs an attribute to group by.",
+    _ONE,
+    suits=lambda results, cell: cell.holdout.reading.subgroups is not None,
+    if_none_suits="Set “Subgroups by” under Questions on the Classify tab.",
+    reported=("one",),
+    reported_if=lambda results: results.study.questions.by is not None,
+)
+def _subgroups(chosen: Selection, theme: Theme) -> Figure:
+    from .answers import subgroups_figure
+
+    return subgroups_figure(chosen.compared.study, chosen.run, theme)
+
+
+@figure("learning", "Learning curve", ONE_RUN, "Would more rows of the class help?", _ONE, slow_fit=_fit_learning_curve)
+def _learning(chosen: Selection, theme: Theme) -> Figure:
+    from .answers import learning_curve_figure
+
+    return learning_curve_figure(chosen.fitted, chosen.run, theme)
 
 
 @figure("datasets", "Bars by data set", DATASETS, "Each remedy on each data set.", _ACROSS, reported=("all",))
