@@ -22,7 +22,7 @@ from .weighting import FAMILY as WEIGHTS
 
 _DEFAULT_RECALL = _DEFAULT_PRECISION = 0.8
 _SPREAD_CUTS = 1000
-_FEW_HITS = 200  # With fewer rows of the class, their risks are a steadier guide than their count.
+_FEW_HITS = 100  # With fewer rows of the class, their risks are a steadier guide than their count.
 _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each threshold tried.
 
 
