@@ -4,30 +4,36 @@ from __future__ import annotations
 
 import io
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from ..core.errors import DataError, StudyError
 from ..core.files import atomic_write
-from ..data.io.spreadsheet import write_csv, write_xlsx
+from ..data.io.spreadsheet import write_csv
 from ..study.results import Cell, Results
 from .documents.as_json import results_json
+from .documents.contents import Contents
+from .documents.parts import Document, TablePart
+from .documents.rendering import DOCUMENT_SUFFIXES, WITH_FIGURES, document_bytes
+from .documents.report import main_figure, report
 from .documents.weka_text import weka_text
-from .tables.markup import LATEX_PREAMBLE, clipboard_html, latex_table, markdown_table, one_line
+from .documents.workbook import study_sheets, write_workbook
+from .tables.markup import clipboard_html, one_line
 from .tables.summary import summary_table
 from .tables.table import Field, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TABLE_SUFFIXES = (".xlsx", ".csv", ".tex", ".md")
+TABLE_SUFFIXES = (".xlsx", ".docx", ".csv", ".tex", ".md")
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
-EXPORT_SUFFIXES = (".html", ".pdf", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
+EXPORT_SUFFIXES = (".html", ".pdf", ".docx", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
 
 
 def save_table(table: Table, path: str | Path) -> None:
@@ -36,18 +42,22 @@ def save_table(table: Table, path: str | Path) -> None:
         if suffix == ".csv":
             write_csv(table.frame(), stream)
         elif suffix == ".xlsx":
-            _write_workbook([(table.title, table)], stream)
+            write_workbook({"Table": table}, stream)
         else:
-            stream.write((markdown_table(table) if suffix == ".md" else LATEX_PREAMBLE + latex_table(table)).encode())
+            label = "-".join(re.findall("[a-z0-9]+", table.title.lower())) or "results"
+            stream.write(document_bytes(Document("", [TablePart(table, 1, label)]), suffix))
 
 
 def clipboard(table: Table) -> tuple[str, str]:
-    """The table as it reads, with its headers: tab-separated text and HTML."""
+    """The table as it reads, with its headers and notes: tab-separated text and HTML."""
     rows = [[Field.label(one_line(field.full_text)) for field in row] for row in table.rows]
     text = io.BytesIO()
     write_csv(
         replace(table, columns=list(map(one_line, table.columns)), rows=rows).frame(named=True), text, separator="\t"
     )
+    if table.notes:
+        text.write(b"\n")
+        write_csv(pd.DataFrame(columns=[one_line(" ".join(["Note.", *table.notes]))]), text, separator="\t")
     return text.getvalue().decode(), clipboard_html(table)
 
 
@@ -91,11 +101,12 @@ def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def export(results: Results, path: str | Path) -> None:
+def export(results: Results, path: str | Path, contents: Contents | None = None) -> None:
     """Save a study's results; docs/exports.md says what each format holds."""
     suffix = _suffix(path, EXPORT_SUFFIXES, "results")
     if not results.cells:
         raise StudyError("There are no results to save yet.")
+    contents = contents or Contents()
     with atomic_write(path) as stream:
         if suffix == ".csv":
             write_csv(summary_table(results, full=True).frame(), stream)
@@ -104,20 +115,14 @@ def export(results: Results, path: str | Path) -> None:
         elif suffix == ".txt":
             stream.write("\n\n".join(weka_text(results, cell) for cell in results.cells).encode())
         elif suffix == ".xlsx":
-            from .documents.report import workbook_tables
-
-            _write_workbook(workbook_tables(results), stream)
+            write_workbook(study_sheets(results, contents), stream)
+        elif suffix in DOCUMENT_SUFFIXES:
+            contents = contents if suffix in WITH_FIGURES else replace(contents, figures=())
+            stream.write(document_bytes(report(results, contents), suffix))
         else:
-            from .documents.rendering import document
+            from .figures.style import figure_bytes
 
-            stream.write(document(results, suffix))
-
-
-def _write_workbook(tables: Sequence[tuple[str, Table]], stream: BinaryIO) -> None:
-    """A sheet for each table, holding nothing but the table; titles and notes go on a last sheet."""
-    sheets = {f"{number} {name}": table.frame(named=True) for number, (name, table) in enumerate(tables, 1)}
-    notes = [(n, table.title, note) for n, (_, table) in enumerate(tables, 1) for note in table.notes or [""]]
-    write_xlsx(sheets | {"Notes": pd.DataFrame(notes, columns=["Sheet", "Table", "Note"])}, stream, decimals=3)
+            stream.write(figure_bytes(main_figure(results, contents), suffix))
 
 
 def _suffix(path: str | Path, known: Sequence[str], what: str) -> str:

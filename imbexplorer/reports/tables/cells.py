@@ -16,6 +16,7 @@ from ...scoring.metrics import METRICS, per_class_metrics
 from ...study.results import LEAKY, Cell, Holdout, Results, cell_name
 from .headings import AVERAGE_TIPS, measure_tips
 from .table import Field, Table
+from .undefined import undefined_notes
 
 if TYPE_CHECKING:
     from ...data.dataset import Dataset
@@ -58,6 +59,7 @@ def per_class_table(cell: Cell) -> Table:
         f"Overall: {overall}, accuracy {number_text(pooled(cell, 'accuracy'))} "
         f"(always predicting the majority: {number_text(holdout.majority_accuracy)}).",
         "Recall is also the TP rate. The macro average counts classes alike; the weighted one counts rows alike.",
+        *undefined_notes([cell], (Measure(metric, label) for label in holdout.labels for metric in metrics)),
     ]
     tips = {METRICS[metric].title: METRICS[metric].help for metric in metrics}
     return Table(f"By class: {cell_name(cell)}", columns, rows, notes, caution=cell.holdout.marks, tips=tips)
@@ -71,6 +73,7 @@ def scores_table(cell: Cell) -> Table:
         for m, tip in zip(measures, measure_tips(measures, minority).values(), strict=True)
     ]
     notes = [f"The first {sum(m.entry.per_class for m in measures)} are of class {minority}."]
+    notes += undefined_notes([cell], measures)
     meaning = {"Score": "On rows that the model had not seen."}
     meaning["95% interval"] = "Where the score on new rows like these is likely to lie."
     return Table(
@@ -99,7 +102,8 @@ def _matrix_table(title: str, labels: Sequence[str], matrix: Array, holdout: Hol
     ]
     tips = {f"Predicted {label}": f"The rows that the model took for {label}." for label in labels}
     notes = ["Bold: predicted correctly.", *counting_notes(holdout)]
-    return Table(title, ["Actual", *tips], rows, notes, caution=caution, tips=tips)
+    groups = {heading: ("Predicted", label) for heading, label in zip(tips, labels, strict=True)}
+    return Table(title, ["Actual", *tips], rows, notes, caution=caution, tips=tips, groups=groups)
 
 
 def _confusion_field(count: float, total: float, correct: bool) -> Field:

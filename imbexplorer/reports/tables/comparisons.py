@@ -13,8 +13,9 @@ from ...evaluation.ranks import Record, rank_remedies, remedy_scores
 from ...evaluation.row_test import score_interval
 from ...study.results import Cell, Results, cell_name, cell_phrase
 from ...study.study import CellKey
-from .headings import measure_tips, method_field, method_keys, method_tips
+from .headings import class_groups, measure_tips, method_field, method_keys, method_tips
 from .table import Field, Table, Value
+from .undefined import undefined_notes
 
 LEAKY_NOTE = (
     "Leaky numbers come from resampling all rows before the split, as many papers do. They are tested on copied or "
@@ -49,8 +50,13 @@ def leaky_twin(cell: Cell) -> Cell | None:
     return cell.leaky if cell.leaky is not None and cell.leaky.error is None else None
 
 
-def comparison_table(results: Results, metric: str | Measure, dataset: str | None = None) -> Table:
-    """Remedies by classifiers. Each field has its cell's key; one that has not finished reads `…`."""
+def comparison_table(
+    results: Results, metric: str | Measure, dataset: str | None = None, *, intervals: bool = False
+) -> Table:
+    """Remedies by classifiers. Each field has its cell's key; one that has not finished reads `…`.
+
+    With `intervals`, a score has its own interval, in place of its spread and its difference from no remedy.
+    """
     measure, name, study = Measure.of(metric), dataset_name(results, dataset), results.study
     keys = dict.fromkeys(key for key in study.cells if key.dataset == name)
     classifiers = sorted(dict.fromkeys(key.classifier for key in keys), key=lambda text: text is None)
@@ -62,6 +68,7 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
         if key not in finished:
             return Field(math.nan, "…", tone="muted", tip="Not computed yet.", key=key) if key in keys else _BLANK
         field = _scored(finished[key], measure, comparisons.get(key))
+        field = _with_interval(field, finished[key], comparisons.get(key)) if intervals else field
         return replace(field, bold=best is not None and bool(field.value == measure.pooled(best)))
 
     rows = []
@@ -70,12 +77,15 @@ def comparison_table(results: Results, metric: str | Measure, dataset: str | Non
         rows.append([method_field(study, remedy), *map(honest, row)])
         twins = [finished[key].leaky if key in finished else None for key in row]
         if any(twins):
-            fields = (_leaky(twin, measure, key) if twin else _BLANK for twin, key in zip(twins, row, strict=True))
+            fields = (
+                _leaky(twin, measure, key, intervals) if twin else _BLANK for twin, key in zip(twins, row, strict=True)
+            )
             rows.append([replace(method_field(study, remedy, " (leaky)"), tone="leaky", tip=LEAKY_NOTE), *fields])
-    notes = _comparison_notes(results, cells, measure, list(comparisons.values()))
-    title = f"{measure.title(minority_of(cells))} on {name}"
+    notes = _comparison_notes(results, cells, measure, list(comparisons.values()), intervals)
+    title = f"{measure.title(minority_of(cells))} on {name}{', with 95% intervals' if intervals else ''}"
     columns = ("Remedy", *(study.name_of(classifier).title for classifier in classifiers))
-    return Table(title, columns, rows, notes, 1, caution_of(cells), method_tips(study), method_keys(study))
+    tips, keys_of = method_tips(study), method_keys(study)
+    return Table(title, columns, rows, notes, 1, caution_of(cells), tips, keys_of, across="Classifier")
 
 
 def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) -> Field:
@@ -107,25 +117,44 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     )
 
 
-def _leaky(twin: Cell, measure: Measure, key: CellKey) -> Field:
-    return replace(_scored(twin, measure), tone="leaky", detail="leaky", tip=twin.error or LEAKY_NOTE, key=key)
+def _with_interval(field: Field, cell: Cell, comparison: Comparison | None = None) -> Field:
+    if cell.error is not None:
+        return field
+    low, high = (float(field.extras[end]) for end in ("low", "high"))
+    words = (number_text(float(field.value)), comparison and comparison.mark, field.text.endswith("*") and "*")
+    interval = "" if math.isnan(low) else f"[{number_text(low)}, {number_text(high)}]"
+    return replace(field, text=" ".join(filter(None, words)), detail=interval, extras={"low": low, "high": high})
+
+
+def _leaky(twin: Cell, measure: Measure, key: CellKey, intervals: bool) -> Field:
+    field = _with_interval(_scored(twin, measure), twin) if intervals else _scored(twin, measure)
+    return replace(field, tone="leaky", detail="leaky", tip=twin.error or LEAKY_NOTE, key=key)
 
 
 def _comparison_notes(
-    results: Results, cells: Sequence[Cell], measure: Measure, comparisons: Sequence[Comparison]
+    results: Results, cells: Sequence[Cell], measure: Measure, comparisons: Sequence[Comparison], intervals: bool
 ) -> list[str]:
     if not cells:
         return []
     holdout, protocol = cells[0].holdout, str(results.study.protocol)
     pooling = ": pooled value ± SD over folds" if has_folds(holdout) else ""
+    if intervals:
+        pooling = f": {'pooled ' if has_folds(holdout) else ''}value [its 95% interval]"
     notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}. Bold: the best."]
     notes += [] if measure.sign > 0 else ["Lower is better."]
     if measure.entry.beside_majority:
         notes.append(f"Always predicting the majority scores {number_text(holdout.majority_accuracy)}.")
-    if measure.entry.needs_costs and holdout.costs is None:
-        notes.append("No costs were given.")
+    notes += undefined_notes(cells, [measure])
+    defined = [cell for cell in cells if not math.isnan(measure.pooled(cell))]
+    if intervals and any(math.isnan(score_interval(cell, measure)[0]) for cell in defined):
+        notes.append("A value has no interval where it rests on too few rows.")
+    if not intervals and has_folds(holdout) and any(math.isnan(measure.spread(cell)) for cell in defined):
+        notes.append("± ? means that the value is undefined in some fold.")
     if any(not comparison.untested for comparison in comparisons):
-        notes.append(f"With + or -: the difference from no remedy [95% interval]. {marks_text(results, comparisons)}")
+        against = "With + or -: the difference from no remedy [95% interval]."
+        if intervals:
+            against = "Marks test the paired difference from no remedy, which can be clear where intervals overlap."
+        notes.append(f"{against} {marks_text(results, comparisons)}")
         if measure.entry.rises_on_noise:
             notes.append("This metric rises on pure noise too, so a rise alone is a trade and not a gain.")
     if any(comparison.cell.classifier is None for comparison in comparisons):
@@ -170,6 +199,7 @@ def leak_table(results: Results) -> Table:
     columns = (*names, "Protocol", *(measure.title(minority) for measure in measures))
     notes = [LEAKY_NOTE if pairs else "No remedy that resamples has been run with the leak check."]
     notes += [f"Leaky {cell_phrase(c)} failed: {c.leaky.error}" for c in results.cells if c.leaky and c.leaky.error]
+    notes += undefined_notes([side for pair in pairs for side in pair], measures)
     return Table(
         "Leak check",
         columns,
@@ -178,6 +208,7 @@ def leak_table(results: Results) -> Table:
         len(names) + 1,
         caution_of(results.succeeded),
         measure_tips(measures, minority),
+        groups=class_groups(measures, minority),
     )
 
 
@@ -225,7 +256,17 @@ def datasets_table(results: Results, metric: str | Measure, classifier: str | No
             notes.append(f"The ranks leave out {counted(left_out, 'data set')} with a missing value.")
     title = f"{measure.title(minority_of(results.succeeded))} by data set"
     columns = ("Data set", *(study.name_of(remedy).title for remedy in study.remedies))
-    return Table(title, columns, rows, notes, 1, caution_of(results.succeeded), method_tips(study), method_keys(study))
+    return Table(
+        title,
+        columns,
+        rows,
+        notes,
+        1,
+        caution_of(results.succeeded),
+        method_tips(study),
+        method_keys(study),
+        across="Remedy",
+    )
 
 
 def _record_rows(records: Sequence[Record | None]) -> list[list[Field]]:

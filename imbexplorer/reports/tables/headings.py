@@ -35,6 +35,15 @@ def measure_tips(measures: Iterable[Measure], minority: str) -> dict[str, str]:
     return {measure.title(minority): measure.entry.help + whose(measure) for measure in measures}
 
 
+def class_groups(measures: Iterable[Measure], minority: str) -> dict[str, tuple[str, str]]:
+    """In print, the metrics of a class or an average stand under its name."""
+
+    def whose(measure: Measure) -> str:
+        return f"{measure.average.capitalize()} average" if measure.average else f"Class {measure.label or minority}"
+
+    return {each.title(minority): (whose(each), each.entry.title) for each in measures if each.entry.per_class}
+
+
 def _tip(study: Study, method: str | None) -> str:
     if method is None:
         return "For a remedy that brings its own learner, and so needs no classifier."

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...core.wording import count_text, listed, number_text
+from ...core.wording import listed, number_text
 from ...evaluation.comparison import cells_of, dataset_name, decision_measure
-from ...evaluation.measure import AVERAGES, Measure, confusion
+from ...evaluation.measure import AVERAGES, Measure
 from ...evaluation.verdict import RANKING
 from ...scoring.metrics import METRICS, available_metrics, per_class_metrics
 from ...study.results import Cell, Results, cell_name
@@ -16,7 +16,6 @@ from .cells import (
     LEADING,
     confusion_rows_table,
     confusion_table,
-    counting_notes,
     fold_counts_table,
     minority_first,
     per_class_table,
@@ -34,9 +33,10 @@ from .comparisons import (
     name_columns,
     name_fields,
 )
-from .headings import measure_tips, method_field
+from .headings import class_groups, measure_tips, method_field
 from .table import Field, Table
 from .tuning import tuning_table
+from .undefined import undefined_notes
 
 __all__ = [
     "classifier_table",
@@ -52,16 +52,15 @@ __all__ = [
 ]
 
 _BY_CLASSIFIER = ("precision", "recall", "f1")
-_MOST_LABELS_IN_A_FIELD = 8
 _MAJORITY = "Accuracy of always predicting the largest class"
 
 
-def summary_table(results: Results, *, full: bool = False) -> Table:
+def summary_table(results: Results, *, full: bool = False, measures: Sequence[Measure] = ()) -> Table:
     """One row for each cell. `full` adds the data set, every metric, class and average, leaky rows and notes."""
     minority = minority_of(results.cells)
     has_costs = any(cell.holdout.costs is not None for cell in results.cells)
     costed = [metric.name for metric in available_metrics(has_costs) if metric.needs_costs]
-    measures = [Measure(metric) for metric in (*LEADING, *costed, "accuracy")]
+    measures = measures or [Measure(metric) for metric in (*LEADING, *costed, "accuracy")]
     further = [Measure(metric.name) for metric in available_metrics(has_costs) if Measure(metric.name) not in measures]
     further += [Measure(metric, average=average) for average in AVERAGES for metric in per_class_metrics()]
     labels = dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels if label != minority)
@@ -85,11 +84,11 @@ def summary_table(results: Results, *, full: bool = False) -> Table:
             rows.append(_of_cell(row, honest, cell))
     notes = _majority_notes(results.succeeded)
     notes += [LEAKY_NOTE] if full and any(cell.leaky for cell in results.cells) else []
+    notes += undefined_notes(results.cells, [*measures, *further] if full else measures)
     notes += [] if full else cell_notes(results.cells)
     title, tips = f"All results, {results.study.protocol}", measure_tips(measures, minority)
-    return Table(
-        title, columns, rows, notes, len(names), caution_of(results.cells), tips, {_MAJORITY: "Always majority"}
-    )
+    keys, groups = {_MAJORITY: "Always majority"}, class_groups(measures, minority)
+    return Table(title, columns, rows, notes, len(names), caution_of(results.cells), tips, keys, groups)
 
 
 def _majority_notes(cells: Sequence[Cell]) -> list[str]:
@@ -111,16 +110,8 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
     ]
     measures += [Measure(metric, average=average) for average in AVERAGES for metric in _BY_CLASSIFIER]
     measures.append(Measure("accuracy"))
-    with_matrix = len(holdout.labels) <= _MOST_LABELS_IN_A_FIELD
     columns = ["Classifier", *(m.title() for m in measures)]
     notes, tips = _majority_notes(cells), measure_tips(measures, holdout.minority)
-    if with_matrix:
-        columns.append("Confusion matrix")
-        order = (
-            f"each bracket is an actual class, by what it was predicted as, in the order {', '.join(holdout.labels)}."
-        )
-        notes.append(f"Confusion matrix: {order}")
-        tips["Confusion matrix"] = f"Counts of rows: {order}"
     rows = []
     for honest in cells:
         for cell in filter(None, (honest, leaky_twin(honest))):
@@ -128,13 +119,12 @@ def classifier_table(results: Results, remedy: str, dataset: str | None = None) 
                 method_field(results.study, honest.classifier, "" if cell is honest else " (leaky)"),
                 *_numbers(cell, measures),
             ]
-            if with_matrix:
-                row.append(Field.label(_matrix_text(cell)))
             rows.append(_of_cell(row, honest, cell))
-    notes += counting_notes(holdout)
+    notes += undefined_notes(cells, measures)
     if any(map(leaky_twin, cells)):
         notes.append(LEAKY_NOTE)
-    return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells), tips=tips)
+    groups = class_groups(measures, holdout.minority)
+    return Table(title, columns, rows, notes + cell_notes(cells), caution=caution_of(cells), tips=tips, groups=groups)
 
 
 def classes_table(results: Results) -> Table:
@@ -146,7 +136,26 @@ def classes_table(results: Results) -> Table:
             numbers = _numbers(cell, [Measure(metric, label) for metric in _BY_CLASSIFIER])
             rows.append([*name_fields(results, cell), Field.label(label), *numbers])
     columns = (*names, *(METRICS[metric].title for metric in _BY_CLASSIFIER))
-    return Table("Every class", columns, rows, [], len(names), caution_of(results.succeeded))
+    labels = dict.fromkeys(label for cell in results.succeeded for label in cell.holdout.labels)
+    notes = undefined_notes(results.cells, (Measure(metric, label) for label in labels for metric in _BY_CLASSIFIER))
+    return Table("Every class", columns, rows, notes, len(names), caution_of(results.succeeded))
+
+
+def class_columns_table(results: Results, dataset: str) -> Table:
+    """One row for each cell, and columns for each class."""
+    cells = cells_of(results, dataset)
+    holdout = cells[0].holdout
+    measures = [Measure(metric, holdout.labels[j]) for j in minority_first(holdout) for metric in _BY_CLASSIFIER]
+    rows = [[*key_fields(results, cell)[1:], *_numbers(cell, measures)] for cell in cells]
+    return Table(
+        f"Precision, recall and F-measure of every class on {dataset}",
+        ("Remedy", "Classifier", *(measure.title() for measure in measures)),
+        rows,
+        undefined_notes(cells, measures),
+        2,
+        caution_of(cells),
+        groups=class_groups(measures, holdout.minority),
+    )
 
 
 def run_tables(results: Results) -> list[Table]:
@@ -181,7 +190,3 @@ def _numbers(cell: Cell, measures: Sequence[Measure]) -> list[Field]:
 
 def _of_cell(row: Sequence[Field], honest: Cell, shown: Cell) -> list[Field]:
     return [replace(field, key=honest.key, tone=field.tone if shown is honest else "leaky") for field in row]
-
-
-def _matrix_text(cell: Cell) -> str:
-    return "" if cell.error else " ".join(f"[{' '.join(map(count_text, row))}]" for row in confusion(cell))

@@ -74,10 +74,17 @@ class Table:
     caution: str = ""  # Holds for every number. It is in the title too, and a column where there is no title.
     tips: Mapping[str, str] = field(default_factory=dict)  # What a heading means, in plain words.
     keys: Mapping[str, str] = field(default_factory=dict)  # What programs know a heading by, where that differs.
+    # In print, these headings stand in two rows: a group's name, which neighbours share, above a short one.
+    groups: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    across: str = ""  # What the columns are, if print may turn the table to make it fit.
 
     def __post_init__(self) -> None:
         if self.caution and self.caution not in self.title:
             object.__setattr__(self, "title", f"{self.title} ({self.caution})")
+
+    def qualified(self, ending: str) -> Table:
+        """With more words in its title, before the caution."""
+        return replace(self, title=self.title.removesuffix(f" ({self.caution})") + ending)
 
     @property
     def values(self) -> list[list[Value]]:

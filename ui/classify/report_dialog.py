@@ -1,0 +1,56 @@
+"""The dialog that asks what goes into a report."""
+
+from collections.abc import Collection, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from imbexplorer.reports.documents.contents import FIGURES, TABLES, TEXTS, Contents, offered_metrics
+from imbexplorer.study.results import Results
+
+from ..widgets.asking import FormDialog
+from ..widgets.basics import card, column, label, named, row, tip
+
+
+class Ticks(QListWidget):
+    def __init__(self, name: str, titles: Mapping[str, str], ticked: Collection[str]) -> None:
+        super().__init__()
+        named(self, name)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.items = {key: QListWidgetItem(title, self) for key, title in titles.items()}
+        for key, item in self.items.items():
+            item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
+            item.setToolTip(tip(item.text()))
+
+    @property
+    def ticked(self) -> list[str]:
+        return [key for key, item in self.items.items() if item.checkState() == Qt.CheckState.Checked]
+
+
+class ReportDialog(FormDialog):
+    def __init__(self, parent: QWidget, results: Results, contents: Contents) -> None:
+        kinds = {name: kind.title for name, kind in TABLES.items() if kind.applies(results)}
+        views = {name: view.title for name, view in FIGURES.items() if not view.lacks(results)}
+        self.tables = Ticks("Tables", kinds, [kind.name for kind in contents.table_kinds(results)])
+        self.figures = Ticks("Figures", views, [view.name for view in contents.views(results)])
+        self.text = Ticks("Text", TEXTS, contents.text)
+        self._measures = offered_metrics(results)
+        chosen = [title for title, measure in self._measures.items() if measure in contents.metrics]
+        self.metrics = Ticks("Metrics", {title: title for title in self._measures}, chosen)
+        self.text.setFixedHeight(self.text.sizeHintForRow(0) * (len(TEXTS) + 1))
+        tables = card("Tables", column(self.tables))
+        usual = label("With none ticked, each table has its usual ones.", "muted", wrap=True)
+        lists = row(
+            column(tables, card("Text", column(self.text)), stretch=tables),
+            card("Metrics", column(self.metrics, usual, stretch=self.metrics)),
+            card("Figures", column(self.figures)),
+        )
+        for place, share in enumerate((5, 4, 3)):
+            lists.setStretch(place, share)
+        super().__init__(parent, "What goes into the report", lists, "Save…")
+        self.resize(900, 500)
+
+    @property
+    def contents(self) -> Contents:
+        measures = [self._measures[title] for title in self.metrics.ticked]
+        return Contents(self.tables.ticked, measures, self.figures.ticked, self.text.ticked)
