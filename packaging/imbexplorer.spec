@@ -19,7 +19,7 @@ modules = list(sources)
 modules += sorted({path.rpartition(".")[0] for path in CLASSIFIER_PATHS + SAMPLER_PATHS if path.startswith(("sklearn", "imblearn"))})
 data = [(site / path, path.parent) for path in own if path.suffix not in (".py", ".pyc")]
 data += [item for name in library_versions() if name != "imbexplorer" for item in copy_metadata(name)]
-data += [item for name in ("imblearn", "distributed", "dask") for item in collect_data_files(name, excludes=["**/tests"])]
+data += [item for name in ("imblearn", "distributed", "dask", "docx") for item in collect_data_files(name, excludes=["**/tests"])]
 
 unused_qt = "Network Qml Quick OpenGL Sql Test Xml Designer Help Concurrent UiTools PrintSupport".split()
 analysis = Analysis(
@@ -28,7 +28,8 @@ analysis = Analysis(
     datas=data,
     hiddenimports=modules,
     # numba files its cache under the source's path, which inside the archive would depend on the working folder.
-    module_collection_mode=dict.fromkeys(compiled, "py"),
+    # python-docx reaches its templates through its own folders, which must therefore exist.
+    module_collection_mode=dict.fromkeys([*compiled, "docx"], "py"),
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=[
         *(f"PySide6.Qt{name}" for name in unused_qt),

@@ -46,8 +46,9 @@ def test_a_csv_table_has_every_digit_and_no_formula(tmp_path):
 
 def test_the_clipboard_has_headers_and_keeps_text_as_text():
     text, markup = clipboard(HOSTILE)
-    lines = text.splitlines()
+    *lines, _, note = text.splitlines()
     assert lines[0].split("\t")[1] == "n" and len(lines) == 1 + len(TEXTS)
+    assert note == "Note. # 50% <u>" and "Note. # 50% &lt;u&gt;" in markup
     assert all(line.count("\t") == 1 and not line.lstrip('"').startswith(("=", "@")) for line in lines)
     assert "<b>" not in markup and "<i>" not in markup and markup.count("<tr>") == len(lines)
     assert all("mso-number-format" in line for line in markup.splitlines() if "=1+1" in line)
@@ -89,7 +90,7 @@ def test_the_workbook_has_real_numbers_and_no_formulas(awkward, tmp_path):
 def test_the_html_report_is_one_file_with_all_parts(awkward, tmp_path):
     page = saved(awkward, tmp_path, ".html").read_text("utf-8")
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;50%&lt;/b&gt;" in page
-    assert page.count("<img") == page.count('src="data:image/svg+xml') >= 8 and "http" not in page.split("<body>")[0]
+    assert page.count("<img") == page.count('src="data:image/svg+xml') == 3 and "http" not in page.split("<body>")[0]
     for words in ("Verdict", "Imbalance ratio", "Leak check", "5-fold cross-validation", "seed 1", "scikit-learn"):
         assert words in page
 
@@ -111,7 +112,7 @@ def test_resampled_data_is_marked_in_every_export(optimistic, tmp_path, suffix):
 
 def test_several_data_sets_are_ranked_in_the_report(several, tmp_path):
     text = saved(several, tmp_path, ".md").read_text("utf-8")
-    assert "Mean rank" in text and "Friedman test" in text and text.count("The best of 3 cells") == 6
+    assert "Mean rank" in text and "Friedman test" in text and text.count("best of the 3 combinations") == 6
 
 
 @pytest.mark.parametrize("suffix", [suffix for suffix in EXPORT_SUFFIXES if suffix not in (".png", ".svg")])
@@ -135,7 +136,7 @@ def test_predictions_hold_every_row_at_full_precision(course, optimistic, tmp_pa
 
 def test_what_cannot_be_saved_says_why_and_leaves_no_file(course, tmp_path):
     with pytest.raises(DataError, match=r"end the name with \.html"):
-        export(course, tmp_path / "out.docx")
+        export(course, tmp_path / "out.odt")
     with pytest.raises(StudyError, match="no results"):
         export(replace(course, cells=()), tmp_path / "out.csv")
     with pytest.raises(DataError, match="Cannot write"):

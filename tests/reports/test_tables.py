@@ -9,9 +9,11 @@ from sklearn import metrics
 
 from imbexplorer.core.wording import count_text, number_text
 from imbexplorer.evaluation.measure import Measure
+from imbexplorer.evaluation.row_test import score_interval
 from imbexplorer.reports.documents.as_json import results_json
 from imbexplorer.reports.documents.weka_text import weka_text
 from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.confusions import confusions_table
 from imbexplorer.study.assembly import failed_cell
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
@@ -94,12 +96,46 @@ def test_an_undefined_fold_value_has_no_mark_and_a_note(made_up):
     assert any(note.startswith("No mark: the value is undefined in some folds") for note in table.notes)
 
 
-def test_the_classifier_table_has_both_classes_averages_and_the_matrix(course):
+def test_the_classifier_table_has_both_classes_and_the_averages(course):
     row, cell = records(tables.classifier_table(course, "none"))[0], course.cells[0]
     actual, predicted = cell.holdout.actual, cell.predicted[0]
     assert row["Precision (high)"] == pytest.approx(metrics.precision_score(actual, predicted, pos_label=0))
     assert row["F-measure (weighted average)"] == pytest.approx(metrics.f1_score(actual, predicted, average="weighted"))
-    assert row["Confusion matrix"] == "[{} {}] [{} {}]".format(*metrics.confusion_matrix(actual, predicted).ravel())
+
+
+def test_the_matrices_of_all_cells_stand_side_by_side(course):
+    rows = records(confusions_table(course))
+    for cell in course.cells:
+        own = [row for row in rows if row["Classifier"] == cell.classifier]
+        counts = [[row[f"{cell.remedy_name.title}: predicted {label}"] for label in ("high", "low")] for row in own]
+        assert [row["Actual"] for row in own] == ["high", "low"]
+        assert counts == metrics.confusion_matrix(cell.holdout.actual, cell.predicted[0]).tolist()
+
+
+def test_a_score_has_its_own_interval_and_the_mark_of_its_difference(course):
+    table, plain = (tables.comparison_table(course, "f1", intervals=each) for each in (True, False))
+    for row, other in zip(table.rows, plain.rows, strict=True):
+        for field, with_difference in zip(row[1:], other[1:], strict=True):
+            cell = course.cell(field.key.remedy, field.key.classifier)
+            low, high = score_interval(cell, Measure("f1"))
+            assert field.text.startswith(number_text(metrics.f1_score(cell.holdout.actual, cell.predicted[0])))
+            assert field.detail == f"[{number_text(low)}, {number_text(high)}]"
+            assert ("▲" in field.text) == ("▲" in with_difference.detail)
+    assert "±" not in table.notes[0] and any("▲ clearly better" in note for note in table.notes)
+
+
+def test_an_undefined_score_says_why(made_up, course):
+    never = made_up(np.repeat([0, 1], (95, 5)), {("none", "zero-r"): np.zeros(100)})
+    for table in (
+        tables.summary_table(never),
+        tables.classifier_table(never, "none"),
+        tables.class_columns_table(never, "synthetic"),
+        tables.comparison_table(never, "precision"),
+        tables.per_class_table(never.cells[0]),
+    ):
+        assert "? means that precision is undefined, as the model never predicted 'yes'." in table.notes, table.title
+    assert "no probabilities" in tables.per_class_table(course.cell("none", "svm")).notes[-1]
+    assert not [note for note in tables.per_class_table(course.cell("none", "naive-bayes")).notes if "?" in note]
 
 
 def test_fold_counts_show_resampling_of_training_rows_only(course):

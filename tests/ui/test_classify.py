@@ -321,7 +321,8 @@ def test_results_of_earlier_data_say_so_until_the_edit_is_undone(window, classif
 def test_every_export_and_copy(window, classify, user, tmp_path):
     assert not window.study.report.isEnabled() and "Run a study" in window.study.report.toolTip()
     run(user, classify)
-    for command, name in zip(window.study.exports, ("report.html", "tables", "predictions.csv"), strict=True):
+    report, _, *others = window.study.exports
+    for command, name in zip((report, *others), ("report.html", "tables", "predictions.csv"), strict=True):
         user.will_answer(tmp_path / name)
         command.trigger()
         user.settle()

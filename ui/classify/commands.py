@@ -20,15 +20,17 @@ from imbexplorer.study.study import Study
 from ..jobs import DRAWING, Job, run_once
 from ..session import Session
 from ..widgets.actions import action
-from ..widgets.asking import ask, choose_files, save_as
+from ..widgets.asking import accepted, ask, choose_files, save_as
 from ..widgets.basics import disable_because
 from .rename import RenameDialog
 from .runner import StudyRunner
 
 if TYPE_CHECKING:
     from imbexplorer.pipeline.trained import TrainedModel
+    from imbexplorer.reports.documents.contents import Contents
 
 _MOST_WARNINGS = 8
+_REPORT_SUFFIXES = (".docx", ".pdf", ".html", ".tex", ".md")
 
 
 class StudyCommands(QObject):
@@ -36,6 +38,7 @@ class StudyCommands(QObject):
         super().__init__(window)
         self._window, self._session, self._runner = window, session, runner
         self._checking = Job(self)
+        self._contents: Contents | None = None  # What the last custom report held.
         self.obstacle = ""  # What is still to do before Start.
         self.start = action(
             self, "&Start", self._start, "Ctrl+R", "Run every ticked remedy with every ticked classifier"
@@ -53,10 +56,15 @@ class StudyCommands(QObject):
         self.rename = action(self, "Re&name…", self._rename, help="Give remedies and classifiers names of your own")
         self.apply_model = action(self, "&Apply a model…", self._apply_model, help="Label a file with a saved model")
         self.report = action(
-            self, "Save &report…", self._save_report, "Ctrl+E", "Verdict, tables, figures and methods, as HTML or PDF"
+            self,
+            "Save &report…",
+            self._save_report,
+            "Ctrl+E",
+            "Verdict, tables, figures and methods, as Word, PDF or HTML",
         )
         self.exports = (
             self.report,
+            action(self, "Custo&m report…", self._choose_report, help="Pick the tables, metrics and figures to save"),
             action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV, LaTeX, Markdown or JSON"),
             action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
         )
@@ -167,7 +175,16 @@ class StudyCommands(QObject):
         open_model(self._window, self._session, path)
 
     def _save_report(self) -> None:
-        self._export("Save report", "report", (".html", ".pdf"))
+        self._export("Save report", "report", _REPORT_SUFFIXES)
+
+    def _choose_report(self) -> None:
+        from .report_dialog import ReportDialog
+
+        if (results := self._session.results) and accepted(
+            dialog := ReportDialog(self._window, results, self._contents)
+        ):
+            self._contents = dialog.contents
+            self._export("Save report", "report", (*_REPORT_SUFFIXES, ".xlsx"), self._contents)
 
     def _save_tables(self) -> None:
         self._export("Export all tables", "results", (".xlsx", ".csv", ".tex", ".md", ".json"))
@@ -175,9 +192,9 @@ class StudyCommands(QObject):
     def _save_predictions(self) -> None:
         self._export("Export predictions", "predictions", (".csv",))
 
-    def _export(self, title: str, what: str, suffixes: Sequence[str]) -> None:
+    def _export(self, title: str, what: str, suffixes: Sequence[str], contents: Contents | None = None) -> None:
         if (results := self._session.results) is not None:
-            write = partial(_write, results, predictions=what == "predictions")
+            write = partial(_write, results, contents, predictions=what == "predictions")
             save_as(self._window, self._session, title, f"{results.study.datasets[0].name}-{what}", suffixes, write)
 
     def _copy(self, writer: str) -> None:
@@ -199,11 +216,11 @@ def _training(results: Results, cell: Cell) -> Callable[[], TrainedModel]:
     return partial(train, results.study, cell.key, validation_of(results, cell))
 
 
-def _write(results: Results, path: Path, *, predictions: bool) -> None:
+def _write(results: Results, contents: Contents | None, path: Path, *, predictions: bool) -> None:
     from imbexplorer.reports.export import export, save_predictions
 
     if predictions:
         save_predictions(results, path)
     else:
         with DRAWING:
-            export(results, path)
+            export(results, path, contents)

@@ -14,6 +14,7 @@ from imbexplorer.evaluation.comparison import judging_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.evaluation.verdict import NO_VERDICT, Verdict, verdict, why_no_verdict
 from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.confusions import confusions_table
 from imbexplorer.reports.tables.table import Field, Table
 from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Results
@@ -31,6 +32,7 @@ from .verdict_card import VerdictCard
 
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
 DATA_SETS, LEAK = "Data set × remedy", "Leak check"
+INTERVALS, MATRICES = "Scores with intervals", "Confusion matrices"
 
 
 class Overview(QWidget):
@@ -102,10 +104,10 @@ class Overview(QWidget):
         self._offer_classes(results)
         view, metric = self.view.currentData(), METRICS[self.measure.currentData()]
         self.measure.setToolTip(tip(metric.help))
-        self.measure.setVisible(view in (GRID, DATA_SETS))
-        self.whose.setVisible(view in (GRID, DATA_SETS) and metric.per_class)
+        self.measure.setVisible(view in (GRID, INTERVALS, DATA_SETS))
+        self.whose.setVisible(view in (GRID, INTERVALS, DATA_SETS) and metric.per_class)
         self.remedy.setVisible(view == BY_CLASSIFIER)
-        self.dataset.setVisible(view in (GRID, BY_CLASSIFIER) and self.dataset.count() > 1)
+        self.dataset.setVisible(view in (GRID, INTERVALS, BY_CLASSIFIER, MATRICES) and self.dataset.count() > 1)
         name = self.dataset.currentData()
         self.cautions.show_cautions(results.cautions_of(name), results.study.by_name[name])
         self._judge(results)
@@ -117,7 +119,7 @@ class Overview(QWidget):
     def _offer_choices(self, study: Study) -> None:
         before, self._study = self._study, study
         several, costs = len(study.datasets) > 1, bool(study.user_costs)
-        views = [GRID, BY_CLASSIFIER, SUMMARY]
+        views = [GRID, INTERVALS, BY_CLASSIFIER, SUMMARY, MATRICES]
         if several:
             views.append(DATA_SETS)
         if study.leak_check:
@@ -152,6 +154,8 @@ class Overview(QWidget):
         return {
             GRID: partial(tables.comparison_table, results, measure, dataset),
             BY_CLASSIFIER: partial(tables.classifier_table, results, self.remedy.currentData(), dataset),
+            INTERVALS: partial(tables.comparison_table, results, measure, dataset, intervals=True),
+            MATRICES: partial(confusions_table, results, dataset),
             SUMMARY: partial(tables.summary_table, results),
             DATA_SETS: partial(tables.datasets_table, results, measure),
             LEAK: partial(tables.leak_table, results),

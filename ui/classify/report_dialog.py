@@ -17,18 +17,19 @@ class Ticks(QListWidget):
         super().__init__()
         named(self, name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.items = {key: QListWidgetItem(title, self) for key, title in titles.items()}
-        for key, item in self.items.items():
+        self.entries = {key: QListWidgetItem(title, self) for key, title in titles.items()}
+        for key, item in self.entries.items():
             item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
             item.setToolTip(tip(item.text()))
 
     @property
     def ticked(self) -> list[str]:
-        return [key for key, item in self.items.items() if item.checkState() == Qt.CheckState.Checked]
+        return [key for key, item in self.entries.items() if item.checkState() == Qt.CheckState.Checked]
 
 
 class ReportDialog(FormDialog):
-    def __init__(self, parent: QWidget, results: Results, contents: Contents) -> None:
+    def __init__(self, parent: QWidget, results: Results, contents: Contents | None) -> None:
+        contents = contents or Contents()
         kinds = {name: kind.title for name, kind in TABLES.items() if kind.applies(results)}
         views = {name: view.title for name, view in FIGURES.items() if not view.lacks(results)}
         self.tables = Ticks("Tables", kinds, [kind.name for kind in contents.table_kinds(results)])

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _FORMAT_NAMES = {
     ".imbx": "imbexplorer project",
     ".imbm": "imbexplorer model",
+    ".docx": "Word document",
     ".xlsx": "Excel workbook",
     ".tex": "LaTeX",
     ".md": "Markdown",

@@ -52,8 +52,10 @@ class TablePane(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.empty)
         self._pages.addWidget(self.view)
-        self.copy_button = button("Copy", self.copy, "Copy the table with its headers, for Word or Excel", "quiet")
-        self.save_button = button("Save…", self.save, "Save the table as CSV, XLSX, LaTeX or Markdown", "quiet")
+        self.copy_button = button("Copy", self.copy, "Copy the table with its notes, for Word or Excel", "quiet")
+        self.save_button = button(
+            "Save…", self.save, "Save the table for Excel or Word, or as CSV, LaTeX or Markdown", "quiet"
+        )
         self.tools = row()
         bar = row(self.tools, self.copy_button, self.save_button, stretch=self.tools)
         self.setLayout(column(bar, self._pages, self.notes, stretch=self._pages))

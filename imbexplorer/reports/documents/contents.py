@@ -28,7 +28,7 @@ Names = str | Iterable[str] | None  # Text holds names with commas between, or i
 Built = Iterator[tuple[str, Table]]  # Each with what tells it from the others of its kind.
 
 TEXTS = {"verdict": "Verdict", "methods": "Methods and references", "command": "Command that repeats the study"}
-_USUAL_FIGURES = 2
+_USUAL_FIGURES = 2  # Beside those that answer what only this study asked.
 
 
 class TableKind(NamedTuple):
@@ -192,7 +192,8 @@ class Contents:
 
     def views(self, results: Results) -> list[View]:
         if self.figures is None:
-            return reported_views(results, "all" if _several(results) else "one")[:_USUAL_FIGURES]
+            views = reported_views(results, "all" if _several(results) else "one")
+            return [view for place, view in enumerate(views) if place < _USUAL_FIGURES or view.reported_if]
         return [FIGURES[name] for name in self.figures if not FIGURES[name].lacks(results)]
 
 

@@ -20,7 +20,7 @@ _ARTICLE_WIDTH = 343.0  # Of the text in LaTeX's own classes, where a table on i
 _STRETCH = 1.14  # Computer Modern beside Times.
 _SIZES = {9: r"\small", 8: r"\footnotesize"}
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
-_LONGEST_NOTES_IN_FLOAT = 1200
+_SHORT_NOTE, _LONGEST_NOTES_IN_FLOAT = 80, 1200  # Letters. A short one is centred, like its table.
 
 
 def latex_document(document: Document) -> str:
@@ -38,7 +38,7 @@ def _body(document: Document) -> Iterator[str]:
             case Heading():
                 yield f"\\{'sub' * (part.level - 1)}section*{{{_text(part.text)}}}\n"
             case Paragraph():
-                yield (f"\\textbf{{{_text(part.lead)}}} " if part.lead else "") + f"{_text(part.text)}\n"
+                yield (f"\\textbf{{{_prose(part.lead)}}} " if part.lead else "") + f"{_prose(part.text)}\n"
             case Reference():
                 yield "\\hangindent=2em {}\\emph{{{}}}{}\n".format(*map(_text, part.parts))
             case Code():
@@ -50,7 +50,7 @@ def _body(document: Document) -> Iterator[str]:
 
 def _table(part: TablePart, width: float, placement: str) -> Iterator[str]:
     pieces = panels(part.table, width, TALLEST_PANEL, _STRETCH)
-    notes = " ".join(map(_text, part.table.notes))
+    notes = " ".join(map(_prose, part.table.notes))
     inside = len(notes) <= _LONGEST_NOTES_IN_FLOAT  # A float cannot run on to the next page.
     for panel in pieces:
         yield rf"\begin{{table}}[{placement}]"
@@ -62,7 +62,8 @@ def _table(part: TablePart, width: float, placement: str) -> Iterator[str]:
         yield rf"\smallskip{_SIZES[panel.size]}\setlength{{\tabcolsep}}{{{PADDING}pt}}"
         yield from _tabular(panel)
         if notes and inside and panel is pieces[-1]:
-            yield rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"
+            block = notes if len(notes) < _SHORT_NOTE else rf"\parbox{{\linewidth}}{{{notes}}}"
+            yield rf"\par\smallskip\footnotesize {block}"
         yield "\\end{table}\n"
     if not inside:
         yield f"{{\\footnotesize {notes}\\par}}\n"
@@ -101,7 +102,12 @@ def _tabular(panel: Panel) -> Iterator[str]:
 def _box(box: Box) -> str:
     whole = " ".join(box.lines).split() == " ".join(box.parts).split()
     parts = map(latex_text, box.parts if whole else box.lines)  # LaTeX would not break a word that is too long.
-    return r"\par ".join(rf"\textbf{{{part}}}" if box.bold and part else part for part in parts)
+    return r"\par ".join(rf"\textbf{{{part}}}" if box.bold and not place else part for place, part in enumerate(parts))
+
+
+def _prose(text: str) -> str:
+    """LaTeX would close a quotation with its opening mark."""
+    return _text(re.sub(r"(?<![^\s(])'(?=\S)", "‘", text))
 
 
 def _text(text: str) -> str:

@@ -121,7 +121,8 @@ def _with_interval(field: Field, cell: Cell, comparison: Comparison | None = Non
     if cell.error is not None:
         return field
     low, high = (float(field.extras[end]) for end in ("low", "high"))
-    words = (number_text(float(field.value)), comparison and comparison.mark, field.text.endswith("*") and "*")
+    marks = (comparison.mark if comparison else "", "*" if field.text.endswith("*") else "")
+    words = (number_text(float(field.value)), *marks)
     interval = "" if math.isnan(low) else f"[{number_text(low)}, {number_text(high)}]"
     return replace(field, text=" ".join(filter(None, words)), detail=interval, extras={"low": low, "high": high})
 
