@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FEW_ROWS = 500  # So few are quicker to compare whole than column by column.
+_MANY_ROWS = 20_000
 
 
 def equal_sets(columns: Sequence[Any]) -> Array:
@@ -21,13 +22,15 @@ def equal_sets(columns: Sequence[Any]) -> Array:
 
     first = np.arange(len(columns[0]))
     rows, sets = first.copy(), np.zeros(len(first), np.int64)
+    if len(first) > _MANY_ROWS:  # The most varied column goes first, and often tells all rows apart.
+        columns = sorted(columns, key=lambda column: -len(pd.unique(column[:: len(first) // 200])))
     for place, column in enumerate(columns):
         if place and len(rows) <= _FEW_ROWS:
             table = np.column_stack([sets, *(_keys(later[rows]) for later in columns[place:])])
             sets = table.view(f"V{table.strides[0]}")[:, 0]
             break
         codes, values = pd.factorize(column if len(rows) == len(first) else column[rows])
-        sets = pd.factorize(sets * (len(values) + 1) + codes + 1)[0]
+        sets = pd.factorize(sets * (len(values) + 1) + codes + 1)[0] if place else codes + 1
         shared = np.bincount(sets)[sets] > 1  # Only these can still be equal to another.
         rows, sets = rows[shared], sets[shared]
         if not len(rows):

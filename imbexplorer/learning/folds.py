@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array
-from .java_random import JavaRandom, shuffled
+from .java_random import JavaRandom, shuffled, swap
 
 
 def assign_folds(y: Array, folds: int, seed: int, groups: Array | None = None) -> Array:
@@ -60,11 +60,8 @@ def _gathered_by_class(order: Array, y: Array) -> Array:
     """WEKA gathers each class by swaps, which reorders the later classes; folds depend on that."""
     start = 0
     while start < len(order):
-        matches = np.flatnonzero(y[order[start:]] == y[order[start]]).tolist()
-        rest = order[start:].tolist()
-        for place, match in enumerate(matches):
-            rest[place], rest[match] = rest[match], rest[place]
-        order[start:] = rest
+        matches = np.flatnonzero(y[order[start:]] == y[order[start]])
+        swap(order[start:], np.arange(len(matches)), matches)
         start += len(matches)
     return order
 

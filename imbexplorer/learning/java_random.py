@@ -50,10 +50,16 @@ class JavaRandom:
 
     def shuffled(self, n: int, draws: int | None = None) -> Array:
         """0..n-1 in the order of WEKA's Randomize. It fills the places from the last, or only so many of them."""
-        order, bounds = list(range(n)), np.arange(n, 1 if draws is None else n - draws, -1)
-        for last, other in zip((bounds - 1).tolist(), self.ints(bounds).tolist(), strict=True):
-            order[last], order[other] = order[other], order[last]
-        return np.array(order, dtype=np.intp)
+        order, bounds = np.arange(n), np.arange(n, 1 if draws is None else n - draws, -1)
+        swap(order, bounds - 1, self.ints(bounds))
+        return order
+
+
+def swap(values: Array, places: Array, others: Array) -> None:
+    """Exchange each pair in turn. Python reads a memoryview much faster than an array."""
+    view = values.data
+    for place, other in zip(places.data, others.data, strict=True):
+        view[place], view[other] = view[other], view[place]
 
 
 def _as_doubles(halves: Array) -> Array:

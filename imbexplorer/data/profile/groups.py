@@ -44,7 +44,7 @@ def grouping(dataset: Dataset) -> Grouping:
     identifier = None
     if dataset.group_name is None:
         # Without the copies, which would make any fine measurement look like an ID.
-        distinct = np.unique(equal_sets([y, *seen.values()]))
+        distinct = np.flatnonzero(equal_sets([y, *seen.values()]) == np.arange(len(y)))
         candidates = _identifiers(dataset, rows, y, distinct)
         identifier = max(candidates, key=lambda found: found[0], default=(None, None))[1]
     others = [values for name, values in seen.items() if name != identifier]
