@@ -10,6 +10,7 @@ from ..learning.contracts import Context, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
+from ..learning.threads import one_thread
 from .base import output_count, prediction_over, probabilities_from, sampled
 from .binned_tree import BinnedTree, check_trees, describe_trees
 from .binning import Binning
@@ -74,7 +75,8 @@ def fit_gradient_boosting(
         random_state=context.random_state(),
     )
     binning = Binning.fit(rows)  # scikit-learn's weighted binning takes ten times as long as the boosting.
-    estimator.fit(binning.of(rows).T.astype(float), rows.y, sample_weight=rows.weights)
+    with one_thread():
+        estimator.fit(binning.of(rows).T.astype(float), rows.y, sample_weight=rows.weights)
     # scikit-learn has no public way to read these trees.
     grown = [_binned_tree(tree.nodes) for each_round in estimator._predictors for tree in each_round]
     return GradientBoosting(estimator.classes_, binning, estimator._baseline_prediction.ravel(), grown)

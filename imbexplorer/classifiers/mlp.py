@@ -96,6 +96,7 @@ MLP = Classifier(
     ),
     fit=_fit,
     search_space=lambda values: {"hidden": (16, 64), "decay": (1, 0.1, 10)},
+    modules=("sklearn.neural_network",),
     seconds=lambda shape, v: (
         v["steps"]
         * (2e-4 + 1.5e-10 * sampled_rows(shape, v["sample"]) * v["hidden"] * (shape.columns + 40 * v["layers"]))

@@ -182,6 +182,7 @@ TREE = Classifier(
     fit=_fit,
     search_space=lambda values: {"depth": (None, 3, 6), "leaf": (5, 1, 20)},
     single_tree=True,
+    modules=("sklearn.tree",),
     seconds=lambda shape, values: _seconds(sampled_rows(shape, values["sample"]), shape.columns),
     faster="boosted-trees",
 )

@@ -1,7 +1,8 @@
-"""imbx run. Imports wait until the workers have been started, so that both happen at once."""
+"""imbx run. Imports wait until any workers have been started, so that both happen at once."""
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import Namespace
 from contextlib import closing
@@ -12,7 +13,7 @@ from ..core.errors import DataError, ImbexplorerError, StudyError
 from ..core.outputs import Output
 from ..core.shell import quote
 from ..study.executors.choice import open_executor
-from ..study.executors.local import CORE_MODULES, LocalPool
+from ..study.executors.inline import Inline
 from ..study.executors.tasks import Executor
 from .arguments import given
 from .terminal import plain, print_json, print_tables, print_text, say
@@ -21,15 +22,17 @@ if TYPE_CHECKING:
     from ..study.results import Results
     from ..study.study import Study
 
+_SMALL_INPUT = 100_000  # Bytes. A study of less seldom needs workers.
+
 
 def execute(options: Namespace) -> int:
     with closing(open_executor(**given(options, "jobs", "cluster"))) as executor:
-        if isinstance(executor, LocalPool):
-            executor.warm(CORE_MODULES)
+        if sum(os.path.getsize(path) for path in options.files if os.path.isfile(path)) > _SMALL_INPUT:
+            executor.warm()
         saved = _reread_project(options)
         study = _study(options) if saved is None else saved.study
         outputs = _checked_outputs(study, options)
-        results = saved or _run(study, executor, getattr(options, "jobs", None))
+        results = saved or _run(study, executor, options)
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
         _save(results, outputs)
@@ -106,12 +109,15 @@ def _checked_outputs(study: Study, options: Namespace) -> list[Output]:
     return outputs
 
 
-def _run(study: Study, executor: Executor, jobs: int | None) -> Results:
+def _run(study: Study, executor: Executor, options: Namespace) -> Results:
     from ..study.estimates import duration_text, slow_parts, time_text
-    from ..study.runner import stream_study
+    from ..study.runner import is_quicker_inline, stream_study
 
+    if not given(options, "jobs", "cluster") and is_quicker_inline(study):
+        executor.close()
+        executor = Inline()
     if any(study.pipeline(key).is_tuned for key in study.cells):
-        say(time_text(study, jobs))
+        say(time_text(study, getattr(options, "jobs", None)))
     for slow in slow_parts(study):
         say(slow.text)
     with closing(stream_study(study, executor)) as stream:

@@ -73,6 +73,7 @@ class Entry:
     faster: str = ""  # A spec to offer where this entry would be slow.
     # Imports the other libraries that it needs and gives their versions, or raises a SpecError.
     load: Callable[[Mapping[str, Any]], Mapping[str, str]] = lambda values: {}
+    modules: tuple[str, ...] = ()  # Slow to load or to compile, so workers import them ahead of the first fit.
     python_object: bool = False  # A user's own, which no spec text can make again.
     raw_values: bool = False  # It learns from `Rows.raw_in_order`, so scaling and imputing do not reach it.
     conflict: Callable[[Mapping[str, Any]], str] = lambda values: ""  # Why these values do not go together, if so.

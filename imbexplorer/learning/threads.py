@@ -52,7 +52,8 @@ def is_computing() -> bool:
 
 
 def one_thread() -> AbstractContextManager[Any]:
-    import sklearn  # noqa: F401  Its thread pools, and SciPy's, must be loaded before they can be limited.
+    """Limits the thread pools that are loaded by now. Code that loads one of its own asks again."""
+    import scipy.linalg  # noqa: F401
 
     limit: AbstractContextManager[Any] = _thread_pools(len(sys.modules)).limit(limits=1)
     return limit

@@ -142,6 +142,7 @@ EASY_ENSEMBLE = Remedy(
     options=(members_option(10), _rounds(30), _RATIO),
     learn=easy_ensemble,
     member_sample=member_sample,
+    modules=("imbexplorer.classifiers.tree_loops",),
     seconds=lambda shape, values: values["members"] * values["rounds"] * _level_seconds(shape, values),
     faster="random-under",
 )
@@ -181,6 +182,7 @@ RUSBOOST = Remedy(
     ),
     learn=rusboost,
     member_sample=member_sample,
+    modules=("imbexplorer.classifiers.tree_loops",),
     seconds=lambda shape, values: (
         values["rounds"] * (values["depth"] * _level_seconds(shape, values) + 4e-8 * shape.rows * shape.classes)
     ),
@@ -201,6 +203,7 @@ BALANCED_FOREST = Remedy(
     ),
     learn=balanced_forest,
     member_sample=bootstrap_sample,
+    modules=("imbexplorer.classifiers.tree_loops",),
     seconds=lambda shape, values: forest_seconds(values["trees"], shrunk(shape, values).rows, shape.columns),
     faster="random-under",
 )

@@ -66,6 +66,7 @@ SELF_PACED = Remedy(
     member_sample=member_sample,
     resized=shrunk,
     fits=lambda values: values["members"] + 1,
+    modules=("imbexplorer.classifiers.tree_loops",),
     seconds=lambda shape, values: values["members"] * shape.rows * (2e-7 + 1e-8 * shape.columns),
     faster="random-under",
 )

@@ -21,7 +21,7 @@ from .schedule import Batch, Schedule
 from .study import SETTINGS, Study
 
 _POLL_SECONDS = 0.1
-_WORTH_WORKERS = 3.0  # Seconds of work below which starting processes costs more than it saves.
+_WORTH_WORKERS = 1.5  # Seconds of work below which starting processes costs more than it saves.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def run_study(
     on_progress: Callable[[Progress], None] = lambda progress: None,
 ) -> Results:
     """Run to the end."""
-    if jobs is None and estimate_seconds(study) < _WORTH_WORKERS:
+    if jobs is None and is_quicker_inline(study):
         jobs = 1
     with closing(open_executor(jobs, cluster)) as executor, closing(stream_study(study, executor)) as stream:
         for progress in stream:
@@ -48,11 +48,16 @@ def run_study(
     return progress.results
 
 
+def is_quicker_inline(study: Study) -> bool:
+    return estimate_seconds(study) < _WORTH_WORKERS
+
+
 def stream_study(
     study: Study, executor: Executor, *, previous: Results | None = None, stop: threading.Event | None = None
 ) -> Generator[Progress]:
     """Yield progress until the study is done or `stop` is set. Cells of `previous` that still hold are kept."""
     stop = stop or threading.Event()
+    executor.warm(module for key in study.cells for step in study.pipeline(key).steps for module in step.entry.modules)
     versions = {"Python": platform.python_version(), **library_versions()}
     for key in study.cells:
         versions |= study.pipeline(key).load_libraries()

@@ -25,6 +25,12 @@ class Choices:
         return tuple(spec for spec in self.listed if spec in self.ticked)
 
     @property
+    def modules(self) -> list[str]:
+        """What the ticked entries are slow to load."""
+        entries = (entry for spec in self.chosen for entry, _ in self.catalogue.fields(spec))
+        return [module for entry in entries for module in entry.modules]
+
+    @property
     def groups(self) -> dict[str, list[str]]:
         """The listed specs by heading. WEKA's classifiers stand apart, after the others, which have no heading."""
         groups: dict[str, list[str]] = {"": []}

@@ -39,15 +39,18 @@ class StudyRunner(QObject):
         self._started = 0.0
         self.done, self.status = 0.0, ""
         session.opened.connect(self._detach)
+        session.draft_changed.connect(self._warm_for_draft)
 
     @property
     def running(self) -> bool:
         return self._stop is not None
 
     def warm(self) -> None:
-        """Start the workers, so that the first study need not wait for them."""
+        """Start the workers and load what is ticked, so that Start need not wait for either."""
         if not (self._job.busy or self._closed or self._session.preferences.cluster):
-            run_once(self, self._local_pool().warm, lambda _: None)
+            draft = self._session.draft
+            modules = [*draft.remedies.modules, *draft.classifiers.modules]
+            run_once(self, partial(self._local_pool().warm, modules), lambda _: None)
 
     def start(self, study: Study) -> None:
         session = self._session
@@ -73,6 +76,10 @@ class StudyRunner(QObject):
         self._detach()
         if self._pool is not None:
             self._pool.close()
+
+    def _warm_for_draft(self) -> None:
+        if self._pool is not None:
+            self.warm()
 
     def _local_pool(self) -> LocalPool:
         if self._pool is None or self._workers != self._session.preferences.workers:

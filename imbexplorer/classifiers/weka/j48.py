@@ -195,5 +195,6 @@ J48_ENTRY = weka_classifier(
     search_space=_search_space,
     raw_values=True,
     single_tree=True,
+    modules=("imbexplorer.classifiers.weka.c45",),
     seconds=lambda shape, values: 0.002 + 2e-9 * shape.rows * shape.columns * math.log2(shape.rows + 1) ** 2,
 )

@@ -107,5 +107,6 @@ ONE_R = weka_classifier(
     fit=_fit,
     search_space=lambda values: {"bucket": (6, 3, 12, 24)},
     raw_values=True,
+    modules=("imbexplorer.classifiers.weka.one_r_loops",),
     seconds=lambda shape, values: 0.002 + 1e-7 * shape.rows * shape.columns,
 )

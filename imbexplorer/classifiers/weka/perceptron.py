@@ -152,6 +152,7 @@ MULTILAYER_PERCEPTRON = weka_classifier(
     raw_values=True,
     fit=_fit,
     search_space=lambda values: {"rate": (0.3, 0.05), "epochs": (500, 100)},
+    modules=("imbexplorer.classifiers.weka.perceptron_loops",),
     seconds=_seconds,
     faster="mlp",
 )

@@ -170,6 +170,7 @@ WEKA_SMOTE = weka_filter(
     raw_values=True,
     conflict=_conflict,
     resized=_grown,
+    modules=("imbexplorer.learning.weka_distances",),
     seconds=_seconds,
     faster="smote",
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 import warnings
+from collections.abc import Iterable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import replace
@@ -55,6 +56,9 @@ class ClusterPool:
                     theirs = f"{name} {installed[name]}" if name in installed else f"no {name}"
                     raise StudyError(f"Version mismatch: worker {worker} has {theirs}, but this computer has {ours}.")
         return threads
+
+    def warm(self, modules: Iterable[str] = ()) -> None:
+        """The cluster's workers outlive a study, and keep what they have loaded."""
 
     def capacity(self) -> int:
         now = time.monotonic()

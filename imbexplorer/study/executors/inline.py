@@ -1,5 +1,6 @@
 """Running tasks in the calling process, for studies too small to be worth starting workers."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from typing import Any
 
@@ -8,6 +9,9 @@ from .tasks import Task
 
 
 class Inline:
+    def warm(self, modules: Iterable[str] = ()) -> None:
+        """Each fit loads what it needs."""
+
     def capacity(self) -> int:
         return 1
 

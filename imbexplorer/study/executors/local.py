@@ -6,20 +6,21 @@ import multiprocessing
 import sys
 import threading
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from ...core.errors import ImbexplorerError
 from .machine import default_workers, free_memory
+from .mapped import Mapped
+from .messages import receive, send
 from .tasks import WORKER_DIED, Failure, Stopped, Task
-from .worker import preload, receive, send, serve
+from .worker import preload, serve
 
 T = TypeVar("T")
 
-CORE_MODULES = ("imbexplorer.study.fold_task",)
-COMMON_MODULES = (*CORE_MODULES, "sklearn.neural_network", "sklearn.tree", "sklearn.ensemble")
+_CORE_MODULE = "imbexplorer.study.fold_task"
 
 _spawning = threading.Lock()
 
@@ -41,6 +42,7 @@ class _Worker:
         theirs.close()
         self._thread = ThreadPoolExecutor(1)
         self.holds: str | None = None
+        self.loaded: set[str] = set()
         self.dead = False
         self.latest: Future[Any] | None = None
 
@@ -53,15 +55,16 @@ class _Worker:
         # In this order: a death sets `dead` before it ends `busy`, so it cannot slip between the two readings.
         return not self.busy and not self.dead
 
-    def give(self, task: Task) -> Future[Any]:
+    def give(self, task: Task, data: Mapped | None = None) -> Future[Any]:
         key = None if task.shared is None else task.shared.key
-        message = (replace(task, shared=None) if key == self.holds else task, key)
-        self.holds = key
-        return self._thread.submit(self._exchange, message)
+        is_new, self.holds = key != self.holds, key
+        return self._thread.submit(self._exchange, (replace(task, shared=None), key), data if is_new else None)
 
-    def _exchange(self, message: tuple[Task, str | None]) -> Any:
+    def _exchange(self, message: tuple[Task, str | None], data: Mapped | None) -> Any:
         try:
             send(self._connection, message)
+            if data is not None:
+                data.send(self._connection, self.process.pid or 0)
             return receive(self._connection)
         except (EOFError, OSError):
             self.dead = True
@@ -79,16 +82,19 @@ class LocalPool:
         self._size = workers or default_workers()
         self._workers: list[_Worker] = []
         self._modules: tuple[str, ...] | None = None
+        self._data: dict[str, Mapped] = {}
         self._lock = threading.RLock()
         self._closed = False
 
-    def warm(self, modules: tuple[str, ...] = COMMON_MODULES) -> None:
-        """Keep every worker started, with `modules` imported. Returns at once."""
+    def warm(self, modules: Iterable[str] = ()) -> None:
         with self._lock:
-            self._modules = modules
+            self._modules = tuple(dict.fromkeys((_CORE_MODULE, *modules)))
             while not self._closed and len(self._workers) < self._size:
                 self._workers.append(_Worker())
-                self._workers[-1].give(Task(preload, (modules,)))
+            for worker in self._workers:
+                if missing := tuple(module for module in self._modules if module not in worker.loaded):
+                    worker.loaded.update(missing)
+                    worker.give(Task(preload, (missing,)))
 
     def capacity(self) -> int:
         return self._size
@@ -97,6 +103,9 @@ class LocalPool:
         return free_memory()
 
     def submit(self, task: Task) -> Future[Any]:
+        data = None
+        if task.shared is not None:  # Outside the lock, since closing the window must not wait for the writing.
+            data = self._data[task.shared.key] = self._data.get(task.shared.key) or Mapped(task.shared)
         with self._lock:
             if self._closed:
                 raise Stopped
@@ -104,7 +113,7 @@ class LocalPool:
             worker = next((worker for worker in self._workers if worker.ready), None)
             if worker is None:
                 self._workers.append(worker := _Worker())
-            worker.latest = worker.give(task)
+            worker.latest = worker.give(task, data)
             return worker.latest
 
     def call(self, function: Callable[..., T], *arguments: Any, stop: threading.Event | None = None) -> T:
@@ -125,6 +134,7 @@ class LocalPool:
             for worker in self._workers:
                 if worker.holds is not None:
                     worker.give(Task(preload, ((),)))  # A task without shared data makes the worker drop its copy.
+            self._drop_data()
             if self._modules is not None:
                 self.warm(self._modules)
 
@@ -132,6 +142,11 @@ class LocalPool:
         with self._lock:
             self._closed = True
             self._discard(lambda worker: True)
+            self._drop_data()
+
+    def _drop_data(self) -> None:
+        while self._data:
+            self._data.popitem()[1].close()
 
     def _discard(self, unwanted: Callable[[_Worker], bool]) -> None:
         for worker in list(filter(unwanted, self._workers)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -59,6 +59,9 @@ WORKER_DIED = Failure("The worker process died, most likely because memory ran o
 
 
 class Executor(Protocol):
+    def warm(self, modules: Iterable[str] = ()) -> None:
+        """Keep the workers started, with these modules loaded, if that can be done ahead. Returns at once."""
+
     def capacity(self) -> int:
         """How many tasks to keep submitted."""
 

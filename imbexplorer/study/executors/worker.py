@@ -1,53 +1,21 @@
-"""A worker process, and the messages it exchanges with its parent."""
+"""A worker process."""
 
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
 from dataclasses import replace
 from multiprocessing.connection import Connection, wait
-from typing import Any
 
-import cloudpickle
-
+from .mapped import receive_mapped
+from .messages import receive, send
 from .tasks import Shared, Task
 
-_CHUNK = 1 << 20
 _THREAD_SETTINGS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
-def send(connection: Connection, message: Any) -> None:
-    """Arrays travel outside the pickle, in pieces: no second copy, and the window's thread keeps running.
-
-    cloudpickle lets a task carry catalogue entries, and classes defined in a script or notebook.
-    """
-    buffers: list[pickle.PickleBuffer] = []
-
-    def stays_inside(buffer: pickle.PickleBuffer) -> bool:
-        if not (small := buffer.raw().nbytes < _CHUNK):
-            buffers.append(buffer)
-        return small
-
-    head = cloudpickle.dumps(message, 5, buffer_callback=stays_inside)
-    connection.send((head, [buffer.raw().nbytes for buffer in buffers]))
-    for buffer in buffers:
-        raw = buffer.raw()
-        for start in range(0, raw.nbytes, _CHUNK):
-            connection.send_bytes(raw[start : start + _CHUNK])
-
-
-def receive(connection: Connection) -> Any:
-    head, sizes = connection.recv()
-    buffers = [bytearray(size) for size in sizes]
-    for buffer in buffers:
-        for start in range(0, len(buffer), _CHUNK):
-            connection.recv_bytes_into(buffer, start)
-    return pickle.loads(head, buffers=buffers)
-
-
 def serve(connection: Connection) -> None:
-    """Answer (task, key) messages. A task with a key but no shared data uses the data last sent."""
+    """Answer (task, key) messages. The key names the task's shared data, which follows if the key is new."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl+C means.
     # One thread each: workers fill the cores, and sums then add up in the same order everywhere.
     os.environ.update(dict.fromkeys(_THREAD_SETTINGS, "1"))
@@ -57,7 +25,10 @@ def serve(connection: Connection) -> None:
         while True:
             task: Task
             task, key = receive(connection)
-            shared = None if key is None else task.shared or shared
+            if key is None:
+                shared = None
+            elif shared is None or shared.key != key:
+                shared = receive_mapped(connection)
             send(connection, replace(task, shared=shared)())
     except (EOFError, OSError, MemoryError):  # The parent has gone, or will report this worker's death itself.
         os._exit(1)

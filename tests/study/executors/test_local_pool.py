@@ -1,3 +1,4 @@
+import importlib.util
 import os
 import subprocess
 import sys
@@ -13,9 +14,11 @@ import psutil
 import pytest
 
 from imbexplorer.core.errors import ImbexplorerError
+from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
 from imbexplorer.study.executors.inline import Inline
 from imbexplorer.study.executors.local import LocalPool
 from imbexplorer.study.executors.tasks import WORKER_DIED, Stopped, Task
+from imbexplorer.study.planning import plan_splits
 from imbexplorer.study.runner import run_study, stream_study
 from imbexplorer.study.study import Study
 from support import synthetic
@@ -151,3 +154,33 @@ def test_an_unguarded_script_works_and_its_workers_die_with_it(tmp_path):
     assert worker in [child.pid for child in children]
     _, left = psutil.wait_procs(children, timeout=20)
     assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_workers_map_large_data_and_let_go_of_it(pool):
+    study = Study((synthetic((30000, 3000), numeric=8),), classifiers=("logistic",))
+    assert same_scores(list(stream_study(study, pool))[-1].results, run_study(study, jobs=1))
+    splits, _ = plan_splits(study, study.datasets[0])
+    assert pool.submit(Task(backing, (), splits)).result(60) == "mmap"
+    pool.abort()
+    assert not pool._data
+
+
+def backing(splits):
+    array = splits.matrix.numbers
+    while isinstance(array, np.ndarray):
+        array = array.base
+    return type(array.obj).__name__
+
+
+def test_a_study_loads_its_slow_modules_ahead_of_the_first_fit():
+    with closing(LocalPool(1)) as pool:
+        stream = stream_study(replace(STUDY, classifiers=("tree",)), pool)
+        next(stream)
+        assert pool.call(lambda: "sklearn.tree" in sys.modules)
+        stream.close()
+
+
+def test_every_declared_module_exists():
+    declared = {module for entry in (*REMEDIES, *CLASSIFIERS) for module in entry.modules}
+    assert len(declared) > 5
+    assert all(map(importlib.util.find_spec, declared))
