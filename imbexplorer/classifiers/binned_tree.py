@@ -12,7 +12,7 @@ from ..learning.contracts import Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .binning import BINS, Binning
+from .binning import BINS, Binning, Flags
 from .checks import (
     check_floats,
     check_integers,
@@ -45,25 +45,28 @@ class BinnedTree:
         tried: int | None = None,
         entropy: bool = False,
         middles: Array | None = None,
+        flags: Flags | None = None,
     ) -> BinnedTree:
         """CART on the rows at `index`, whose `weights` are above 0. Each split tries `tried` random columns, or all.
 
-        With the `middles` of the bins, each of those columns is cut at random, as in extra trees.
+        With the `middles` of the bins, each of those columns is cut at random, as in extra trees. `flags` only
+        save time.
         """
         from .tree_loops import grow  # Loading numba takes a moment, which other classifiers need not wait for.
 
-        splits, totals = np.full((2 * len(index), 3), -1, np.int32), np.zeros((2 * len(index), len(rows.labels)))
+        splits, totals = np.empty((2 * len(index), 3), np.int32), np.empty((2 * len(index), len(rows.labels)))
         sample = index.astype(np.uint32), rows.y[index].astype(np.uint32), weights.astype(float)
         limits = depth or len(index), leaf, tried or len(bins)
         middles = np.empty((0, 0)) if middles is None else middles
-        nodes = grow(bins, *sample, splits, totals, *limits, entropy, middles, rng)
-        return cls(splits[:nodes].copy(), totals[:nodes] / totals[:nodes].sum(axis=1, keepdims=True))
+        flags, seed = flags or Flags.none(len(bins)), rng.integers(2**64, dtype=np.uint64)
+        nodes = grow(bins, *flags, *sample, splits, totals, *limits, entropy, middles, seed)
+        return cls(splits[:nodes].copy(), totals[:nodes].copy())
 
     def scores(self, bins: Array) -> Array:
         """The values in each row's leaf."""
         from .tree_loops import descend
 
-        leaves = np.empty(bins.shape[1], np.int32)
+        leaves = np.zeros(bins.shape[1], np.uint32)
         descend(bins, np.ascontiguousarray(self.splits, np.int32), leaves)
         return self.values.take(leaves, axis=0)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,18 +32,22 @@ class Binning:
         """Each class counts equally, so the bins are fine where a rare class lives too."""
         members = class_members(rows)
         size = min(_EDGE_ROWS // len(members), int(rows.counts.max()))
-        sample = rows.take(np.concatenate([each[np.arange(size) * len(each) // size] for each in members])).view
+        index = np.concatenate([each[np.arange(size) * len(each) // size] for each in members])
+        sample = rows.encoding.imputed(rows.numbers.take(index, axis=0))
         columns = list(np.sort(np.ascontiguousarray(sample.T), axis=1))
         if size < rows.counts.max():
             columns = [_with_missed_values(ascending, rows, column) for column, ascending in enumerate(columns)]
-        return cls(list(map(_edges, columns)))
+        # A label's column holds either 0, or 1 or more.
+        return cls([*map(_edges, columns), *(np.array([0.5]) for _ in range(len(columns), rows.encoding.width))])
 
     def of(self, rows: Rows) -> Array:
-        """(columns, rows) bin numbers. Made in blocks, so that large data is never held as a one-hot view."""
-        bins = np.empty((len(self.edges), len(rows)), np.uint8)
+        """(columns, rows) bin numbers, made without a one-hot view."""
+        bins = np.zeros((len(self.edges), len(rows)), np.uint8)
         for block in blocks(len(rows), 1, 1 << 13):
-            for binned, edges, column in zip(bins, self.edges, rows.take(block).view.T, strict=True):
-                binned[block] = edges.searchsorted(column)
+            for column, values in enumerate(rows.encoding.imputed(rows.numbers[block]).T):
+                bins[column, block] = self.edges[column].searchsorted(values)
+            columns, values = rows.encoding.hot_cells(rows.codes[block])
+            bins[columns[values > 0], block.start + np.nonzero(values)[0]] = 1
         return bins
 
     def middles(self) -> Array:
@@ -62,10 +67,36 @@ class Binning:
             require(len(edges) < BINS and (np.diff(edges) >= 0).all(), "the bins are out of order")
 
 
+class Flags(NamedTuple):
+    """Columns of two bins, listed by the rows that hold the rarer one. A tree then need not read all their rows."""
+
+    flag_of: Array  # (columns,) each one's flag, or -1.
+    raised_bin: Array  # (flags,)
+    starts: Array  # (rows + 1,) where each row's flags begin in `raised`.
+    raised: Array
+
+    @classmethod
+    def of(cls, bins: Array, tried: int) -> Flags:
+        """The fewer columns are `tried` at a split, the rarer a flag must be to repay its tally at every node."""
+        ones, rows = np.array([np.count_nonzero(column) for column in bins]), bins.shape[1]
+        rare = np.minimum(ones, rows - ones) * len(bins) < 3 * tried * rows
+        chosen = np.flatnonzero(rare & (bins.max(axis=1) == 1))
+        flag_of, raised_bin = np.full(len(bins), -1, np.int32), (2 * ones[chosen] < rows).astype(np.uint8)
+        flag_of[chosen] = np.arange(len(chosen))
+        starts, raised = np.zeros(rows + 1, np.uint64), []
+        for block in blocks(rows, max(1, len(chosen)), 1 << 20):
+            is_raised = np.ascontiguousarray(bins[chosen, block].T) == raised_bin
+            starts[1:][block] = np.count_nonzero(is_raised, axis=1)
+            raised.append((np.flatnonzero(is_raised) % len(chosen)).astype(np.uint32))
+        return cls(flag_of, raised_bin, starts.cumsum(), np.concatenate(raised))
+
+    @classmethod
+    def none(cls, columns: int) -> Flags:
+        return cls(np.full(columns, -1, np.int32), *(np.empty(0, kind) for kind in (np.uint8, np.uint64, np.uint32)))
+
+
 def _with_missed_values(ascending: Array, rows: Rows, column: int) -> Array:
     """Where bins are to spare, a value that the sample lacks must get one too, or a rare flag could never be tested."""
-    if column >= rows.numbers.shape[1]:
-        return np.array([0.0, 1.0])  # A label's column holds either 0, or 1 or more.
     if np.count_nonzero(np.diff(ascending)) >= BINS:
         return ascending
     values = np.unique(rows.numbers[:, column])

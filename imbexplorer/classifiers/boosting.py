@@ -13,7 +13,7 @@ from ..learning.rows import Rows
 from ..learning.state import stored
 from .base import NEVER, SAMPLE, Classifier, Constant, prediction_over, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, describe_trees, level_seconds
-from .binning import Binning
+from .binning import Binning, Flags
 from .checks import (
     check_classes,
     check_type,
@@ -49,10 +49,10 @@ def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate
     rows = sampled(rows, sample, context)
     trained, everyone, binning = np.flatnonzero(rows.counts), np.arange(len(rows)), Binning.fit(rows)
     bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
-    trees, tree_weights = [], []
+    trees, tree_weights, flags = [], [], Flags.of(bins, len(bins))
     for _ in range(rounds):
         weights = np.maximum(weights / weights.sum(), _LEAST_WEIGHT)
-        tree = BinnedTree.grow(bins, rows, everyone, weights, context.rng, depth=depth)
+        tree = BinnedTree.grow(bins, rows, everyone, weights, context.rng, depth=depth, flags=flags)
         tree = replace(tree, values=np.eye(len(rows.labels))[tree.values.argmax(axis=1)])
         wrong = tree.scores(bins)[everyone, rows.y] == 0
         error = max(float(weights @ wrong), _LEAST_WEIGHT)

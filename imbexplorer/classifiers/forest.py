@@ -13,7 +13,7 @@ from ..learning.rows import Rows
 from ..learning.subsamples import class_members, proportional_sizes
 from .base import SAMPLE, Classifier, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
-from .binning import BINS, Binning
+from .binning import BINS, Binning, Flags
 from .tree import DEPTH, leaf_option
 
 
@@ -42,14 +42,14 @@ def fit_forest(
     tried = features or math.isqrt(len(bins))
     # Entropy ranks a little better, but takes a logarithm for every class at every candidate split.
     entropy = len(members) == 2
+    grow = partial(BinnedTree.grow, depth=depth, leaf=leaf, tried=tried, entropy=entropy, flags=Flags.of(bins, tried))
     grown = []
     for _ in range(trees):
         drawn = np.concatenate([rng.choice(each, size) for each, size in zip(members, draws, strict=True)])
-        index, times = np.unique(drawn, return_counts=True)
-        weights = times if rows.weights is None else times * rows.weights[index]
-        grown.append(
-            BinnedTree.grow(bins, rows, index, weights, rng, depth=depth, leaf=leaf, tried=tried, entropy=entropy)
-        )
+        times = np.bincount(drawn)
+        index = np.flatnonzero(times > 0)
+        weights = times[index] if rows.weights is None else times[index] * rows.weights[index]
+        grown.append(grow(bins, rows, index, weights, rng))
     return Trees(binning, grown, [1.0] * trees)
 
 
@@ -60,7 +60,8 @@ def fit_extra_trees(
     rows = sampled(rows, sample, context)
     binning = Binning.fit(rows)
     bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
-    grow = partial(BinnedTree.grow, depth=depth, leaf=leaf, tried=features or math.isqrt(len(bins)))
+    tried = features or math.isqrt(len(bins))
+    grow = partial(BinnedTree.grow, depth=depth, leaf=leaf, tried=tried, flags=Flags.of(bins, tried))
     everyone, middles = np.arange(len(rows)), binning.middles()
     grown = [grow(bins, rows, everyone, weights, context.rng, middles=middles) for _ in range(trees)]
     return Trees(binning, grown, [1.0] * trees)

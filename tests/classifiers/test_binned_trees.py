@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.binned_tree import BinnedTree
-from imbexplorer.classifiers.binning import BINS, Binning
+from imbexplorer.classifiers.binning import BINS, Binning, Flags
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.pipeline.conditions import Conditions
@@ -33,10 +33,34 @@ def coarse_rows(counts, seed):
 def test_a_tree_equals_scikit_learns(seed, classes, entropy, depth, leaf):
     rows = coarse_rows((150, 60, 30, 20)[:classes], seed)
     bins, rng = Binning.fit(rows).of(rows), np.random.default_rng(seed)
-    ours = BinnedTree.grow(bins, rows, np.arange(len(rows)), rows.weights, rng, depth=depth, leaf=leaf, entropy=entropy)
+    settings = {"depth": depth, "leaf": leaf, "entropy": entropy, "flags": Flags.of(bins, len(bins))}
+    ours = BinnedTree.grow(bins, rows, np.arange(len(rows)), rows.weights, rng, **settings)
     criterion = "entropy" if entropy else "gini"
     theirs = DecisionTreeClassifier(criterion=criterion, max_depth=depth, min_samples_leaf=leaf, random_state=0)
     assert ours.scores(bins) == pytest.approx(theirs.fit(rows.view, rows.y, rows.weights).predict_proba(rows.view))
+
+
+@pytest.mark.parametrize(("classes", "leaf", "random_cuts"), [(2, 1, False), (3, 4, False), (2, 2, True)])
+def test_tallying_flags_changes_no_split(classes, leaf, random_cuts):
+    rows = rows_of(synthetic((1500, 400, 200)[:classes], numeric=2, nominal=6, missing=0.05, shift=0.4))
+    binning = Binning.fit(rows)
+    bins, times = binning.of(rows), np.random.default_rng(0).poisson(1, len(rows))
+    assert np.array_equal(
+        bins, [edges.searchsorted(each) for edges, each in zip(binning.edges, rows.view.T, strict=True)]
+    )
+    index, flags = np.flatnonzero(times), Flags.of(bins, len(bins))
+    assert len(flags.raised_bin) == len(bins) - 2
+    if random_cuts:  # A flag has one cut and draws none, so the trees differ; they must still count rightly.
+        settings = {"leaf": leaf, "tried": 3, "middles": binning.middles(), "flags": flags}
+        tree = BinnedTree.grow(bins, rows, index, times[index], np.random.default_rng(1), **settings)
+        assert times @ tree.scores(bins) == pytest.approx(np.bincount(rows.y, times))
+        return
+    plain, quick = (
+        BinnedTree.grow(bins, rows, index, times[index], np.random.default_rng(1), leaf=leaf, tried=3, flags=each)
+        for each in (None, flags)
+    )
+    assert np.array_equal(plain.splits, quick.splits)
+    assert np.array_equal(plain.values, quick.values)
 
 
 @pytest.mark.parametrize(("counts", "depth", "rate"), [((200, 60), 1, 1), ((200, 60), 2, 0.3), ((150, 60, 40), 1, 0.5)])
