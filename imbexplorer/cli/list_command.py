@@ -61,5 +61,5 @@ def _as_json(entry: Entry) -> dict[str, Any]:
     texts = {name: getattr(entry, name) for name in ("name", "title", "family", "use_when", "paper", "departure")}
     return texts | {
         "weka_class": entry.weka and entry.weka.path,
-        "options": [asdict(option) for option in entry.options],
+        "options": [{key: value for key, value in asdict(o).items() if key != "automatic"} for o in entry.settable],
     }
