@@ -48,7 +48,7 @@ def execute(options: Namespace) -> int:
 def _reread_project(options: Namespace) -> Results | None:
     """A project's saved results, if all that is given is questions to ask of them."""
     from ..api.data import is_project
-    from ..study.reading import QUESTIONS, reread
+    from ..study.questions import QUESTIONS
     from ..study.study import SETTINGS
     from .files import DATA_SETTINGS
 
@@ -57,6 +57,7 @@ def _reread_project(options: Namespace) -> Results | None:
     if len(options.files) > 1 or not is_project(options.files[0]) or not changes or changes.keys() - set(QUESTIONS):
         return None
     from ..api.studies import open_results
+    from ..study.reading import reread
 
     return reread(open_results(options.files[0]), changes)
 

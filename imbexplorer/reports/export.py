@@ -24,6 +24,7 @@ from .documents.rendering import DOCUMENT_SUFFIXES, WITH_FIGURES, document_bytes
 from .documents.report import main_figure, report
 from .documents.weka_text import weka_text
 from .documents.workbook import study_sheets, write_workbook
+from .question_columns import question_columns
 from .tables.markup import clipboard_html, one_line
 from .tables.summary import summary_table
 from .tables.table import Field, Table
@@ -76,6 +77,7 @@ def save_predictions(results: Results, path: str | Path) -> None:
     labels = list(dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels))
     columns = ["dataset", "remedy", "classifier", "repeat", "fold", "row", "actual", "predicted"]
     columns += [f"score:{label}" for label in labels]
+    columns += dict.fromkeys(name for cell in cells for name in question_columns(cell))
     if any(cell.holdout.cautions for cell in cells):
         columns.append("caution")
     with atomic_write(path) as stream:
@@ -97,6 +99,7 @@ def _predictions(cell: Cell, repeat: int) -> pd.DataFrame:
         "actual": pd.Categorical.from_codes(holdout.actual, holdout.labels),
         "predicted": pd.Categorical.from_codes(cell.predicted[repeat], holdout.labels),
         **{f"score:{label}": cell.scores[repeat, :, j] for j, label in enumerate(holdout.labels)},
+        **question_columns(cell, repeat),
     }
     return pd.DataFrame(columns)
 

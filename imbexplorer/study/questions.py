@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import StudyError
-from ..core.settings import Setting, check_settings
+from ..core.settings import Setting, check_settings, settings_of
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -49,7 +49,7 @@ class Questions:
         "Rows you can check",
         "How many of the tested rows can be checked, highest score first: 200, or 5%. The verdict then goes by what "
         "those find.",
-        automatic="200, or 5%",
+        automatic="no limit",
         metavar="N|P%",
         reported="Of the tested rows, the top {} by score were taken as checked, pooled over folds, with tied rows "
         "sharing the last places equally.",
@@ -110,6 +110,9 @@ class Questions:
         check_settings(self)
         if self.review_cost is not None and self.amount is None:
             raise StudyError("The cost of checking a row is set against an amount. Name the amount's attribute too.")
+
+
+QUESTIONS = tuple(setting.name for setting in settings_of(Questions))
 
 
 def attributes_for(setting: Setting, dataset: Dataset) -> list[str]:

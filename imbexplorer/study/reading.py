@@ -12,18 +12,15 @@ from ..core.arrays import Array
 from ..core.cautions import Caution
 from ..core.errors import StudyError
 from ..core.options import suggestion
-from ..core.settings import settings_of
 from ..core.wording import percent_text, rows_text
 from ..learning.folds import share_of
 from ..learning.inputs import numbers_of
-from .questions import Questions
+from .questions import QUESTIONS, Questions
 from .results import Cell, Holdout, Reading, Results
 from .study import Study
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
-
-QUESTIONS = tuple(setting.name for setting in settings_of(Questions))
 
 
 def reread(results: Results, settings: Mapping[str, Any]) -> Results:

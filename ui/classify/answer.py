@@ -12,6 +12,7 @@ from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column,
 from .commands import StudyCommands
 from .details import Details
 from .overview import Overview
+from .questions import QuestionsButton
 from .repeats import RepeatsButton
 from .result_list import ResultChooser, RunChooser
 from .runner import StudyRunner
@@ -48,6 +49,7 @@ class AnswerPage(QWidget):
         self._side = card_frame(
             column(row(self.result, self.enlarge, stretch=self.result), self.details, self._use, stretch=self.details)
         )
+        self.questions = QuestionsButton(session)
         run = menu_button("Run", commands.rename, self.runs.reapply, self.runs.remove)
         export = menu_button("Export", *commands.exports, None, *commands.copies)
         top = row(
@@ -57,6 +59,7 @@ class AnswerPage(QWidget):
             self.progress,
             self.stop,
             self.again,
+            self.questions,
             self.show_details,
             run,
             export,
@@ -114,6 +117,7 @@ class AnswerPage(QWidget):
         self.progress.setValue(round(1000 * self._runner.done))
         self.progress.setVisible(running)
         self.stop.setVisible(running)
+        self.questions.setVisible(not running)
         differs = work.set_up_differs
         self.again.setVisible(not running and differs)
         in_doubt = self.overview.outcome == "unclear" and not running and not differs

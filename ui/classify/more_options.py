@@ -18,6 +18,7 @@ from ..widgets.asking import FormDialog
 from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, panel, row
 from ..widgets.label_maps import ask_costs
 from ..widgets.options_form import OptionsForm, number_field
+from .questions import ASKED
 
 
 def summary(draft: Draft, dataset: Dataset) -> str:
@@ -26,6 +27,7 @@ def summary(draft: Draft, dataset: Dataset) -> str:
         "groups" if dataset.group_name else "",
         "related rows split" if draft.settings["split_related"] else "",
         draft.settings["costs"] and "costs",
+        "questions" if any(draft.settings[name] is not None for name in ASKED) else "",
     ]
     return ", ".join(filter(None, parts))
 
@@ -36,7 +38,7 @@ class MoreOptionsDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session, shown: Set[str]) -> None:
         """It offers every setting that is neither `shown` on the tab nor part of the preparation."""
         self._session, self._costs = session, session.draft.settings["costs"]
-        placed = {*shown, "seed", "costs", *(setting.name for setting in settings_of(Preparation))}
+        placed = {*shown, *ASKED, "seed", "costs", *(setting.name for setting in settings_of(Preparation))}
         self.others = OptionsForm([setting for name, setting in SETTINGS.items() if name not in placed])
         self.others.set_values(session.draft.settings)
         dataset = session.dataset

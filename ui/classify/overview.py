@@ -14,6 +14,7 @@ from imbexplorer.evaluation.comparison import judging_measure
 from imbexplorer.evaluation.measure import AVERAGES, Measure
 from imbexplorer.evaluation.verdict import NO_VERDICT, Verdict, verdict, why_no_verdict
 from imbexplorer.reports.tables import summary as tables
+from imbexplorer.reports.tables.answers import ANSWERS
 from imbexplorer.reports.tables.confusions import confusions_table
 from imbexplorer.reports.tables.table import Field, Table
 from imbexplorer.scoring.metrics import METRICS, available_metrics
@@ -33,6 +34,13 @@ from .verdict_card import VerdictCard
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"
 DATA_SETS, LEAK = "Data set × remedy", "Leak check"
 INTERVALS, MATRICES = "Scores with intervals", "Confusion matrices"
+_ANSWERS = {answer.title: answer for answer in ANSWERS.values()}
+
+
+def _is_new_answer(view: str, study: Study, before: Study | None) -> bool:
+    if (answer := _ANSWERS.get(view)) is None:
+        return False
+    return before is None or before.settings[answer.setting] != study.settings[answer.setting]
 
 
 class Overview(QWidget):
@@ -107,7 +115,9 @@ class Overview(QWidget):
         self.measure.setVisible(view in (GRID, INTERVALS, DATA_SETS))
         self.whose.setVisible(view in (GRID, INTERVALS, DATA_SETS) and metric.per_class)
         self.remedy.setVisible(view == BY_CLASSIFIER)
-        self.dataset.setVisible(view in (GRID, INTERVALS, BY_CLASSIFIER, MATRICES) and self.dataset.count() > 1)
+        self.dataset.setVisible(
+            view in (GRID, INTERVALS, BY_CLASSIFIER, MATRICES, *_ANSWERS) and self.dataset.count() > 1
+        )
         name = self.dataset.currentData()
         self.cautions.show_cautions(results.cautions_of(name), results.study.by_name[name])
         self._judge(results)
@@ -120,15 +130,18 @@ class Overview(QWidget):
         before, self._study = self._study, study
         several, costs = len(study.datasets) > 1, bool(study.user_costs)
         views = [GRID, INTERVALS, BY_CLASSIFIER, SUMMARY, MATRICES]
+        views += [title for title, answer in _ANSWERS.items() if answer.is_asked(study)]
         if several:
             views.append(DATA_SETS)
         if study.leak_check:
             views.append(LEAK)
         view = DATA_SETS if several and not (before and len(before.datasets) > 1) else self.view.currentData()
+        view = next((title for title in views if _is_new_answer(title, study, before)), view)
         judged, judged_before = (each and judging_measure(each, next(iter(each.by_name))) for each in (study, before))
         metric = judged.metric if judged and judged != judged_before else self.measure.currentData()
         fill_combo(self.view, zip(views, views, strict=True), view)
-        fill_combo(self.measure, [(each.title, each.name) for each in available_metrics(costs)], metric)
+        metrics = available_metrics(costs, study.questions.budget is not None)
+        fill_combo(self.measure, [(each.title, each.name) for each in metrics], metric)
         fill_combo(
             self.remedy, [(study.name_of(text).title, text) for text in study.remedies], self.remedy.currentData()
         )
@@ -159,6 +172,7 @@ class Overview(QWidget):
             SUMMARY: partial(tables.summary_table, results),
             DATA_SETS: partial(tables.datasets_table, results, measure),
             LEAK: partial(tables.leak_table, results),
+            **{title: partial(answer.table, results, dataset) for title, answer in _ANSWERS.items()},
         }[self.view.currentData()]
 
     def _judge(self, results: Results) -> None:

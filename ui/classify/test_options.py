@@ -32,6 +32,7 @@ from ..widgets.help_links import help_button
 from ..widgets.options_form import number_field
 from .data_sets import DataSetsDialog
 from .more_options import MoreOptionsDialog, summary
+from .questions import QuestionsButton
 
 _INDENT = 20
 
@@ -64,6 +65,7 @@ class TestOptions(QGroupBox):
         self.leak_check = self._tick("leak_check")
         self._data_sets = button("Data sets…", self._edit_data_sets, "Run the same study on further files")
         self._more = ElidedLabel(kind="muted")
+        self.questions = QuestionsButton(session)
         self._lay_out()
         session.opened.connect(self._reading.cancel)
         Refresher(self, self._refresh, session.draft_changed, session.dataset_changed)
@@ -108,6 +110,7 @@ class TestOptions(QGroupBox):
         self._more.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         more = button("More options…", self._edit_more, "Seed, groups and costs")
         grid.addLayout(row(more, self._data_sets), 9, 0, 1, 2)
+        grid.addWidget(self.questions, 10, 0, 1, 2)
         grid.setRowStretch(grid.rowCount(), 1)
 
     def _refresh(self) -> None:
@@ -115,6 +118,7 @@ class TestOptions(QGroupBox):
         if dataset is None:
             return
         self.methods[draft.method].setChecked(True)
+        self.methods["cv"].setText("Cross-validation" if draft.settings["time"] is None else "Windows in time")
         for name, field in self._numbers.items():
             if field.value() != draft.settings[name]:  # Setting it again would move the cursor while the user types.
                 field.blockSignals(True)

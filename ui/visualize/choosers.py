@@ -138,7 +138,8 @@ class Choosers(QWidget):
 
     def _fill_measure(self, view: View, results: Results, cell: Cell) -> tuple[Measure, str | None]:
         holdout = cell.holdout
-        metrics = [(m.title, m.name) for m in available_metrics(holdout.costs is not None)]
+        offered = available_metrics(holdout.costs is not None, holdout.reading.budget is not None)
+        metrics = [(m.title, m.name) for m in offered]
         metric = self._fill(self.measure, metrics, decision_measure(results, cell.dataset).metric)
         self.measure.setToolTip(tip(METRICS[metric].help))
         classes = [(name, f"label:{name}") for name in holdout.labels]

@@ -50,6 +50,10 @@ class ThresholdPanel(QWidget):
         self.value.valueChanged.connect(self.move_to)
         for cost in (self.miss, self.alarm):
             cost.valueChanged.connect(self._on_costs)
+        self.wanted = named(NumberField(decimals=3, minimum=0.001, maximum=1, singleStep=0.05), "Share to reach")
+        self.wanted.setValue(0.8)
+        self.for_recall = button("Recall", self._on_recall, "Move to the highest threshold with this recall")
+        self.for_precision = button("Precision", self._on_precision, "Move to where most is found at this precision")
         self.summary = label(wrap=True)
         self.matrix = TablePane(session, "Confusion matrix at this threshold")
         self.matrix.tools.addStretch()
@@ -57,6 +61,7 @@ class ThresholdPanel(QWidget):
         form = QFormLayout()
         form.addRow("Threshold", panel(row(self.value, cheapest, stretch=self.value)))
         form.addRow(self.slider)
+        form.addRow("Reach", panel(row(self.wanted, self.for_recall, self.for_precision, stretch=self.wanted)))
         form.addRow("A miss costs", self.miss)
         form.addRow("A false alarm costs", self.alarm)
         warning = label("Exploratory: not for a report.", "warning", wrap=True)
@@ -125,6 +130,18 @@ class ThresholdPanel(QWidget):
     def _on_cheapest(self) -> None:
         if self._sweep is not None:
             self.move_to(self._sweep.cheapest())
+
+    def _on_recall(self) -> None:
+        if self._sweep is not None:
+            self.move_to(self._sweep.for_recall(self.wanted.value()))
+
+    def _on_precision(self) -> None:
+        if self._sweep is None:
+            return
+        if (threshold := self._sweep.for_precision(self.wanted.value())) is None:
+            self.summary.setText(f"No threshold reaches a precision of {self.wanted.value():g}.")
+        else:
+            self.move_to(threshold)
 
     def _draw(self) -> None:
         self._rested.stop()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from ...core.errors import SpecError
@@ -16,6 +17,7 @@ from ...study.results import Cell, Results
 from ...study.study import Study
 from ..figures.gallery import VIEWS, reported_views
 from ..figures.view import DATA, View
+from ..tables.answers import ANSWERS, Answer
 from ..tables.cells import confusion_table, per_class_table
 from ..tables.comparisons import comparison_table, datasets_table, leak_table, minority_of
 from ..tables.confusions import confusions_table
@@ -38,6 +40,7 @@ class TableKind(NamedTuple):
     build: Callable[[Results, Sequence[Measure]], Built]  # Given the chosen metrics, if any.
     usual: Callable[[Results], bool] = lambda results: True
     applies: Callable[[Results], bool] = lambda results: True
+    unabridged: Callable[[Results, Sequence[Measure]], Built] | None = None  # For workbooks, where `build` shortens.
 
 
 def _datasets(results: Results) -> list[str]:
@@ -87,6 +90,17 @@ def _recommended(table_of: Callable[[Cell], Table]) -> Callable[[Results, Sequen
     return build
 
 
+def _answering(answer: Answer) -> TableKind:
+    return TableKind(
+        answer.name,
+        answer.name.capitalize(),
+        answer.title,
+        _each(partial(answer.table, brief=True)),
+        applies=lambda results: answer.is_asked(results.study),
+        unabridged=_each(answer.table),
+    )
+
+
 def _one(table_of: Callable[[Results], Table]) -> Callable[[Results, Sequence[Measure]], Built]:
     return lambda results, measures: iter([("", table_of(results))])
 
@@ -108,6 +122,7 @@ TABLES = {
     for kind in (
         TableKind("data", "Data", "The data", _one(data_table)),
         TableKind("ranks", "Ranks", "Ranks over the data sets", _ranks, applies=_several),
+        *map(_answering, ANSWERS.values()),
         TableKind("scores", "Scores", "Remedy × classifier, with intervals", _scores),
         TableKind(
             "differences",
@@ -199,7 +214,8 @@ class Contents:
 
 def offered_metrics(results: Results) -> dict[str, Measure]:
     """By title: those of the class of interest, then the averages, then those of the other classes."""
-    metrics, minority = available_metrics(bool(results.study.user_costs)), minority_of(results.succeeded)
+    metrics = available_metrics(bool(results.study.user_costs), results.study.questions.budget is not None)
+    minority = minority_of(results.succeeded)
     labels = [label for label in _shared_labels(results.study) if label != minority]
     measures = [Measure(metric.name) for metric in metrics]
     measures += [Measure(name, average=average) for average in AVERAGES for name in per_class_metrics()]
@@ -232,6 +248,8 @@ def _measure(text: str, study: Study) -> Measure:
     metric = metric_named(name)
     if metric.needs_costs and not study.user_costs:
         raise SpecError(f"The metric '{name}' needs costs, and this study has none.")
+    if metric.needs_budget and study.questions.budget is None:
+        raise SpecError(f"The metric '{name}' needs a budget, and this study has none.")
     if not whose:
         return Measure(name)
     if not metric.per_class:

@@ -50,7 +50,8 @@ def study_sheets(results: Results, contents: Contents) -> dict[str, Table]:
 def _chosen(results: Results, contents: Contents) -> Iterator[tuple[str, Table]]:
     """Sheets of a kind are named for their subjects if all those names fit whole, and are numbered otherwise."""
     for kind in contents.table_kinds(results):
-        built = [(subject, table) for subject, table in kind.build(results, contents.metrics) if table.rows]
+        build = kind.unabridged or kind.build
+        built = [(subject, table) for subject, table in build(results, contents.metrics) if table.rows]
         names = [f"{kind.short_title}, {subject}" for subject, _ in built]
         if len(built) == 1:
             names = [kind.short_title]

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.wording import count_text, counted, interval_text, number_text
 from ...evaluation.measure import AVERAGES, Measure, confusion, pooled
+from ...evaluation.row_counts import population
 from ...evaluation.row_test import score_interval
 from ...evaluation.threshold import ThresholdSweep
 from ...scoring.metrics import METRICS, per_class_metrics
@@ -31,6 +32,8 @@ def minority_first(holdout: Holdout) -> list[int]:
 
 def counting_notes(holdout: Holdout) -> list[str]:
     notes = [f"Counts are means over {len(holdout.fold)} repeats."] if len(holdout.fold) > 1 else []
+    if holdout.reading.prevalence is not None:
+        return [*notes, f"Counts are of {population(holdout)}."]
     return notes + ([] if holdout.weights is None else ["Counts are sums of row weights."])
 
 

@@ -92,7 +92,7 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     if cell.error is not None:
         return Field(math.nan, "failed", tone="error", tip=cell.error, key=cell.key)
     value, spread = measure.pooled(cell), measure.spread(cell)
-    extras: dict[str, Value] = {"SD": spread} if has_folds(cell.holdout) else {}
+    extras: dict[str, Value] = {"SD": spread} if _shows_spread(cell, measure) else {}
     text = number_text(value) + (f" ± {number_text(spread)}" if extras and not math.isnan(value) else "")
     remarks = [note for note in cell.notes if note not in cell.holdout.notes]
     low, high = score_interval(cell, measure)
@@ -117,6 +117,11 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     )
 
 
+def _shows_spread(cell: Cell, measure: Measure) -> bool:
+    """A budget is spent over all folds together, so a fold's own part of it says little."""
+    return has_folds(cell.holdout) and not measure.entry.needs_budget
+
+
 def _with_interval(field: Field, cell: Cell, comparison: Comparison | None = None) -> Field:
     if cell.error is not None:
         return field
@@ -138,7 +143,7 @@ def _comparison_notes(
     if not cells:
         return []
     holdout, protocol = cells[0].holdout, str(results.study.protocol)
-    pooling = ": pooled value ± SD over folds" if has_folds(holdout) else ""
+    pooling = ": pooled value ± SD over folds" if _shows_spread(cells[0], measure) else ""
     if intervals:
         pooling = f": {'pooled ' if has_folds(holdout) else ''}value [its 95% interval]"
     notes = [f"{protocol[0].upper()}{protocol[1:]}{pooling}. Bold: the best."]
@@ -149,7 +154,7 @@ def _comparison_notes(
     defined = [cell for cell in cells if not math.isnan(measure.pooled(cell))]
     if intervals and any(math.isnan(score_interval(cell, measure)[0]) for cell in defined):
         notes.append("A value has no interval where it rests on too few rows.")
-    if not intervals and has_folds(holdout) and any(math.isnan(measure.spread(cell)) for cell in defined):
+    if not intervals and any(_shows_spread(cell, measure) and math.isnan(measure.spread(cell)) for cell in defined):
         notes.append("± ? means that the value is undefined in some fold.")
     if any(not comparison.untested for comparison in comparisons):
         against = "With + or -: the difference from no remedy [95% interval]."

@@ -59,9 +59,10 @@ def summary_table(results: Results, *, full: bool = False, measures: Sequence[Me
     """One row for each cell. `full` adds the data set, every metric, class and average, leaky rows and notes."""
     minority = minority_of(results.cells)
     has_costs = any(cell.holdout.costs is not None for cell in results.cells)
-    costed = [metric.name for metric in available_metrics(has_costs) if metric.needs_costs]
-    measures = measures or [Measure(metric) for metric in (*LEADING, *costed, "accuracy")]
-    further = [Measure(metric.name) for metric in available_metrics(has_costs) if Measure(metric.name) not in measures]
+    available = available_metrics(has_costs, results.study.questions.budget is not None)
+    asked = [metric.name for metric in available if metric.needs_costs or metric.needs_budget]
+    measures = measures or [Measure(metric) for metric in (*LEADING, *asked, "accuracy")]
+    further = [Measure(metric.name) for metric in available if Measure(metric.name) not in measures]
     further += [Measure(metric, average=average) for average in AVERAGES for metric in per_class_metrics()]
     labels = dict.fromkeys(label for cell in results.cells for label in cell.holdout.labels if label != minority)
     further += [Measure(metric, label) for label in labels for metric in _BY_CLASSIFIER]
