@@ -26,7 +26,7 @@ def students(rows: int, first_number: int, seed: int) -> pd.DataFrame:
             "student_id": [f"S{first_number + place}" for place in range(rows)],
             "programme": rng.choice(["computing", "engineering", "business"], rows, p=[0.5, 0.3, 0.2]),
             "entry_grade": whole(noisy(68 + 9 * ability, 7), 100),
-            "job": np.array(["no job", "part-time", "full-time"])[job],
+            "job": np.array(["no", "part-time", "full-time"])[job],
             "absences": rng.poisson(np.exp(0.9 - 0.55 * effort)),
             "quiz_average": noisy(6.6 + ability + 0.6 * effort, 1).clip(0, 10).round(1),
             "homework_done": whole(noisy(7 + 1.5 * effort, 1.3), 10),

@@ -20,8 +20,13 @@ FOLDER = Path(str(files("imbexplorer.resources"))).parent / "docs"  # Beside it 
 CONTENTS = "README.md"
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_MOST_HITS = 30
 _MARK = "\x01"  # Around each matched word.
+# A heading that is the query comes first. Otherwise headings count most, and the page in plain words has a lead.
+_SELECT = """
+    SELECT rowid, highlight(manual, 2, :mark, :mark) || ' ' || highlight(manual, 3, :mark, :mark) FROM manual(:terms)
+    ORDER BY lower(heading) != :query, bm25(manual, 0, 3, 12, 1) * iif(address LIKE 'reading-results.md%', 1.6, 1)
+    LIMIT 30
+"""
 
 
 class Section(NamedTuple):
@@ -66,17 +71,15 @@ def search(query: str) -> list[Hit]:
         return []
     found = [section for pages in contents().values() for name in pages for section in sections(name)]
     with closing(sqlite3.connect(":memory:")) as index:
-        index.execute("CREATE VIRTUAL TABLE manual USING fts5(title, heading, text, tokenize=porter)")
-        index.executemany("INSERT INTO manual VALUES (?, ?, ?)", (section[1:] for section in found))
-        select = (
-            "SELECT rowid, highlight(manual, 1, :mark, :mark) || ' ' || highlight(manual, 2, :mark, :mark) "
-            "FROM manual(:terms) ORDER BY bm25(manual, 3, 12, 1) LIMIT :most"
+        index.execute(
+            "CREATE VIRTUAL TABLE manual USING fts5(address UNINDEXED, title, heading, text, tokenize=porter)"
         )
-        for joint in (" AND ", " OR "):
-            if rows := index.execute(
-                select, {"mark": _MARK, "terms": joint.join(terms), "most": _MOST_HITS}
-            ).fetchall():
-                break
+        index.executemany("INSERT INTO manual VALUES (?, ?, ?, ?)", found)
+        given = {"query": query.strip().lower(), "mark": _MARK}
+        rows = (
+            index.execute(_SELECT, given | {"terms": " AND ".join(terms)}).fetchall()
+            or index.execute(_SELECT, given | {"terms": " OR ".join(terms)}).fetchall()
+        )
     return [Hit(found[number - 1], frozenset(marked.split(_MARK)[1::2])) for number, marked in rows]
 
 

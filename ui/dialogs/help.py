@@ -25,6 +25,7 @@ class HelpDialog(QDialog):
         self.search = named(QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True), "Search")
         self.places = named(QListWidget(), "Contents")
         self.places.setWordWrap(True)
+        self.places.setObjectName("contents")
         self.places.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page = ManualView()
         back, forward = button("‹ Back", self.page.backward), button("Forward ›", self.page.forward)
@@ -74,7 +75,7 @@ class HelpDialog(QDialog):
         if hits:
             self.places.setCurrentRow(0)
         else:
-            self._add_heading("Nothing matches. Try another word.")
+            self._add_heading("Nothing matches")
 
     def _clear(self) -> None:
         self.places.setCurrentRow(-1)  # Or clearing would pick the items in turn.
@@ -89,7 +90,8 @@ class HelpDialog(QDialog):
         item, font = QListWidgetItem(text, self.places), self.font()
         font.setBold(True)
         item.setFont(font)
-        item.setForeground(self.palette().placeholderText())
+        item.setSizeHint(QSize(0, 2 * self.fontMetrics().height()))
+        item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _next_place(self) -> None:

@@ -16,7 +16,7 @@ from ..theme import colours
 Resource = QTextDocument.ResourceType
 
 _MARGIN = 18
-_PICTURE_SCALE = 1.5  # Pictures have this many pixels to a point of the window.
+PICTURE_SCALE = 1.5  # Pictures have this many pixels to a point of the window.
 _STYLE = """
 p, li {{ line-height: 125%; }}
 h2 {{ margin-top: 22px; }}
@@ -75,6 +75,7 @@ class ManualView(QTextBrowser):
             self._pictures.add(url)
             return self._picture(url)
         self._pictures.clear()
+        self.document().clear()  # It would keep the pictures at their former width.
         # A line's height is a multiple of its tallest part, which would leave a gap under a picture.
         page = re.sub("<p>(?=<img)", "<p style='line-height: 100%'>", manual.page_html(url.fileName()))
         return f"<style>{_STYLE.format(colours())}</style>{page}"
@@ -94,7 +95,7 @@ class ManualView(QTextBrowser):
 
     def _picture(self, url: QUrl) -> QImage:
         picture, ratio = QImage(str(manual.FOLDER / url.path())), self.devicePixelRatioF()
-        width = min(picture.width() / _PICTURE_SCALE, self.viewport().width() - 2 * _MARGIN)
+        width = min(picture.width() / PICTURE_SCALE, self.viewport().width() - 2 * _MARGIN)
         picture = picture.scaledToWidth(int(width * ratio), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(ratio)
         return picture
