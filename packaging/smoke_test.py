@@ -76,7 +76,9 @@ def check_window(program: Path, folder: Path) -> None:
                 press("Save report", "type", str(folder / "window.html"))
                 press("Save report", "key", "Return")
                 wait_for((folder / "window.html").exists, "the report")
-                print("ok: Study A in the window, every tab, and its report")
+                press("course.*imbexplorer", "key", "F1")
+                press("imbexplorer manual", "type", "Holm")
+                print("ok: Study A in the window, every tab, its report, and the manual")
             assert "Traceback" not in log() and "failed" not in log(), log()
         finally:
             window.kill()

@@ -1,25 +1,30 @@
 """Retake the manual's screenshots by following the tutorial in the real window. Run it on a display, or under xvfb-run.
 
-The pages quote the numbers in the pictures; tests/interfaces/test_manual.py fails when they change.
+It needs Poppler's pdftoppm. The pages quote the numbers in the pictures; tests/interfaces/test_manual.py fails when they change.
 """
 
 import io
 import os
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from unittest.mock import patch
 
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtCore import QBuffer, QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from imbexplorer.core.folders import HOME_VARIABLE
 from imbexplorer.data.edits.catalogue import EDITS
+from imbexplorer.reports.documents.contents import Contents
+from imbexplorer.reports.export import export
 from imbexplorer.study.estimates import time_text
 from imbexplorer.study.presets import PRESETS
+from imbexplorer.study.results import Results
 from imbexplorer.ui.classify.predict import PredictionsDialog
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.main_window import MainWindow
@@ -47,15 +52,30 @@ def click(parent: QWidget, text: str) -> None:
 
 
 def save(name: str, widget: QWidget, numbered: Sequence[QPoint] = (), height: int = 0) -> None:
-    """With a frame, and a numbered dot at each of the points. A palette keeps the file small."""
+    """With a frame, and a numbered dot at each of the points."""
     settle()
     if focused := QApplication.focusWidget():
         focused.clearFocus()
     picture = widget.grab(QRect(0, 0, widget.width(), height or widget.height()))
     annotate(picture, numbered)
     picture.save(buffer := QBuffer(), "PNG")
-    image = Image.open(io.BytesIO(buffer.data().data())).convert("RGB")
-    image.quantize(256, Image.Quantize.MEDIANCUT, kmeans=1).save(FOLDER / "images" / f"{name}.png", optimize=True)
+    write(name, Image.open(io.BytesIO(buffer.data().data())))
+
+
+def save_table(name: str, results: Results) -> None:
+    """As the PDF report prints it."""
+    report = Path(os.environ[HOME_VARIABLE], "report.pdf")
+    export(results, report, Contents(tables=["scores"], figures=[], text=[]))
+    page = Image.open(io.BytesIO(subprocess.check_output(["pdftoppm", "-png", "-r", "160", "-singlefile", report])))
+    page = page.crop((0, 0, page.width, page.height // 2))  # Without the footer.
+    write(name, ImageOps.expand(page.crop(ImageOps.invert(page).getbbox()), 24, "white"))
+
+
+def write(name: str, image: Image.Image) -> None:
+    """A palette keeps the file small."""
+    image.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT, kmeans=1).save(
+        FOLDER / "images" / f"{name}.png", optimize=True
+    )
 
 
 def annotate(picture: QPixmap, points: Sequence[QPoint]) -> None:
@@ -107,6 +127,7 @@ def tutorial(window: MainWindow) -> None:
     click(classify, "Start")
     save("classify", window)
     annotated_verdict(classify.overview)
+    save_table("tutorial-table", session.results)
 
     with patch("imbexplorer.ui.classify.predict.choose_files", return_value=[NEXT_TERM]):
         window.study.predict.trigger()

@@ -37,6 +37,11 @@ def test_the_wheel_holds_every_source_file(source):
     )
     (wheel,) = (source / "dist").iterdir()
     assert {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name} == expected
+    zipfile.ZipFile(wheel).extractall(site := source / "site")
+    search = "from imbexplorer.workspace import manual; assert manual.search('Holm'); print(manual.FOLDER)"
+    assert subprocess.check_output([sys.executable, "-c", search], cwd=site, text=True).strip() == str(
+        site / "imbexplorer/docs"
+    )
 
 
 @pytest.mark.parametrize("forbidden", ["from PySide6 import QtCore", "import ui", "from ..reports import export"])

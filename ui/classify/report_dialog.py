@@ -28,6 +28,8 @@ class Ticks(QListWidget):
 
 
 class ReportDialog(FormDialog):
+    help_page = "exports.md"
+
     def __init__(self, parent: QWidget, results: Results, contents: Contents | None) -> None:
         contents = contents or Contents()
         kinds = {name: kind.title for name, kind in TABLES.items() if kind.applies(results)}
