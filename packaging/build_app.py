@@ -1,7 +1,9 @@
 """Build the self-contained app in dist/, then this system's installer. Run it through `bootstrap.py build`."""
 
+import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from imbexplorer.workspace.desktop import SUMMARY, freedesktop_files
 
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 APP = DIST / "imbexplorer"
+_RENAMED = re.compile(r"-[0-9a-f]{8}\.")
 
 
 def freeze() -> None:
@@ -25,6 +28,22 @@ def freeze() -> None:
     places = ["--distpath", DIST, "--workpath", BUILD / "work"]
     spec = ROOT / "packaging" / "imbexplorer.spec"
     run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, spec, cwd=BUILD / "site")
+
+
+def slim() -> None:
+    """On Linux, drop the libraries' symbol tables, and keep one copy of equal files, such as the two programs."""
+    files = [path for path in APP.rglob("*") if path.is_file() and not path.is_symlink()]
+    # strip damages the libraries that a wheel has renamed with a hash.
+    run("strip", "--strip-unneeded", *(p for p in files if ".so" in p.suffixes and not _RENAMED.search(p.name)))
+    first: dict[bytes, Path] = {}
+    for path in (path for path in files if path.stat().st_size > 100_000):
+        if (original := first.setdefault(hashlib.sha256(path.read_bytes()).digest(), path)) != path:
+            path.unlink()
+            path.hardlink_to(original)
+
+
+def installed_kibibytes() -> int:
+    return sum({each.st_ino: each.st_size for each in map(Path.lstat, APP.rglob("*"))}.values()) // 1024
 
 
 def debian_package() -> Path:
@@ -39,7 +58,7 @@ def debian_package() -> Path:
         "Maintainer": "The imbexplorer contributors",
         "Section": "science",
         "Priority": "optional",
-        "Installed-Size": sum(path.lstat().st_size for path in APP.rglob("*")) // 1024,
+        "Installed-Size": installed_kibibytes(),
         "Depends": ", ".join([f"libc6 (>= {platform.libc_ver()[1]})", *libraries]),
         "Recommends": "desktop-file-utils, shared-mime-info",
         "Description": f"explorer for imbalanced classification\n {SUMMARY}.",
@@ -81,6 +100,8 @@ def run(*command: str | Path, cwd: Path = ROOT) -> None:
 if __name__ == "__main__":
     os.umask(0o022)
     freeze()
+    if sys.platform == "linux":
+        slim()
     installers = {"win32": windows_installer, "darwin": macos_image}
     installer = installers.get(sys.platform, debian_package if shutil.which("dpkg-deb") else lambda: APP)
-    print(f"Built {installer()}")
+    print(f"Built {installer()}; the app takes {installed_kibibytes() * 1024 / 1e6:.0f} MB")

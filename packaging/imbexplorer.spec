@@ -33,14 +33,17 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=[
         *(f"PySide6.Qt{name}" for name in unused_qt),
-        *"tkinter _tkinter readline pytest hypothesis mypy IPython openpyxl setuptools pyarrow.flight pyarrow.tests".split(),
+        *"tkinter _tkinter readline pytest hypothesis mypy IPython openpyxl setuptools lightgbm xgboost catboost".split(),
+        *"scipy.io PIL.AvifImagePlugin PIL._avif PIL._imagingtk lxml.objectify lxml.html lxml.isoschematron".split(),
+        *(f"pyarrow.{name}" for name in "flight _flight substrait _substrait _s3fs _gcsfs _azurefs _hdfs tests".split()),
     ],
 )
 
 # Plug-ins that the app never loads, and the libraries that only they need.
 unwanted = [f"Qt6{name}" for name in (*unused_qt[:3], "Pdf", "VirtualKeyboard", "EglFS", "EglFs")]
-unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3 arrow_flight arrow_python_flight".split()
-unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "pyarrow/_flight", "tbbpool"]
+unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3".split()
+unwanted += [f"arrow_{name}" for name in "flight python_flight substrait s3 gcs azure".split()]
+unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "tbbpool"]
 
 
 def needed(files):
