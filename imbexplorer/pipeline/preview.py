@@ -7,6 +7,7 @@ import numpy as np
 
 from ..classifiers.base import class_totals
 from ..core.arrays import Array
+from ..core.naming import Name, name_of
 from ..core.specs import Shape, Spec
 from ..core.wording import listed
 from ..learning.contracts import Context
@@ -41,6 +42,7 @@ class PointSample:
 @dataclass(frozen=True, eq=False)
 class Preview:
     spec: str
+    name: Name
     labels: tuple[str, ...]
     before: Array
     fates: Array  # (classes, Fate) rows.
@@ -98,7 +100,7 @@ def _preview(spec: Spec[Remedy], rows: Rows, plane: Array, context: Context) -> 
     fates[:, Fate.REMOVED] = removed.counts
     sample = _sample(rows, after, removed, plane, context.rng)
     fitness = tuple(context.facts.get("fitness", ()))
-    return Preview(spec.text, rows.labels, rows.counts, fates, sample, tuple(context.notes), fitness)
+    return Preview(spec.text, name_of(spec), rows.labels, rows.counts, fates, sample, tuple(context.notes), fitness)
 
 
 def _note_weights(before: Rows, after: Rows, context: Context) -> None:

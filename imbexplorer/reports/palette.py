@@ -5,12 +5,12 @@ _COLOURS = (
     *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#B0413E"),
     *("#999933", "#AA4499", "#44AA99", "#CC6677", "#7766CC", "#DDCC77"),
 )
-NEUTRAL = "#8C929B"  # The baseline, and whatever is only background.
+NEUTRAL = "#A7ADB6"  # The baseline, and whatever is only background.
 PLAIN = "#5F7896"  # Where colour tells nothing apart.
-METRIC_COLOURS = {"recall": "#3D5A98", "precision": "#C99A6B", "f1": "#7FA99B", "balanced_accuracy": "#9A7C94"}
+METRIC_COLOURS = {"recall": "#3D5A98", "precision": "#D2A273", "f1": "#7FA99B", "balanced_accuracy": "#9A7C94"}
 _CLASSIFIERS = ("#2B8C9E", "#D1495B", "#7A9E2B", "#8F63B8", "#DB8F2E", "#4F6BED", "#C7589E", "#8A6F4D")
 WARNING = "#D55E00"
-_REMEDIES = ("#6F5BD0", "#1FA088", "#E0607E", "#B8A11C", "#3FA7D6", "#A9683A", "#B455B6", "#6FA83C", "#F08A4B")
+_REMEDIES = ("#5A49B8", "#14917A", "#F08CA2", "#B8A11C", "#3FA7D6", "#A9683A", "#B455B6", "#6FA83C", "#F08A4B")
 
 
 def class_colour(index: int) -> str:

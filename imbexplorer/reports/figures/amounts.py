@@ -16,11 +16,12 @@ from ...study.methods import Method
 from ...study.results import Cell, Results
 from ..palette import class_colour, classifier_colour
 from ..tables.comparisons import caution_of
-from .panels import Grid, is_leftmost, name_rows, panel_figure, row_height
-from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading, short
+from .bars import leave_room
+from .marks import dashes, marker
+from .panels import Grid, is_leftmost, name_rows, name_shared_axis, panel_figure, row_height
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, letters, set_heading, short
 
 _MOST_CLASSES = 40
-_MARKERS = "osD^vP"
 
 
 def class_distribution_figure(counts: Mapping[str, int], theme: Theme = LIGHT) -> ThemedFigure:
@@ -35,10 +36,10 @@ def training_counts_figure(results: Results, dataset: str | None = None, theme: 
     first = grid.cells[0]
     stages = {"Before any remedy": first.counts_before.mean(axis=(0, 1))}
     stages |= {cell.remedy_name.title: cell.counts_after.mean(axis=(0, 1)) for cell in grid.cells if _resamples(cell)}
-    note = "Remedies that change no rows are left out."
-    if first.holdout.train_sizes.size > 1:
-        note = f"Means over folds. {note}"
-    title = "Training rows before and after resampling"
+    notes = ["Counts are means over the folds."] if first.holdout.train_sizes.size > 1 else []
+    if any(cell.remedy_name.title not in stages and cell.remedy != grid.baseline for cell in grid.cells):
+        notes.append("Remedies that change no rows are left out.")
+    title, note = "Training rows of each class before and after resampling", " ".join(notes)
     return _distribution(list(first.holdout.labels), stages, title, note, caution_of(grid.cells), theme)
 
 
@@ -51,15 +52,15 @@ def _distribution(
     if len(shown) < len(labels):
         note = f"{note} The {len(shown)} largest and smallest of {len(labels):,} classes.".strip()
     names = [labels[j] for j in shown]
-    figure, panels = panel_figure(theme, list(stages), 1.2 * row_height(names))
+    figure, panels = panel_figure(theme, list(stages), 1.1 * row_height(names), names=names, least_width=1.5)
     for axes, counts in zip(panels, stages.values(), strict=True):
         bars = axes.barh(range(len(shown)), counts[shown], 0.66, color=[class_colour(j) for j in shown])
         texts = [f"{count_text(n, 0)} ({count_text(100 * n / counts.sum())}%)" for n in counts[shown]]
-        axes.bar_label(bars, texts, padding=3, fontsize=SMALL - 0.5, in_layout=False)
+        axes.bar_label(bars, texts, padding=3, fontsize=SMALL, in_layout=False)
         name_rows(axes, names)
-        axes.margins(x=0.6 if len(stages) > 1 else 0.22)
-        axes.locator_params(axis="x", nbins=4, integer=True)
+        leave_room(axes, texts)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    name_shared_axis(panels, "Rows")
     set_heading(figure, title, note, caution)
     return figure
 
@@ -72,26 +73,35 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
         advice = "Run a sampler at several amounts, such as SMOTE with 100, 200 and 400 percent added, to see this."
         raise StudyError(advice)
     minority = grid.cells[0].holdout.minority
-    width = max(2.6, 0.85 * (1 + max(map(len, methods.values()))))
+    places = 1 + max(map(len, methods.values()))
+    width = max(2.6, 0.85 * places)
     figure, panels = panel_figure(
-        theme, list(methods), 2.4, across=max(1, int(8 // width)), width=min(width, 9), share="y"
+        theme,
+        list(methods),
+        2.3,
+        across=max(1, int(8 // width)),
+        width=min(width, 9),
+        share="y",
+        least_width=min(0.6 * places, 5),
     )
     classifiers = grid.classifiers
     for axes, amounts in zip(panels, methods.values(), strict=True):
-        amounts = {cell.remedy: ("none", cell) for cell in grid.cells if cell.remedy == grid.baseline} | amounts
+        amounts = {cell.remedy: ("no remedy", cell) for cell in grid.cells if cell.remedy == grid.baseline} | amounts
         order = sorted(amounts, key=lambda remedy: _share(amounts[remedy][1]))
         lines = []
         for j, classifier in enumerate(classifiers):
             values = [measure.pooled(cell) if (cell := grid.cell(r, classifier)) else math.nan for r in order]
-            lines += axes.plot(values, marker=_MARKERS[j % len(_MARKERS)], markersize=4.5, color=classifier_colour(j))
-        ticks = [f"{count_text(100 * _share(amounts[r][1]), 0)}%\n{short(amounts[r][0], 13)}" for r in order]
-        step = 1 + len(order) // 12
+            style = {"marker": marker(j), "linestyle": dashes(j), "color": classifier_colour(j)}
+            lines += axes.plot(values, markersize=4.5, linewidth=1.2, **style)
+        step = math.ceil(0.5 * len(order) / figure.panel_width)
+        room = letters(step * figure.panel_width / len(order))
+        ticks = [f"{count_text(100 * _share(amounts[r][1]), 0)}%\n{short(amounts[r][0], room, 3)}" for r in order]
         axes.set_xticks(range(0, len(order), step), ticks[::step])
         axes.set_xlim(-0.4, len(order) - 0.6)
         axes.grid(axis="y")
-        axes.set_ylabel(short(measure.title(minority), 30) if is_leftmost(axes) else "")
+        axes.set_ylabel(short(measure.title(minority), 26, 3) if is_leftmost(axes) else "")
     add_legend(figure, lines, grid.names(classifiers))
-    note = f"Across: the share of '{minority}' in the training rows, and the setting that gave it."
+    note = f"Below each point are the share of '{minority}' in the training rows, and the setting that gave it."
     set_heading(figure, f"{measure.title(minority)} against the amount of resampling", note, caution_of(grid.cells))
     return figure
 

@@ -10,58 +10,58 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
 from ...core.errors import StudyError
-from ...core.wording import number_text
-from ...evaluation.comparison import Comparison, against_baseline, has_folds
+from ...core.wording import listed, number_text
+from ...evaluation.comparison import Comparison, against_baseline, has_folds, marks_text
 from ...evaluation.measure import Measure
 from ...study.results import LEAKY, Cell, Results
 from ..palette import METRIC_COLOURS, NEUTRAL, PLAIN, WARNING, class_colour
 from ..tables.comparisons import caution_of, comparison_table, leaky_twin
-from .heat import draw_heat_map
-from .panels import Bars, Grid, bars_legend, cell_panels, draw_bars, name_rows, panel_figure, row_height
-from .style import LIGHT, Theme, ThemedFigure, new_figure, set_heading, short
+from .bars import Bars, bars_legend, draw_bars, grouped_bars, guide_style
+from .heat import heat_map
+from .panels import Grid, cell_panels, name_rows, name_shared_axis, panel_figure, row_height
+from .style import LIGHT, Theme, ThemedFigure, set_heading
 
-_MARKS = "▲ better, ▼ worse than no remedy, beyond noise."
+_OWN_LEARNERS = "A remedy with its own learner is set against the best classifier with no remedy."
 _NEEDS_BASELINE = "Run the study with “No remedy” and at least one remedy to see this."
 
 
 def metric_bars_figure(
     results: Results, measure: Measure, dataset: str | None = None, theme: Theme = LIGHT
 ) -> ThemedFigure:
-    """Upright groups for a small grid; a panel for each classifier for a large one, or with leaky scores."""
+    """Groups for a small grid; a panel for each classifier for a large one, or with leaky scores."""
     grid = Grid(results, dataset)
     holdout, with_leaks = grid.cells[0].holdout, any(map(leaky_twin, grid.cells))
-    marks: dict[Cell | None, str] = {test.cell: test.mark for test in against_baseline(results, measure, dataset)}
+    tests = against_baseline(results, measure, dataset)
+    marks: dict[Cell | None, str] = {test.cell: test.mark for test in tests}
     title = measure.title(holdout.minority)
+    guide = holdout.majority_accuracy if measure.entry.beside_majority else None
 
     def bars(name: str, colour: str, cells: Sequence[Cell | None]) -> Bars:
         signs = [marks.get(cell, "") for cell in cells]
         return Bars(name, colour, _each(cells, measure.pooled), _each(cells, measure.spread), signs)
 
     if len(grid.remedies) <= 6 and len(grid.classifiers) <= 7 and not with_leaks and not grid.own_learners:
-        figure = new_figure(theme, (8.4, 4.4))
-        axes = figure.subplots()
         series = [
             bars(grid.name(r), grid.colour(r), [grid.cell(r, c) for c in grid.classifiers]) for r in grid.remedies
         ]
-        draw_bars(axes, grid.names(grid.classifiers), series, theme, upright=True)
-        axes.set_ylabel(short(title, 40))
-        rules = [axes.axhline]
+        figure = grouped_bars(theme, grid.names(grid.classifiers), series, title, guide)
     else:
         figure, panels = cell_panels(theme, grid.by_classifier(), 1 + with_leaks, across=6, width=1.45)
         for axes, names, cells in panels:
             twins = [cell and leaky_twin(cell) for cell in cells]
-            series = [bars("honest", PLAIN, cells)]
+            series = [bars("Honest", PLAIN, cells)]
             if with_leaks:
                 series.append(bars(LEAKY, WARNING, twins))
-            draw_bars(axes, names, series, theme, upright=False)
-        series, rules = series if with_leaks else [], [axes.axvline for axes, _, _ in panels]
-    lines = [_majority_line(rule, holdout.majority_accuracy, theme) for rule in rules if measure.entry.beside_majority]
+            draw_bars(axes, names, series, theme, upright=False, guide=guide)
+        name_shared_axis(figure.axes, title)
+        series = series if with_leaks else []
+    lines = [] if guide is None else [_majority_key(theme)]
     if series or lines:
-        bars_legend(figure, series, *lines[:1])
-    note = "Lines: ± SD over folds. " if has_folds(holdout) else ""
-    if any(marks.values()):
-        note += _MARKS
-    set_heading(figure, f"{title} on {grid.cells[0].dataset}", note, caution_of(grid.cells))
+        bars_legend(figure, series, *lines)
+    notes = ["Lines show ± one standard deviation over the folds."] if has_folds(holdout) else []
+    notes += [_marks_note(results, grid, tests)]
+    opening = f"{title} of each classifier under each remedy."
+    set_heading(figure, f"{title} on {grid.cells[0].dataset}", " ".join(notes), caution_of(grid.cells), opening=opening)
     return figure
 
 
@@ -81,15 +81,15 @@ def heat_map_figure(
     ]
     known = values[~np.isnan(values)]
     shades = (values - known.min()) / (np.ptp(known) or 1) if len(known) else values
-    figure = new_figure(theme, (max(7.2, 2.6 + 1.05 * values.shape[1]), max(3.2, 1.5 + row_height(names))))
-    draw_heat_map(figure.subplots(), shades, texts, names, table.columns[1:], theme)
-    tones = {field.tone for row in fields for field in row}
-    note = "The stronger the colour, the better."
-    if tones & {"better", "worse"}:
-        note += f" {_MARKS}"
-    if "leaky" in tones:
-        note += " Leaky: resampled before the split."
-    set_heading(figure, table.title.removesuffix(f" ({table.caution})"), note, table.caution)
+    figure = heat_map(shades, texts, names, table.columns[1:], theme)
+    grid = Grid(results, dataset)
+    notes = ["The stronger the colour, the better."]
+    notes += [_marks_note(results, grid, against_baseline(results, measure, dataset))]
+    if any(field.tone == "leaky" for row in fields for field in row):
+        notes.append("Leaky: resampled before the split.")
+    title = table.title.removesuffix(f" ({table.caution})")
+    opening = f"{measure.title(grid.cells[0].holdout.minority)} of each remedy (rows) with each classifier (columns)."
+    set_heading(figure, title, " ".join(filter(None, notes)), table.caution, opening=opening)
     return figure
 
 
@@ -105,14 +105,15 @@ def before_after_figure(
     for axes, names, cells in panels:
         pairs = [by_cell.get(cell) for cell in cells]
         before = _each((test.reference if test else None for test in pairs), measure.pooled)
-        after = Bars("after", PLAIN, _each(cells, measure.pooled), marks=[t.mark if t else "" for t in pairs])
-        series = [Bars("before", NEUTRAL, before), after]
+        after = Bars("With the remedy", PLAIN, _each(cells, measure.pooled), marks=[t.mark if t else "" for t in pairs])
+        series = [Bars("Without", NEUTRAL, before), after]
         draw_bars(axes, names, series, theme, upright=False)
     bars_legend(figure, series)
-    title = f"{measure.title(grid.cells[0].holdout.minority)} before and after each remedy"
-    notes = ["An own learner is set against the best classifier without a remedy."] if grid.own_learners else []
-    notes += [_MARKS] if any(test.mark for test in tests) else []
-    set_heading(figure, title, " ".join(notes), caution_of(grid.cells))
+    measured = measure.title(grid.cells[0].holdout.minority)
+    name_shared_axis(figure.axes, measured)
+    note = _marks_note(results, grid, tests) or (_OWN_LEARNERS if grid.own_learners else "")
+    opening = f"{measured} of each classifier without and with each remedy."
+    set_heading(figure, f"{measured} before and after each remedy", note, caution_of(grid.cells), opening=opening)
     return figure
 
 
@@ -126,11 +127,15 @@ def accuracy_and_f_figure(results: Results, dataset: str | None = None, theme: T
     figure, panels = cell_panels(theme, grid.by_remedy(), 3, width=2.3)
     for axes, names, cells in panels:
         series = [Bars(measure.title(), colour, _each(cells, measure.pooled)) for measure, colour in shown]
-        draw_bars(axes, names, series, theme, upright=False)
-        line = _majority_line(axes.axvline, holdout.majority_accuracy, theme)
-        axes.set(xlim=(0, 1.18), xticks=[0, 0.25, 0.5, 0.75, 1])
-    bars_legend(figure, series, line)
-    set_heading(figure, "Accuracy beside minority and majority F-measure", caution=caution_of(grid.cells))
+        axes.update_datalim([(1, 0)])
+        draw_bars(axes, names, series, theme, upright=False, guide=holdout.majority_accuracy)
+    bars_legend(figure, series, _majority_key(theme))
+    whose = listed([f"'{measure.label}'" for measure, _ in shown[1:]])
+    opening = (
+        f"Accuracy beside the F-measure of {whose}, for each classifier under each remedy. "
+        f"The dashed line is the accuracy of always answering '{holdout.labels[holdout.majority]}'."
+    )
+    set_heading(figure, "Accuracy beside F-measure", caution=caution_of(grid.cells), opening=opening)
     return figure
 
 
@@ -143,26 +148,29 @@ def trade_figure(
     remedies = [r for r in grid.remedies if r != grid.baseline and any(grid.cell(r, c) for c in plain)]
     if not remedies:
         raise StudyError(_NEEDS_BASELINE)
-    figure, panels = panel_figure(
-        theme, grid.names(plain), row_height(grid.names(remedies), 2), across=3 if len(remedies) < 6 else 6, width=2
-    )
+    names, across = grid.names(remedies), 3 if len(remedies) < 6 else 6
+    figure, panels = panel_figure(theme, grid.names(plain), row_height(names, 2), across=across, width=2, names=names)
     for axes, (classifier, reference) in zip(panels, plain.items(), strict=True):
         cells = [grid.cell(remedy, classifier) for remedy in remedies]
         series = [
             Bars(
-                m.entry.noun,
+                m.entry.title,
                 METRIC_COLOURS[m.metric],
                 [m.pooled(cell) - m.pooled(reference) if cell else None for cell in cells],
             )
             for m in measures
         ]
-        draw_bars(axes, grid.names(remedies), series, theme, upright=False)
+        draw_bars(axes, names, series, theme, upright=False)
         axes.axvline(0, color=theme.muted, linewidth=0.8)
-        axes.use_sticky_edges = False
+        axes.spines["left"].set_visible(False)
     bars_legend(figure, series)
-    note = "Against the same classifier without a remedy. Precision is ? where the class was never predicted."
-    title = f"Change in recall and precision ({label or grid.cells[0].holdout.minority})"
-    set_heading(figure, title, note, caution_of(grid.cells))
+    name_shared_axis(panels, "Change from no remedy")
+    note = "Each remedy is set against the same classifier with no remedy."
+    if any(math.isnan(m.pooled(cell)) for m in measures for cell in grid.cells):
+        note += " A ? means that the class was never predicted, or has no tested row."
+    whose = label or grid.cells[0].holdout.minority
+    opening = f"Change in the recall and precision of '{whose}' that each remedy brings."
+    set_heading(figure, f"Change in recall and precision ({whose})", note, caution_of(grid.cells), opening=opening)
     return figure
 
 
@@ -188,7 +196,9 @@ def fold_spread_figure(
                 axes.vlines(measure.pooled(cell), place - 0.38, place + 0.38, color=theme.text, linewidth=1.4)
         axes.use_sticky_edges = False
         name_rows(axes, names)
-    note = "A dot for each fold, a band for their middle half, and a line for the pooled value."
+        axes.locator_params(axis="x", nbins=max(2, int(figure.panel_width / 0.45)), steps=[1, 2, 5, 10])
+    name_shared_axis(figure.axes, measure.title(holdout.minority))
+    note = "A dot marks each fold, a band their middle half, and a line the value over all tested rows."
     set_heading(figure, f"{measure.title(holdout.minority)} in each fold", note, caution_of(grid.cells))
     return figure
 
@@ -197,5 +207,12 @@ def _each(cells: Iterable[Cell | None], value: Callable[[Cell], float]) -> list[
     return [None if cell is None else value(cell) for cell in cells]
 
 
-def _majority_line(draw: Callable[..., Line2D], accuracy: float, theme: Theme) -> tuple[Artist, str]:
-    return draw(accuracy, color=theme.muted, linestyle="--", linewidth=0.9, zorder=0.8), "always the majority"
+def _majority_key(theme: Theme) -> tuple[Artist, str]:
+    return Line2D([], [], **guide_style(theme)), "Always the majority"
+
+
+def _marks_note(results: Results, grid: Grid, tests: Sequence[Comparison]) -> str:
+    if not any(test.mark for test in tests):
+        return ""
+    note = f"Against the same classifier with no remedy: {marks_text(results, tests)}"
+    return f"{note} {_OWN_LEARNERS}" if grid.own_learners else note

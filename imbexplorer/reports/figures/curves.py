@@ -14,15 +14,15 @@ from ...core.wording import counted, number_text
 from ...evaluation.measure import Measure
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
 from ...scoring.curves import Curve
-from ...study.results import Cell, cell_name
+from ...study.results import Cell, cell_name, cell_phrase
 from ...study.study import Study
 from ..palette import METRIC_COLOURS, classifier_colour
 from ..tables.comparisons import caution_of
+from .marks import dashes, marker
 from .panels import colour_of
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
 
 _RESOLUTION = 1500  # Steps along a curve that the eye can tell apart.
-_DASHES = ("-", "--", ":", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 3)))
 
 
 def roc_figure(study: Study, cells: Sequence[Cell], label: str | None = None, theme: Theme = LIGHT) -> ThemedFigure:
@@ -32,7 +32,17 @@ def roc_figure(study: Study, cells: Sequence[Cell], label: str | None = None, th
         with np.errstate(invalid="ignore"):
             x, y = curve.false_positives / curve.negatives, curve.true_positives / curve.positives
         lines.append(downsampled(np.append(0, x), np.append(0, y)))
-    figure, axes = _overlay(study, cells, lines, measure, "AUC", ((0, 1), (0, 1), "chance"), "ROC curves", theme)
+    figure, axes = _overlay(
+        study,
+        cells,
+        lines,
+        measure,
+        "AUC",
+        ((0, 1), (0, 1), "Chance"),
+        "ROC curves",
+        theme,
+        "AUC is the area under the curve.",
+    )
     axes.set(xlabel="False positive rate", ylabel="Recall (true positive rate)")
     return figure
 
@@ -47,9 +57,18 @@ def precision_recall_figure(
             recall = np.append(0, curve.true_positives / curve.positives)
         lines.append(downsampled(recall, np.append(curve.precision[:1], curve.precision)))
     share = curve.positives / (curve.positives + curve.negatives)
-    guide = (0, 1), (share, share), f"prevalence ({number_text(share)})"
+    guide = (0, 1), (share, share), f"Prevalence ({number_text(share)})"
     figure, axes = _overlay(
-        study, cells, lines, measure, "AP", guide, "Precision-recall curves", theme, drawstyle="steps-pre"
+        study,
+        cells,
+        lines,
+        measure,
+        "AP",
+        guide,
+        "Precision-recall curves",
+        theme,
+        "AP is the average precision. Guessing gives the prevalence, the class's share of the rows.",
+        drawstyle="steps-pre",
     )
     axes.set(xlabel="Recall", ylabel="Precision")
     return figure
@@ -62,11 +81,14 @@ def calibration_figure(
     if not scored:
         raise StudyError("These results give ranking scores, not probabilities. Add +calibrate to the remedy.")
     lines = [reliability(cell, measure.classes(cell.holdout)[0]) for cell in scored]
-    note = "Below the diagonal, risk is overstated. A lower Brier score is better."
+    note = "Points group the rows by tenths of probability, with thin tenths joined. "
+    note += "Below the diagonal, risk is overstated. A lower Brier score is better."
     if len(scored) < len(cells):
         note += f" Left out: {counted(len(cells) - len(scored), 'result')} without probabilities."
-    guide = (0, 1), (0, 1), "perfectly calibrated"
-    figure, axes = _overlay(study, scored, lines, measure, "Brier", guide, "Calibration", theme, note, marker="o")
+    guide = (0, 1), (0, 1), "Perfectly calibrated"
+    figure, axes = _overlay(
+        study, scored, lines, measure, "Brier", guide, "Calibration curves", theme, note, markevery=1
+    )
     axes.set(xlabel="Predicted probability", ylabel="Observed share")
     return figure
 
@@ -99,26 +121,27 @@ def downsampled(x: Array, y: Array) -> tuple[Array, Array]:
 def threshold_figure(sweep: ThresholdSweep, threshold: float | None = None, theme: Theme = LIGHT) -> ThemedFigure:
     """Recall and precision above, cost below; both share the threshold axis."""
     threshold = sweep.start if threshold is None else threshold
-    figure = new_figure(theme, (7.2, 4.8))
+    figure = new_figure(theme, (7.2, 4.8), print_height=3.4)
     rates, costs = figure.subplots(2, 1, sharex=True, height_ratios=(3, 2))
     steps = sweep.thresholds_to_draw()
     values = sweep.metrics(steps)
     names = {"recall": "Recall", "precision": "Precision", "f1": "F-measure", "balanced_accuracy": "Balanced accuracy"}
     lines = [
-        rates.plot(steps, values[name], color=METRIC_COLOURS[name], drawstyle="steps-pre", linestyle=_DASHES[j // 2])[0]
+        rates.plot(steps, values[name], color=METRIC_COLOURS[name], drawstyle="steps-pre", linestyle=dashes(j))[0]
         for j, name in enumerate(names)
     ]
     costs.plot(steps, values["cost"], color=theme.text, linewidth=1.2, drawstyle="steps-pre")
     for axes in (rates, costs):
-        marker = axes.axvline(threshold, color=theme.text, linewidth=1.6)
+        rule = axes.axvline(threshold, color=theme.text, linewidth=0.8)
         axes.grid()
     rates.set(ylim=(-0.02, 1.02), xlim=sweep.span)
     costs.set(xlabel="Threshold on the probability" if sweep.cell.probabilities else "Threshold on the score")
     costs.set(ylabel="Cost per row", ylim=(0, None))
-    add_legend(figure, [*lines, marker], [*names.values(), f"Threshold {threshold:.4g}"])
-    set_heading(
-        figure, f"Thresholds for class {sweep.name}: {cell_name(sweep.cell)}", EXPLORATORY, caution_of([sweep.cell])
-    )
+    add_legend(figure, [*lines, rule], [*names.values(), f"Threshold {threshold:.4g}"])
+    title = f"Thresholds for class {sweep.name}: {cell_name(sweep.cell)}"
+    opening = f"The scores of {cell_phrase(sweep.cell)} at each threshold for answering '{sweep.name}'."
+    caution = "; ".join(filter(None, [caution_of([sweep.cell]), EXPLORATORY.removesuffix(".")]))
+    set_heading(figure, title, caution=caution, opening=opening)
     return figure
 
 
@@ -127,14 +150,20 @@ def _curve(cell: Cell, measure: Measure) -> Curve:
     return Curve.of(cell.holdout.actual == label, cell.scores[0, :, label], cell.holdout.weights)
 
 
-def _line_styles(study: Study, cells: Sequence[Cell]) -> list[tuple[str, Any]]:
-    """Colour tells the remedy, and dashes the classifier. Under a single remedy, colour tells the classifier."""
+def _line_styles(study: Study, cells: Sequence[Cell]) -> list[dict[str, Any]]:
+    """Colour and marker tell the remedy, and dashes the classifier. Where only one of them varies, all three tell it."""
     classifiers = list(dict.fromkeys(cell.classifier for cell in cells))
-    if len(classifiers) > 1 and len({cell.remedy for cell in cells}) == 1:
-        return [(classifier_colour(study.classifiers.index(cell.classifier)), "-") for cell in cells]
-    return [
-        (colour_of(study, cell.remedy), _DASHES[classifiers.index(cell.classifier) % len(_DASHES)]) for cell in cells
-    ]
+    remedies = list(dict.fromkeys(cell.remedy for cell in cells))
+    styles = []
+    for cell in cells:
+        remedy, classifier = remedies.index(cell.remedy), classifiers.index(cell.classifier)
+        colour = colour_of(study, cell.remedy)
+        if len(classifiers) == 1:
+            classifier = remedy
+        elif len(remedies) == 1:
+            remedy, colour = classifier, classifier_colour(study.classifiers.index(cell.classifier))
+        styles.append({"color": colour, "marker": marker(remedy), "linestyle": dashes(classifier)})
+    return styles
 
 
 def _overlay(
@@ -149,18 +178,23 @@ def _overlay(
     note: str = "",
     **style: Any,
 ) -> tuple[ThemedFigure, Axes]:
-    figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))))
+    figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))), print_height=3.2)
     axes = figure.subplots()
     handles = []
-    for line, (colour, dashes) in zip(lines, _line_styles(study, cells), strict=True):
-        handles += axes.plot(*line, color=colour, linestyle=dashes, linewidth=1.5, markersize=4, **style)
-    handles += axes.plot(*guide[:2], color=theme.muted, linestyle="--", linewidth=0.9, zorder=1)
-    names = [f"{abbreviation} {number_text(measure.pooled(cell))}  {cell_name(cell)}" for cell in cells]
-    add_legend(figure, handles, [*names, guide[2]], width=42)
+    for place, (line, look) in enumerate(zip(lines, _line_styles(study, cells), strict=True)):
+        staggered = {"markevery": (0.03 + 0.14 * place / len(cells), 0.14)}
+        handles += axes.plot(*line, linewidth=1.2, markersize=4, **(look | staggered | style))
+    handles += axes.plot(*guide[:2], color=theme.text, linewidth=0.5, zorder=1)
+    names = [
+        f"{cell_name(cell)} ({abbreviation}\N{NO-BREAK SPACE}{number_text(measure.pooled(cell))})" for cell in cells
+    ]
+    add_legend(figure, handles, [*names, guide[2]], width=36 if theme.width else 46, beside=True)
     axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), box_aspect=1)
     axes.grid()
     holdout = cells[0].holdout
     if len(holdout.fold) > 1:
         note += " Lines show the first repeat; the numbers are means over all."
-    set_heading(figure, f"{title} for class {measure.label or holdout.minority}", note.strip(), caution_of(cells))
+    whose = measure.label or holdout.minority
+    opening = f"{title} for '{whose}'{' against all other classes' if len(holdout.labels) > 2 else ''}."
+    set_heading(figure, f"{title} for class {whose}", note.strip(), caution_of(cells), opening=opening)
     return figure, axes

@@ -11,8 +11,9 @@ from ...evaluation.ranks import rank_remedies, remedy_scores
 from ...study.results import Results
 from ..palette import PLAIN
 from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
-from .panels import Bars, Grid, bars_legend, draw_bars, panel_figure, row_height
-from .style import LIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, short
+from .bars import Bars, bars_legend, draw_bars, grouped_bars
+from .panels import Grid, name_shared_axis, panel_figure, row_height
+from .style import LIGHT, SMALL, Theme, ThemedFigure, height_of, new_figure, set_heading, short, widened, wraps
 
 
 def datasets_figure(
@@ -22,21 +23,26 @@ def datasets_figure(
     names = [dataset_label(results, name) for name in study.by_name]
     title, grid = measure.title(minority_of(results.succeeded)), Grid(results, None)
     if len(study.remedies) <= 6 and len(names) <= 7:
-        figure = new_figure(theme, (8.4, 4.4))
         series = [
             Bars(grid.name(remedy), grid.colour(remedy), column)
             for remedy, column in zip(study.remedies, scores.T, strict=True)
         ]
-        axes = figure.subplots()
-        draw_bars(axes, names, series, theme, upright=True)
-        axes.set_ylabel(short(title, 40))
+        figure = grouped_bars(theme, names, series, title)
         bars_legend(figure, series)
     else:
-        figure, panels = panel_figure(theme, names, row_height(grid.names(study.remedies)), across=4, width=2)
+        remedies = grid.names(study.remedies)
+        figure, panels = panel_figure(theme, names, row_height(remedies), across=4, width=2, names=remedies)
         for axes, row in zip(panels, scores, strict=True):
-            draw_bars(axes, grid.names(study.remedies), [Bars("", PLAIN, row)], theme, upright=False)
+            draw_bars(axes, remedies, [Bars("", PLAIN, row)], theme, upright=False)
+        name_shared_axis(panels, title)
     note = f"Each bar is {whose_scores(results, classifier)}."
-    set_heading(figure, f"{title} by data set", note, caution_of(results.succeeded))
+    set_heading(
+        figure,
+        f"{title} by data set",
+        note,
+        caution_of(results.succeeded),
+        opening=f"{title} of each remedy on each data set.",
+    )
     return figure
 
 
@@ -49,17 +55,24 @@ def critical_difference_figure(
     means, count, cliques = ranking.mean_ranks, len(ranking.remedies), ranking.cliques
     half, first_name = (count + 1) // 2, 0.9 + 0.4 * len(cliques)
     depth = first_name + half - 0.4
-    figure = new_figure(theme, (8.4, 2.4 + 0.32 * depth))
+    titles = [results.study.name_of(remedy).title for remedy in ranking.remedies]
+    if count > 6 or not all(wraps(title, 12, 3) for title in titles):
+        theme = widened(theme)
+    names = [
+        short(f"{title} ({number_text(mean, 2)})", 12 if theme.is_narrow else 26, 4)
+        for title, mean in zip(titles, means, strict=True)
+    ]
+    height = (max(map(height_of, names)) + 0.1) * (depth + 1)
+    figure = new_figure(theme, (8.4, 2.4 + height), print_height=0.55 + height)
     axes = figure.subplots()
     left, right = 1 - 0.04 * count, count + 0.04 * count
     for place, j in enumerate(np.argsort(means, kind="stable")):
         on_left = place < half
         edge, level = (left, first_name + place) if on_left else (right, first_name + count - 1 - place)
         axes.plot([means[j], means[j], edge], [0, level, level], color=theme.muted, linewidth=0.9, clip_on=False)
-        name = f"{short(results.study.name_of(ranking.remedies[j]).title, 26)} ({number_text(means[j], 2)})"
         offset, side = (-4, "right") if on_left else (4, "left")
         axes.annotate(
-            name, (edge, level), (offset, 0), textcoords="offset points", ha=side, va="center", fontsize=SMALL
+            names[j], (edge, level), (offset, 0), textcoords="offset points", ha=side, va="center", fontsize=SMALL
         )
     for place, span in enumerate(cliques):
         axes.plot(
@@ -70,16 +83,16 @@ def critical_difference_figure(
             solid_capstyle="round",
         )
     gap, whose = ranking.critical_difference, whose_scores(results, classifier)
-    ruler = axes.plot([1, min(1 + gap, right)], [depth + 0.5] * 2, color=theme.text, linewidth=1.2, marker="|")[0]
+    ruler = axes.plot([1, min(1 + gap, right)], [depth + 0.7] * 2, color=theme.text, linewidth=1.2, marker="|")[0]
     ruler.set_markevery([0] if 1 + gap > right else [0, 1])
     axes.annotate(
-        f"critical difference {number_text(gap, 2)}",
-        (1, depth + 0.5),
-        (5, 4),
+        f"Critical difference {number_text(gap, 2)}",
+        (1, depth + 0.7),
+        (0, 5),
         textcoords="offset points",
         fontsize=SMALL,
     )
-    axes.set(xlim=(left, right), ylim=(depth + 0.8, 0), yticks=[], xticks=range(1, count + 1, 1 + count // 20))
+    axes.set(xlim=(left, right), ylim=(depth + 1, 0), yticks=[], xticks=range(1, count + 1, 1 + count // 20))
     axes.set_xlabel("Mean rank (1 is best)")
     axes.xaxis.set(ticks_position="top", label_position="top")
     axes.spines[["left", "bottom"]].set_visible(False)

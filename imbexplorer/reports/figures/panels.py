@@ -1,39 +1,35 @@
-"""Layouts that several figures share: a grid of panels, and groups of bars."""
+"""A study's cells laid out in a grid of panels."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
+from matplotlib.transforms import Bbox
 
-from ...core.wording import number_text
 from ...evaluation.comparison import cells_of
 from ...study.results import Cell, Results
 from ...study.study import Study
 from ..palette import NEUTRAL, remedy_colour
-from .style import NORMAL, SMALL, Theme, ThemedFigure, add_legend, new_figure, short
+from .style import (
+    LINE,
+    NORMAL,
+    PAGE_HEIGHT,
+    SMALL,
+    Theme,
+    ThemedFigure,
+    height_of,
+    inches,
+    letters,
+    new_figure,
+    owner,
+    short,
+    widened,
+)
 
 Panels = dict[str, dict[str, Cell | None]]  # By title, then by the name of each row.
-
-
-@dataclass(frozen=True)
-class Bars:
-    """One bar in each group."""
-
-    name: str
-    colour: str
-    values: Sequence[float | None]  # None draws nothing, and NaN a question mark.
-    errors: Sequence[float | None] | None = None
-    marks: Sequence[str] | None = None
-
-    @property
-    def patch(self) -> Patch:
-        return Patch(color=self.colour, linewidth=0)
+_NAME_LETTERS, _NAME_LINES = 22, 4
 
 
 class Grid:
@@ -87,34 +83,86 @@ def colour_of(study: Study, remedy: str) -> str:
 
 
 def panel_figure(
-    theme: Theme, titles: Sequence[str], height: float, *, across: int = 3, width: float = 2.6, share: str = "x"
+    theme: Theme,
+    titles: Sequence[str],
+    height: float,
+    *,
+    across: int = 3,
+    width: float = 2.6,
+    share: str = "x",
+    names: Sequence[str] = (),
+    least_width: float = 1.05,
+    margins: int = 1,
 ) -> tuple[ThemedFigure, list[Axes]]:
-    """A titled panel for each title, each `height` inches tall."""
+    """A titled panel for each title, each `height` inches tall and, on screen, `width` wide.
+
+    In print, as many stand side by side as get `least_width` inches, after `margins` columns of the rows' `names`.
+    Panels that would overrun the page in one column take two.
+    """
+    margin = 0.15 + margins * max((inches(_row_name(name)) for name in names), default=0.6)
+    if theme.width:
+        across = max(1, int((theme.width - margin) / (least_width + 0.12)))
     rows = math.ceil(len(titles) / across)
     columns = math.ceil(len(titles) / rows)
-    figure = new_figure(theme, (max(7.2, 3 + width * columns), max(3.6, 1.2 + rows * (height + 0.5))))
-    grid = figure.subplots(rows, columns, squeeze=False)
-    panels = list(grid.ravel())
-    for spare in panels[len(titles) :]:
-        spare.remove()
-    for axes, title in zip(panels, titles, strict=False):
-        axes.set_title(short(title, int(width * 11) if columns > 1 else 60), fontsize=NORMAL)
+    screen_width = max(7.2, 3 + width * columns)
+    panel_width = ((theme.width or screen_width - 1.5) - margin) / columns - 0.12
+    headings = [short(title, letters(panel_width), 5) for title in titles]
+    tall = rows * (height + 0.1 + max(map(height_of, headings)) if any(titles) else height)
+    if theme.is_narrow and (tall > PAGE_HEIGHT - 1.2 or panel_width < least_width):
+        wide = widened(theme)
+        return panel_figure(wide, titles, height, share=share, names=names, least_width=least_width, margins=margins)
+    figure = new_figure(theme, (screen_width, max(3.6, 1.5 + tall)), print_height=tall + 0.1)
+    figure.panel_width = panel_width
+    grid = figure.add_gridspec(rows, columns)
+    panels = [figure.add_subplot(grid[place]) for place in range(len(titles))]
+    for axes, heading in zip(panels, headings, strict=True):
+        axes.set_title(heading, fontsize=SMALL if theme.width else NORMAL, y=1, pad=4)  # With y, it is not measured.
         axes.tick_params(labelleft=is_leftmost(axes))
         if axes is not panels[0]:
             (axes.sharex if share == "x" else axes.sharey)(panels[0])
-    return figure, panels[: len(titles)]
+    return figure, panels
+
+
+def name_shared_axis(panels: Sequence[Axes], text: str) -> None:
+    """One label under all the panels."""
+    figure, last = owner(panels[0]), panels[-1]
+    columns = len(panels) if (grid := last.get_gridspec()) is None else grid.ncols
+    label = short(text, letters(0.9 * columns * figure.panel_width + 0.1), 5)
+    last.set_xlabel("\n".join(" " * len(label.split("\n"))))  # It keeps the room; a wider one would squeeze its panel.
+    figure.grow(1.15 * height_of(label) + 0.05)
+    last.annotate(
+        label,
+        (0.5, 0),
+        (0, -19),
+        xycoords=lambda _: Bbox.union([axes.bbox for axes in panels]),
+        textcoords="offset points",
+        ha="center",
+        va="top",
+        fontsize=NORMAL,
+        annotation_clip=False,
+    ).set_in_layout(False)
 
 
 def cell_panels(
-    theme: Theme, panels: Panels, bars: int, *, across: int = 3, width: float = 2.6
+    theme: Theme, panels: Panels, bars: int, *, across: int = 3, width: float = 2.6, least_width: float = 1.05
 ) -> tuple[ThemedFigure, list[tuple[Axes, list[str], list[Cell | None]]]]:
     """Each panel's axes, row names and cells. A short panel gets blank rows, so that all bars are equally thick."""
     most = max(map(len, panels.values()))
     names = [[*rows, *[""] * (most - len(rows))] for rows in panels.values()]
     cells = [[*rows.values(), *[None] * (most - len(rows))] for rows in panels.values()]
     height = max(row_height(each, bars) for each in names)
-    figure, axes = panel_figure(theme, list(panels), height, across=across, width=width)
-    if any(cell and cell.classifier is None for cell in cells[-1]):  # Its rows have other names than the rest.
+    own_names = names[-1] != names[0]  # The panel of own learners.
+    figure, axes = panel_figure(
+        theme,
+        list(panels),
+        height,
+        across=across,
+        width=width,
+        names=[*names[0], *names[-1]],
+        least_width=least_width,
+        margins=2 if own_names else 1,
+    )
+    if own_names:
         axes[-1].tick_params(labelleft=True)
     return figure, list(zip(axes, names, cells, strict=True))
 
@@ -126,7 +174,7 @@ def is_leftmost(axes: Axes) -> bool:
 
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Name the places 0, 1, … from the top down."""
-    axes.set_yticks(range(len(names)), [short(name, 30) for name in names])
+    axes.set_yticks(range(len(names)), [_row_name(name) for name in names])
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")
@@ -134,54 +182,9 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
 
 def row_height(names: Sequence[str], bars: int = 1) -> float:
     """Inches that a panel with these rows needs."""
-    lines = max(short(name, 30).count("\n") + 1 for name in names)
-    return len(names) * max(0.1 + 0.14 * lines, 0.08 + 0.14 * bars) + 0.3
+    text = max(height_of(_row_name(name)) for name in names)
+    return len(names) * max(text + 0.06, LINE * bars / 0.84) + 0.3
 
 
-def draw_bars(axes: Axes, groups: Sequence[str], series: Sequence[Bars], theme: Theme, *, upright: bool) -> None:
-    """Bars in groups, each with its value where there is room for it."""
-    axes.update_datalim([(0, 0)])
-    thickness = min(0.8 / len(series), 0.6)
-    crowded = upright and len(groups) * len(series) > 18
-    for number, bars in enumerate(series):
-        places = np.arange(len(groups)) + (number - (len(series) - 1) / 2) * thickness
-        values = np.array(bars.values, dtype=float)
-        errors = np.zeros(len(groups)) if bars.errors is None else np.nan_to_num(np.array(bars.errors, dtype=float))
-        shown = ~np.isnan(values)
-        (axes.bar if upright else axes.barh)(places[shown], values[shown], thickness * 0.92, color=bars.colour)
-        if errors.any():
-            whiskers = axes.vlines if upright else axes.hlines
-            whiskers(places[shown], (values - errors)[shown], (values + errors)[shown], color=theme.text, linewidth=0.7)
-        for j in (j for j, value in enumerate(bars.values) if value is not None):
-            text = " ".join(filter(None, [number_text(values[j], 2), bars.marks[j] if bars.marks else ""]))
-            end = values[j] + math.copysign(errors[j], values[j]) if shown[j] else 0
-            _label_bar(axes, text, places[j], end, upright, crowded)
-    if upright:
-        axes.set_xticks(range(len(groups)), [short(name, max(9, 70 // len(groups)), 3) for name in groups])
-        axes.set_xlim(-0.6, len(groups) - 0.4)
-        axes.tick_params(axis="x", length=0)
-        axes.grid(axis="y")
-        axes.margins(y=0.18 if crowded else 0.12)
-    else:
-        name_rows(axes, groups)
-        axes.margins(x=0.3)
-
-
-def _label_bar(axes: Axes, text: str, place: float, end: float, upright: bool, turned: bool) -> None:
-    outward = 2 if end >= 0 else -2
-    axes.annotate(
-        text.replace(" ", "\n") if upright and not turned else text,
-        (place, end) if upright else (end, place),
-        xytext=(0, outward) if upright else (outward, 0),
-        textcoords="offset points",
-        ha="center" if upright else "left" if end >= 0 else "right",
-        va="center" if not upright else "bottom" if end >= 0 else "top",
-        rotation=90 if turned else 0,
-        fontsize=SMALL - 1.5,
-        bbox={"facecolor": axes.get_facecolor(), "linewidth": 0, "pad": 0.3},
-    ).set_in_layout(False)
-
-
-def bars_legend(figure: ThemedFigure, series: Sequence[Bars], *more: tuple[Artist, str]) -> None:
-    entries = [*((bars.patch, bars.name) for bars in series), *more]
-    add_legend(figure, [handle for handle, _ in entries], [name for _, name in entries])
+def _row_name(name: str) -> str:
+    return short(name, _NAME_LETTERS, _NAME_LINES)

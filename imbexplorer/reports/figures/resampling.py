@@ -16,14 +16,16 @@ from ...core.arrays import Array
 from ...core.wording import count_text
 from ...pipeline.preview import Fate, Preview
 from ..palette import NEUTRAL, PLAIN, class_colour
-from .panels import name_rows, row_height
+from .bars import leave_room
+from .marks import marker
+from .panels import name_rows, panel_figure, row_height
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, message_figure, new_figure, set_heading, short
 
 _MARKS: dict[Fate, dict[str, Any]] = {  # In the order of drawing.
     Fate.REMOVED: {"marker": "x", "markersize": 4, "markeredgewidth": 0.7, "alpha": 0.45},
-    Fate.SYNTHETIC: {"marker": "^", "markersize": 4.5, "markeredgewidth": 0.8, "fillstyle": "none", "alpha": 0.8},
-    Fate.COPY: {"marker": "o", "markersize": 8.5, "markeredgewidth": 0.7, "fillstyle": "none", "alpha": 0.7},
-    Fate.KEPT: {"marker": "o", "markersize": 4.5, "markeredgewidth": 0, "alpha": 0.85},
+    Fate.SYNTHETIC: {"markersize": 4.5, "markeredgewidth": 0.8, "fillstyle": "none", "alpha": 0.8},
+    Fate.COPY: {"markersize": 8.5, "markeredgewidth": 0.7, "fillstyle": "none", "alpha": 0.7},
+    Fate.KEPT: {"markersize": 4.5, "markeredgewidth": 0, "alpha": 0.85},
 }
 _HATCHES = {Fate.KEPT: "", Fate.COPY: "....", Fate.SYNTHETIC: "////", Fate.REMOVED: ""}
 _MOST_CLASSES, _MOST_IN_LEGEND = 30, 10
@@ -34,16 +36,14 @@ def class_counts_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
     """A bar for each class, divided into kept, copied, synthetic and removed rows."""
     shown = np.sort(np.argsort(-np.abs(preview.after - preview.before), kind="stable")[:_MOST_CLASSES])
     names, fates = [preview.labels[label] for label in shown], preview.fates[shown]
-    figure = new_figure(theme, (_SIZE[0], max(_SIZE[1], 1.2 + row_height(names))))
-    axes = figure.subplots()
+    figure, (axes,) = panel_figure(theme, [""], 0.3 + 1.3 * row_height(names), names=names, least_width=1.7)
     colours = to_rgba_array([class_colour(label) for label in shown])
     for fate in Fate:
         bars = axes.barh(range(len(shown)), fates[:, fate], 0.6, fates[:, :fate].sum(axis=1), **_fill(fate, colours))
     texts = [f"{preview.before[label]:,} → {preview.after[label]:,}" for label in shown]
-    axes.bar_label(bars, texts, padding=4, fontsize=SMALL)
+    axes.bar_label(bars, texts, padding=4, fontsize=SMALL, in_layout=False)
     name_rows(axes, names)
-    axes.set_xlim(0, 1.4 * fates.sum(axis=1).max())
-    axes.locator_params(axis="x", nbins=5, integer=True)
+    leave_room(axes, texts)
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.set_xlabel("Rows")
     present = [fate for fate in Fate if fates[:, fate].any()]
@@ -54,7 +54,7 @@ def class_counts_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
         if len(shown) < len(preview.labels)
         else ""
     )
-    set_heading(figure, f"Rows before and after {preview.spec}", note)
+    set_heading(figure, f"Rows before and after {preview.name.phrase}", note)
     return figure
 
 
@@ -73,18 +73,24 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
     for label in np.argsort(-preview.before, kind="stable"):
         for fate, mark in _MARKS.items():
             if (chosen := (sample.y == label) & (sample.fates == fate)).any():
-                sized = mark | {"markersize": mark["markersize"] * scale}
+                sized = {"marker": marker(label)} | mark | {"markersize": mark["markersize"] * scale}
                 axes.plot(*points[chosen].T, linestyle="", color=class_colour(label), **sized)
     hidden = leave_out_outliers(axes, points[placed])
-    axes.set(xlabel=short(sample.axes[across], 50, 1), ylabel=short(sample.axes[up], 36, 1))
+    axes.set(xlabel=short(sample.axes[across], 36), ylabel=short(sample.axes[up], 32))
 
     totals = preview.fates.sum(axis=0)
     entries: list[tuple[Any, str]] = [
-        (Patch(color=class_colour(label), linewidth=0), name)
+        (Line2D([], [], linestyle="", color=class_colour(label), marker=marker(label)), name)
         for label, name in enumerate(preview.labels[:_MOST_IN_LEGEND])
     ]
     for fate in (fate for fate in Fate if totals[fate]):
-        handle = Line2D([], [], linestyle="", color=theme.text, **_MARKS[fate])
+        handle = Line2D(
+            [],
+            [],
+            linestyle="",
+            color=theme.text,
+            **({"marker": marker(int(preview.fates[:, fate].argmax()))} | _MARKS[fate]),
+        )
         entries.append((handle, f"{fate.name.lower()} {totals[fate]:,}"))
     if len(sample.links):
         entries.append((Line2D([], [], color=theme.muted, linewidth=0.6), "between parents"))
@@ -96,13 +102,13 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
         notes.append(f"{count_text(100 * (1 - placed.mean()))}% miss a value and are not drawn.")
     if hidden:
         notes.append(f"Far outliers not in view: {hidden}.")
-    set_heading(figure, f"Rows after {preview.spec}", " ".join(notes))
+    set_heading(figure, f"Rows after {preview.name.phrase}", " ".join(notes))
     return figure
 
 
 def fitness_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
     if not preview.fitness:
-        return message_figure("Only ga-smote evolves a population, and only when it has rows to add.", theme)
+        return message_figure("Only GA-SMOTE evolves a population, and only when it has rows to add.", theme)
     figure = new_figure(theme, _SIZE)
     axes = figure.subplots()
     best, mean = np.transpose(preview.fitness)
@@ -115,7 +121,7 @@ def fitness_figure(preview: Preview, theme: Theme = LIGHT) -> ThemedFigure:
     axes.grid(axis="y")
     add_legend(figure, lines, ["best", "mean"])
     note = "The search picks what suits these rows, so fitness is optimistic. Run the study to see the real gain."
-    set_heading(figure, f"Evolution of {preview.spec}", note)
+    set_heading(figure, f"Evolution of {preview.name.phrase}", note)
     return figure
 
 

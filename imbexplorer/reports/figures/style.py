@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import io
 import logging
+import re
 import textwrap
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 from matplotlib import font_manager, rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -20,9 +23,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
-SMALL, NORMAL, LARGE = 8.5, 9.5, 11.0
+SMALL, NORMAL, LARGE = 8.0, 9.0, 11.0  # Points. No type is smaller than SMALL.
+LETTER, LINE = 0.066, 0.135  # Inches across a usual letter, and down a line, of small type.
+PAGE_HEIGHT = 8.4  # Inches that leave room for a caption.
 _SAVING_FIGURE = threading.Lock()
 _WIDER_FONTS = (  # For scripts that matplotlib's own font lacks.
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "PingFang SC"),
@@ -43,6 +49,10 @@ class Theme:
     warning: str
     width: float | None = None  # Inches on a printed page. Such a figure leaves its title and note to its caption.
 
+    @property
+    def is_narrow(self) -> bool:
+        return self.width == ONE_COLUMN.width
+
 
 LIGHT = Theme("#FFFFFF", "#1F2328", "#656D76", "#E3E6EA", "#B04A00")
 DARK = Theme("#22262D", "#E6E9EE", "#A1AAB8", "#343A44", "#F2C66B")
@@ -54,35 +64,77 @@ class ThemedFigure(Figure):
     """Its axes and legends take the theme, and its text is never read as mathematics."""
 
     def __init__(self, theme: Theme, size: tuple[float, float]) -> None:
-        layout = ConstrainedLayoutEngine(w_pad=0.07, h_pad=0.07, wspace=0.04)
+        layout = ConstrainedLayoutEngine(w_pad=0.05, h_pad=0.05, wspace=0.03, hspace=0)
         super().__init__(figsize=size, facecolor=theme.background, layout=layout)
         self.theme = theme
         self.caption = ""  # Plain sentences that explain the figure on their own, without its number.
+        self.panel_width = size[0] - 2  # Inches across each of its axes, roughly.
 
     def add_subplot(self, *args: Any, **kwargs: Any) -> Any:
         axes = super().add_subplot(*args, **kwargs)
         _style_axes(axes, self.theme)
         return axes
 
+    def grow(self, height: float) -> None:
+        """Make room in print for something above or below the axes."""
+        if self.theme.width:
+            self.set_figheight(self.get_figheight() + height)
+
     def draw(self, renderer: RendererBase) -> None:
-        for legend in self.findobj(Legend):
-            legend.set_frame_on(False)
-        for text in self.findobj(Text):
-            text.set(parse_math=False, usetex=False, fontfamily=font_families())
-            if text.get_color() == "black":
-                text.set_color(self.theme.text)
+        self._style_text()
         super().draw(renderer)
+
+    @contextmanager
+    def laid_out(self) -> Iterator[None]:
+        """Holds the layout still, without which saving draws everything twice."""
+        layout = self.get_layout_engine()
+        self._style_text()
+        if layout is not None:
+            layout.execute(self)
+        self.set_layout_engine(None)
+        try:
+            yield
+        finally:
+            self.set_layout_engine(layout)
+
+    def _style_text(self) -> None:
+        for artist in self.findobj(lambda each: isinstance(each, Text | Legend)):
+            if isinstance(artist, Legend):
+                artist.set_frame_on(False)
+            elif isinstance(artist, Text):
+                artist.set_parse_math(False)
+                artist.set_usetex(False)
+                artist.set_fontfamily(font_families())
+                if artist.get_color() == "black":
+                    artist.set_color(self.theme.text)
 
     def _repr_png_(self) -> bytes:
         """Notebooks show a figure by themselves only once pyplot is in use."""
         return figure_bytes(self, ".png", dpi=110)
 
 
-def new_figure(theme: Theme = LIGHT, size: tuple[float, float] = (7.2, 4.5)) -> ThemedFigure:
-    """`size` is for the screen, in inches. In print, the width is the theme's."""
-    figure = ThemedFigure(theme, (theme.width or size[0], size[1]))
+def new_figure(
+    theme: Theme = LIGHT, size: tuple[float, float] = (7.2, 4.5), *, print_height: float | None = None
+) -> ThemedFigure:
+    """`size` is for the screen, in inches. In print the width is the theme's, and a legend adds to the height."""
+    if theme.width:
+        size = theme.width, print_height or min(size[1], 0.45 * theme.width + 1.2)
+    figure = ThemedFigure(theme, size)
     FigureCanvasAgg(figure)
     return figure
+
+
+def widened(theme: Theme) -> Theme:
+    """For a figure that cannot be read in one column."""
+    return replace(theme, width=TWO_COLUMNS.width) if theme.width else theme
+
+
+def owner(artist: Artist) -> ThemedFigure:
+    return cast(ThemedFigure, artist.figure)
+
+
+def caption_of(figure: Figure) -> str:
+    return owner(figure).caption
 
 
 @cache
@@ -93,60 +145,104 @@ def font_families() -> list[str]:
 
 def short(text: str, width: int = 24, lines: int = 2) -> str:
     """A user's text wrapped to fit. If it is still too long its middle goes, since names often differ at the end."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text)
-    breakable = text.translate({ord(mark): f"{mark}\t" for mark in ":,+_"})
-    wrapped = [""]
-    for word in breakable.replace(" ", " \t").split("\t"):
-        if wrapped[-1] and len(wrapped[-1] + word.rstrip()) > width:
-            wrapped.append("")
-        wrapped[-1] += word
-    if len(wrapped) > lines or any(len(line.rstrip()) > width for line in wrapped):
+    text = "".join(letter if letter.isprintable() or letter == "\N{NO-BREAK SPACE}" else " " for letter in text)
+    wrapped = _wrapped(text, width)
+    if not wraps(text, width, lines):
         room = width * lines
         text = text if len(text) <= room else f"{text[: room // 2]}…{text[-(room - room // 2 - 1) :]}"
         wrapped = [text[start : start + width] for start in range(0, len(text), width)]
     return "\n".join(line.strip() for line in wrapped)
 
 
-def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str = "") -> None:
-    """A title above and a note below, or in print only the caption. A caution stays on the figure even then."""
-    caution = caution and f"{caution[0].upper()}{caution[1:]}."
+def wraps(text: str, width: int, lines: int) -> bool:
+    """Whether it fits with every word whole."""
+    wrapped = _wrapped(text, width)
+    return len(wrapped) <= lines and all(len(line.rstrip()) <= width for line in wrapped)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    wrapped = [""]
+    for word in re.split(r"(?<= )|(?<=[:,+_])(?![ \d])|(?<=[a-z]-)", text):
+        if wrapped[-1] and len(wrapped[-1] + word.rstrip()) > width:
+            wrapped.append("")
+        wrapped[-1] += word
+    return wrapped
+
+
+def letters(width: float) -> int:
+    """Of small type in so many inches."""
+    return max(int(width / LETTER), 1)
+
+
+def inches(text: str) -> float:
+    """Roughly, across small type."""
+    return LETTER * max(map(len, text.split("\n")))
+
+
+def height_of(text: str) -> float:
+    return LINE * (text.count("\n") + 1)
+
+
+def set_heading(figure: ThemedFigure, title: str, note: str = "", caution: str = "", *, opening: str = "") -> None:
+    """A title above and a note below, or in print only the caption. A caution stays on the figure even then.
+
+    The caption starts with `opening`, which says more than a title has room for, or else with the title.
+    """
+    caution, width = caution and f"{caution[0].upper()}{caution[1:]}.", figure.theme.width
     figure.set_label(title)
-    figure.caption = " ".join(filter(None, [f"{title}.", note.strip(), caution]))
-    if figure.theme.width:
-        note = ""
+    figure.caption = " ".join(filter(None, [opening or f"{title}.", note.strip(), caution]))
+    if width:
+        footer = short(caution, letters(width - 0.3), 12)
+        figure.grow(height_of(footer) + 0.1 if footer else 0)
     else:
+        footer = short(f"{caution} {note}", 600, 1)
         figure.suptitle(short(title, 160, 1), fontsize=LARGE, fontweight="bold", wrap=True)
-    if footer := " ".join(filter(None, [caution, note])):
+    if footer:
         colour = figure.theme.warning if caution else figure.theme.muted
-        figure.supxlabel(short(footer, 600, 1), fontsize=SMALL, color=colour, wrap=True)
-
-
-def caption_of(figure: Figure) -> str:
-    assert isinstance(figure, ThemedFigure)
-    return figure.caption
+        figure.supxlabel(footer, fontsize=SMALL, color=colour, wrap=True)
 
 
 def add_legend(
-    figure: Figure, handles: Sequence[Artist], labels: Sequence[str], title: str = "", *, width: int = 28
+    figure: Figure,
+    handles: Sequence[Artist],
+    labels: Sequence[str],
+    title: str = "",
+    *,
+    width: int = 28,
+    beside: bool = False,
 ) -> None:
-    """A legend to the right of the axes, where it hides nothing."""
-    names = [short(label, width) for label in labels]
-    figure.legend(
-        handles, names, loc="outside right center", fontsize=SMALL, title=short(title), title_fontsize=SMALL
-    ).set_alignment("left")
+    """Where it hides nothing: right of the axes on screen, and above them in print unless `beside` has room."""
+    themed = owner(figure)
+    style: dict[str, Any] = {"fontsize": SMALL, "title": short(title), "title_fontsize": SMALL}
+    style["handlelength"] = 3 if any(isinstance(each, Line2D) and each.is_dashed() for each in handles) else 1.6
+    page = themed.theme.width
+    if page is None or (beside and not themed.theme.is_narrow):
+        names = [short(label, width, 4) for label in labels]
+        figure.legend(handles, names, loc="outside right center", **style).set_alignment("left")
+        themed.grow(max(sum(height_of(name) + 0.05 for name in names) + 0.3 - figure.get_figheight(), 0))
+        return
+    names = [short(label, letters(page - 0.8), 3) for label in labels]
+    key = (style["handlelength"] + 1.8) * SMALL / 72
+    for across in range(len(names), 0, -1):
+        columns = np.array_split(np.array(names), across)  # As Matplotlib fills them.
+        if sum(max(map(inches, column)) + key for column in columns) <= page - 0.1:
+            break
+    figure.legend(handles, names, loc="outside upper center", ncols=across, columnspacing=1, borderpad=0, **style)
+    themed.grow(max(sum(height_of(name) + 0.04 for name in column) for column in columns) + (0.3 if title else 0.1))
 
 
 def message_figure(text: str, theme: Theme = LIGHT) -> ThemedFigure:
     """In place of a figure that has nothing to show."""
     figure = new_figure(theme, (7.2, 2))
-    figure.text(0.5, 0.5, textwrap.fill(text, 70), ha="center", va="center", color=theme.muted, fontsize=LARGE)
+    lines = textwrap.fill(text, 34 if theme.is_narrow else 70)
+    figure.text(0.5, 0.5, lines, ha="center", va="center", color=theme.muted, fontsize=LARGE)
     return figure
 
 
 def figure_bytes(figure: Figure, suffix: str, dpi: int = 300) -> bytes:
     stream = io.BytesIO()
     # Journals refuse Type 3 fonts, and only a global setting picks the type. Drawing on screen never reads it.
-    with _SAVING_FIGURE, rc_context({"pdf.fonttype": 42}):
+    with _SAVING_FIGURE, rc_context({"pdf.fonttype": 42}), owner(figure).laid_out():
         figure.savefig(stream, format=suffix[1:], dpi=dpi, facecolor=figure.get_facecolor())
     return stream.getvalue()
 

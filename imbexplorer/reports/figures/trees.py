@@ -12,33 +12,51 @@ from matplotlib.patches import Patch
 
 from ...classifiers.outline import MOST_DRAWN, TreeNode, levels_within, top_of
 from ...core.wording import count_text, counted
-from ...study.results import Cell, cell_name
+from ...study.results import Cell, cell_name, cell_phrase
 from ..palette import class_colour
 from ..tables.comparisons import caution_of
-from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
+from .style import (
+    LIGHT,
+    SMALL,
+    Theme,
+    ThemedFigure,
+    add_legend,
+    height_of,
+    letters,
+    new_figure,
+    set_heading,
+    short,
+    widened,
+)
 
 if TYPE_CHECKING:
     from ...evaluation.inspection import ModelView
 
-_MOST_CLASSES = 12
+_MOST_CLASSES, _MOST_PRINTED_LEVELS = 12, 4
 
 
 def tree_figure(view: ModelView, cell: Cell, depth: int = 3, theme: Theme = LIGHT) -> ThemedFigure:
     """The top `depth` levels of tests, or as many of them as one figure can hold."""
+    depth = min(depth, _MOST_PRINTED_LEVELS) if theme.width else depth
     nodes = top_of(view.outline, min(depth, levels_within(view.outline)))
     if crowded := len(nodes) > MOST_DRAWN + 1 and max(node.depth for node in nodes) == 1:
         nodes = sorted(nodes, key=lambda node: -sum(node.counts))[: MOST_DRAWN + 1]
     levels, ends = max(node.depth for node in nodes), _ends(nodes)
-    figure = new_figure(theme, (max(7.2, 3.2 + 1.9 * levels), max(3.4, 1.3 + 0.55 * sum(ends))))
+    theme = widened(theme) if levels > 1 else theme
+    room = min(letters(theme.width / (levels + 1) - 0.3), 26) if theme.width else 22
+    texts = [_box_text(node, is_end, view.labels, room) for node, is_end in zip(nodes, ends, strict=True)]
+    height = sum(ends) * (max(map(height_of, texts)) + 0.14)
+    figure = new_figure(theme, (max(7.2, 3.2 + 1.9 * levels), max(3.4, 1.3 + height)), print_height=height + 0.1)
     axes = figure.subplots()
-    for node, is_end, height in zip(nodes, ends, _draw_lines(axes, nodes, ends, theme), strict=True):
-        _draw_box(axes, node, is_end, height, view.labels, theme)
-    axes.set(xlim=(-0.45, levels + 0.5), ylim=(sum(ends) - 0.45, -0.55))
+    for node, text, place in zip(nodes, texts, _draw_lines(axes, nodes, ends, theme), strict=True):
+        _draw_box(axes, node, text, place, theme)
+    axes.set(xlim=(-0.5, levels + 0.5), ylim=(sum(ends) - 0.45, -0.55))
     axes.set_axis_off()
     shown = view.labels[:_MOST_CLASSES]
     add_legend(figure, [Patch(color=class_colour(j)) for j in range(len(shown))], shown, width=18)
-    counts = "in the legend's order" if len(view.labels) <= 3 else "of the largest class, and of all"
-    notes = [f"Trained on all rows. Numbers are training rows by weight, after any remedy, {counts}."]
+    counts = " / ".join(view.labels) if len(view.labels) <= 3 else "those of the largest class, of all"
+    notes = [f"Trained on all rows. Numbers are training rows by weight, after any remedy: {counts}."]
+    notes.append("Colour shows a node's largest class, and an arrow a leaf's answer.")
     if any(is_end and not node.is_leaf for node, is_end in zip(nodes, ends, strict=True)):
         deepest = max(node.depth for node in view.outline)
         notes.append(f"A + marks deeper tests: the tree has {counted(deepest, 'level')}.")
@@ -46,7 +64,8 @@ def tree_figure(view: ModelView, cell: Cell, depth: int = 3, theme: Theme = LIGH
         notes.append(f"Only the {MOST_DRAWN} largest branches are drawn.")
     elif not all(any(node.counts) for node in view.outline):
         notes.append("Branches without rows are left out.")
-    set_heading(figure, f"Fitted tree: {cell_name(cell)}", " ".join([*notes, *view.notes]), caution_of([cell]))
+    note, opening = " ".join([*notes, *view.notes]), f"The tests of {cell_phrase(cell)}, read from left to right."
+    set_heading(figure, f"Fitted tree: {cell_name(cell)}", note, caution_of([cell]), opening=opening)
     return figure
 
 
@@ -69,19 +88,28 @@ def _draw_lines(axes: Axes, nodes: Sequence[TreeNode], ends: Sequence[bool], the
     return heights
 
 
-def _draw_box(axes: Axes, node: TreeNode, is_end: bool, height: float, labels: Sequence[str], theme: Theme) -> None:
+def _box_text(node: TreeNode, is_end: bool, labels: Sequence[str], room: int) -> str:
+    """In lines of at most `room` letters."""
     total, largest = sum(node.counts), node.counts[node.label]
     counts = " / ".join(count_text(count, 0 if total >= 10 else 1) for count in node.counts)
     if len(labels) > 3:
         counts = f"{count_text(largest, 0)} of {count_text(total, 0)}"
-    if is_end:
-        counts = f"{counts} → {short(labels[node.label], 14, 1)}" if node.is_leaf else f"{counts} +"
+    if node.is_leaf:
+        answer = f"→ {short(labels[node.label], room - 2, 3)}"
+        counts += f" {answer}" if len(counts + answer) < room else f"\n{answer}"
+    elif is_end:
+        counts += " +"
     heading = "All rows"
     if node.condition:
         name, relation, value = node.condition
-        test = f"{short(name, 22, 1)} {relation} {short(value, 20, 1)}"
-        heading = test if len(test) <= 22 else f"{short(name, 22, 1)}\n{relation} {short(value, 20, 1)}"
-    strength, colour = 0.08 + 0.4 * (largest / total) ** 3, class_colour(node.label)
+        heading = short(f"{name} {relation} {value}", room, 1)
+        if len(f"{name} {relation} {value}") > room:
+            heading = f"{short(name, room, 3)}\n{relation} {short(value, room - 2)}"
+    return f"{heading}\n{counts}"
+
+
+def _draw_box(axes: Axes, node: TreeNode, text: str, height: float, theme: Theme) -> None:
+    strength, colour = 0.08 + 0.4 * (node.counts[node.label] / sum(node.counts)) ** 3, class_colour(node.label)
     fill = strength * np.array(to_rgb(colour)) + (1 - strength) * np.array(to_rgb(theme.background))
     box = {"boxstyle": "round,pad=0.3", "facecolor": tuple(fill), "edgecolor": colour, "linewidth": 0.9}
-    axes.text(node.depth, height, f"{heading}\n{counts}", ha="center", va="center", fontsize=SMALL - 1, bbox=box)
+    axes.text(node.depth, height, text, ha="center", va="center", fontsize=SMALL, bbox=box, in_layout=False)
