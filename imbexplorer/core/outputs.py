@@ -16,7 +16,7 @@ from .errors import DataError
 from .files import atomic_write, file_digest, same_file, why_unwritable
 from .folders import user_folder
 
-OutputKind = Literal["results", "predictions", "labelled rows", "resampled data", "data", "model"]
+OutputKind = Literal["results", "predictions", "labelled rows", "resampled data", "data", "model", "figures"]
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ class Preferences:
     workers: int = 0  # 0 follows the cores and the free memory.
     cluster: str = ""  # A Dask scheduler's address.
     theme: str = "system"
+    figure_columns: int = 2  # Of a copied or saved figure; 0 keeps it as on screen.
     recent: list[str] = field(default_factory=list)
     folders: dict[str, str] = field(default_factory=dict)  # The last used, for "open" and for "save".
     layout: dict[str, str] = field(default_factory=dict)  # Geometry of the window and its splitters.

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -91,10 +92,10 @@ def test_thinning_keeps_small_classes_whole():
     assert np.bincount(y[sampled_positions(y, 5000)]).tolist() == [2255, 490, 0, 2255]
     assert len(sampled_positions(np.full(5, -1), 10)) == 0
     figure = scatter.scatter_figure(Cloud.of(synthetic((9000, 50))), "x0", "x1")
-    assert sorted(np.unique(figure.axes[0].collections[0].get_facecolors(), axis=0, return_counts=True)[1]) == [
-        50,
-        4950,
-    ] and "5,000 of 9,050" in texts(figure)
+    drawn = Counter()
+    for line in figure.axes[0].lines:
+        drawn[line.get_color(), line.get_marker()] += len(line.get_xdata())
+    assert sorted(drawn.values()) == [50, 4950] and "5,000 of 9,050" in texts(figure)
 
 
 def test_the_cloud_marks_misclassified_and_synthetic_rows(course):

@@ -49,7 +49,8 @@ def _forest(results: Results, measure: Measure, dataset: str, theme: Theme) -> F
     from imbexplorer.reports.figures.forest import forest_figure
 
     figure = forest_figure(results, measure, dataset, theme)
-    figure.set_size_inches(8, 2)
-    for heading in figure.texts:  # The table's notes say the same.
-        heading.set(visible=False, in_layout=False)
+    if not theme.width:
+        figure.set_size_inches(8, 2)
+        for heading in figure.texts:  # The table's notes say the same.
+            heading.set(visible=False, in_layout=False)
     return figure

@@ -17,6 +17,7 @@ from imbexplorer.core.errors import ImbexplorerError
 from ..jobs import DRAWING, Job, run_once
 from ..session import Session
 from ..theme import is_dark
+from .actions import action, menu_button
 from .asking import save_as
 from .basics import EmptyState, Refresher, button, column, disable_because, named, row, tab_through
 
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 Build = Callable[["Theme"], "Figure"]
 
 _ZOOMS = (1.0, 1.5, 2.0, 3.0, 4.0)
-_SCREEN_DPI, _SMALLEST_DPI, _CLIPBOARD_DPI = 100, 70, 200
+_SCREEN_DPI, _SMALLEST_DPI = 100, 70
+_WIDTHS = {2: "&Two columns (159 mm), no title", 1: "&One column (84 mm), no title", 0: "With its title, for a &slide"}
 
 
 @dataclass
@@ -40,23 +42,19 @@ class _Drawing:
     figure: Figure | None = None
     inches: tuple[float, float] = (0, 0)
 
-    def image(self, room: QSize | None = None, magnify: float = 1) -> QImage:
-        """Laid out to fill `room`, or at its own size."""
+    def image(self, room: QSize, magnify: float) -> QImage:
+        """Laid out to fill `room`."""
         from matplotlib.backends.backend_agg import FigureCanvasAgg
 
         with DRAWING:
             if self.figure is None:
                 self.figure = _built(self.build, self.dark)
                 self.inches = self.figure.get_figwidth(), self.figure.get_figheight()
-            dpi: float = _CLIPBOARD_DPI
-            if room is not None:
-                dpi = max(
-                    min(room.width() / self.inches[0], room.height() / self.inches[1], _SCREEN_DPI), _SMALLEST_DPI
-                )
-                # A figure of many panels scrolls sooner than be crushed.
-                sides = zip((room.width(), room.height()), self.inches, strict=True)
-                width, height = (side / dpi if side / dpi > 0.55 * own else 0.8 * own for side, own in sides)
-                self.figure.set_size_inches(width, height)
+            dpi = max(min(room.width() / self.inches[0], room.height() / self.inches[1], _SCREEN_DPI), _SMALLEST_DPI)
+            # A figure of many panels scrolls sooner than be crushed.
+            sides = zip((room.width(), room.height()), self.inches, strict=True)
+            width, height = (side / dpi if side / dpi > 0.55 * own else 0.8 * own for side, own in sides)
+            self.figure.set_size_inches(width, height)
             self.figure.set_dpi(dpi * magnify)
             canvas = FigureCanvasAgg(self.figure)
             canvas.draw()
@@ -65,7 +63,7 @@ class _Drawing:
 
 
 class FigurePane(QWidget):
-    """Shows `build(theme)`. Follows the theme and its own size; what it copies or saves is always light.
+    """Shows `build(theme)`. Follows the theme and its own size; what it copies or saves is made for print.
 
     `build` runs on another thread. An ImbexplorerError from it is shown in the pane. Put controls of your own in
     `tools`, the row above the figure; `compact` leaves out the zoom buttons (Ctrl and the wheel still zoom).
@@ -94,8 +92,16 @@ class FigurePane(QWidget):
         self._larger.setAccessibleName("Zoom in")
         self.copy_button = button("Copy", self.copy, "Copy the figure as an image", "quiet")
         self.save_button = button("Save…", self.save, "Save the figure as PNG, SVG or PDF", "quiet")
+        self._widths = {
+            columns: action(self, text, partial(self._set_width, columns)) for columns, text in _WIDTHS.items()
+        }
+        caption = action(self, "Copy &caption", self.copy_caption, help="The sentences to put under the figure")
+        self.print_button = menu_button("For print", *self._widths.values(), None, caption)
+        self.print_button.setProperty("kind", "quiet")
+        self.print_button.setToolTip("The width at which Copy and Save give the figure, and its caption")
+        self.print_button.menu().aboutToShow.connect(self._mark_width)
         self.tools = row()
-        self._buttons = (self._smaller, self._larger, self.copy_button, self.save_button)
+        self._buttons = (self._smaller, self._larger, self.print_button, self.copy_button, self.save_button)
         bar = row(self.tools, None, *self._buttons)
         self.setLayout(column(bar, self._pages, stretch=self._pages))
         for control in (self._smaller, self._larger):
@@ -131,15 +137,18 @@ class FigurePane(QWidget):
 
     def copy(self) -> None:
         if self._drawing is not None:
-            run_once(self, _Drawing(self._drawing.build, dark=False).image, self._on_copied, message="Copying…")
+            run_once(self, partial(_image, *self._for_print(self._drawing)), self._on_copied, message="Copying…")
+
+    def copy_caption(self) -> None:
+        if self._drawing is not None:
+            run_once(self, partial(_caption, *self._for_print(self._drawing)), self._on_caption, message="Copying…")
 
     def save(self) -> None:
         from imbexplorer.reports.export import FIGURE_SUFFIXES
 
         if self._drawing is not None:
-            save_as(
-                self, self._session, "Save figure", self._name, FIGURE_SUFFIXES, partial(_save, self._drawing.build)
-            )
+            write = partial(_save, *self._for_print(self._drawing))
+            save_as(self, self._session, "Save figure", self._name, FIGURE_SUFFIXES, write)
 
     def showEvent(self, event: QShowEvent) -> None:
         tab_through(self.tools, *self._buttons)
@@ -161,6 +170,17 @@ class FigurePane(QWidget):
             self._grip = point
             return True
         return False
+
+    def _for_print(self, drawing: _Drawing) -> tuple[Build, int]:
+        return drawing.build, self._session.preferences.figure_columns
+
+    def _set_width(self, columns: int) -> None:
+        self._session.preferences.figure_columns = columns
+
+    def _mark_width(self) -> None:
+        for columns, choice in self._widths.items():
+            choice.setCheckable(True)
+            choice.setChecked(columns == self._session.preferences.figure_columns)
 
     def _draw(self) -> None:
         if self._drawing is None:
@@ -191,10 +211,15 @@ class FigurePane(QWidget):
 
     def _on_copied(self, image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)
-        self._session.log("Copied the figure.")
+        self._session.log("Copied the figure. Its caption is under For print.")
+
+    def _on_caption(self, caption: str) -> None:
+        QGuiApplication.clipboard().setText(caption)
+        self._session.log("Copied the caption.")
 
     def _enable_buttons(self) -> None:
         reason = "" if self._drawing else "There is no figure yet."
+        disable_because(self.print_button, reason)
         disable_because(self.copy_button, reason)
         disable_because(self.save_button, reason)
         disable_because(self._smaller, reason or ("" if self._zoom else "The whole figure is in view."))
@@ -207,8 +232,29 @@ def _built(build: Build, dark: bool) -> Figure:
     return build(DARK if dark else LIGHT)
 
 
-def _save(build: Build, path: Path) -> None:
+def _printed(build: Build, columns: int) -> Figure:
+    from imbexplorer.reports.figures.style import LIGHT, print_theme
+
+    return build(print_theme(columns) if columns else LIGHT)
+
+
+def _image(build: Build, columns: int) -> QImage:
+    """The PNG states its resolution, so that it pastes at its size on paper."""
+    from imbexplorer.reports.figures.style import figure_bytes
+
+    with DRAWING:
+        return QImage.fromData(figure_bytes(_printed(build, columns), ".png"))
+
+
+def _caption(build: Build, columns: int) -> str:
+    from imbexplorer.reports.figures.style import caption_of
+
+    with DRAWING:
+        return caption_of(_printed(build, columns))
+
+
+def _save(build: Build, columns: int, path: Path) -> None:
     from imbexplorer.reports.export import save_figure
 
     with DRAWING:
-        save_figure(_built(build, dark=False), path)
+        save_figure(_printed(build, columns), path)

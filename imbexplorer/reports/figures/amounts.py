@@ -99,6 +99,7 @@ def amount_figure(results: Results, measure: Measure, dataset: str | None = None
         axes.set_xticks(range(0, len(order), step), ticks[::step])
         axes.set_xlim(-0.4, len(order) - 0.6)
         axes.grid(axis="y")
+        axes.set_xlabel("Class share, and setting")
         axes.set_ylabel(short(measure.title(minority), 26, 3) if is_leftmost(axes) else "")
     add_legend(figure, lines, grid.names(classifiers))
     note = f"Below each point are the share of '{minority}' in the training rows, and the setting that gave it."

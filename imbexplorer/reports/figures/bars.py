@@ -15,7 +15,7 @@ from matplotlib.ticker import MaxNLocator
 from ...core.wording import number_text
 from .marks import hatches
 from .panels import name_rows, name_shared_axis, panel_figure, row_height
-from .style import LINE, SMALL, Theme, ThemedFigure, add_legend, inches, letters, new_figure, owner, short, wraps
+from .style import SMALL, Theme, ThemedFigure, add_legend, inches, letters, new_figure, owner, short, wraps
 
 _VALUE = 0.28  # Inches across a value such as 0.72.
 
@@ -36,7 +36,7 @@ def grouped_bars(
 ) -> ThemedFigure:
     """Upright where the names and values have room, and otherwise on their side."""
     room = _group_width(theme, len(groups))
-    if room >= len(series) * LINE / 0.8 and all(wraps(name, letters(room), 3) for name in groups):
+    if 0.84 * room >= len(series) * _VALUE and all(wraps(name, letters(room), 3) for name in groups):
         figure = new_figure(theme, (8.4, 4.4), print_height=2.9)
         axes = figure.subplots()
         draw_bars(axes, groups, series, theme, upright=True, guide=guide)
@@ -59,7 +59,6 @@ def draw_bars(
 ) -> None:
     """`guide` is a value at which to draw a dashed line."""
     thickness, room = min(0.84 / len(series), 0.6), _group_width(theme, len(groups))
-    turned = upright and room * thickness < _VALUE
     labels: list[tuple[str, float, float]] = []
     for number, (bars, fill) in enumerate(zip(series, _fills(series, theme), strict=True)):
         places = np.arange(len(groups)) + (number - (len(series) - 1) / 2) * thickness
@@ -80,14 +79,13 @@ def draw_bars(
         axes.set_xticks(range(len(groups)), [short(name, letters(room), 3) for name in groups])
         axes.set_xlim(-0.55, len(groups) - 0.45)
         axes.tick_params(axis="x", length=0)
-        axes.margins(y=0.24 if turned else 0.15)
-        reach = (0.24 if turned else 0.15) * axes.dataLim.height
+        axes.margins(y=0.15)
+        reach = 0.15 * axes.dataLim.height
     else:
         name_rows(axes, groups)
         reach = leave_room(axes, [text for text, _, _ in labels])
     for text, place, end in labels:
-        crossed = guide is not None and end <= guide < end + reach
-        _label_bar(axes, text, place, guide if guide is not None and crossed else end, upright, turned)
+        _label_bar(axes, text, place, guide if guide is not None and end <= guide < end + reach else end, upright)
 
 
 def leave_room(axes: Axes, texts: Sequence[str]) -> float:
@@ -130,16 +128,15 @@ def _group_width(theme: Theme, groups: int) -> float:
     return ((theme.width or 6.8) - 0.75) / (groups + 0.1)
 
 
-def _label_bar(axes: Axes, text: str, place: float, end: float, upright: bool, turned: bool) -> None:
+def _label_bar(axes: Axes, text: str, place: float, end: float, upright: bool) -> None:
     """A bar below zero has its value on the other side of zero, where its row is empty."""
     axes.annotate(
-        "\n".join(reversed(text.split())) if upright and not turned else text,
+        "\n".join(reversed(text.split())) if upright else text,
         (place, end) if upright else (end, place),
         xytext=(0, 2) if upright else (2.5, -0.5),
         textcoords="offset points",
         ha="center" if upright else "left",
         va="bottom" if upright else "center",
-        rotation=90 if turned else 0,
         fontsize=SMALL,
         annotation_clip=False,
     ).set_in_layout(False)

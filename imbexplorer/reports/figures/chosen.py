@@ -12,7 +12,7 @@ from ...evaluation.comparison import decision_measure
 from ...evaluation.measure import AVERAGES, Measure
 from ...study.results import Cell, Results
 from .gallery import VIEWS
-from .style import LIGHT
+from .style import LIGHT, Theme
 from .view import DATA, DATASETS, Selection, View, default_axes
 
 if TYPE_CHECKING:
@@ -22,12 +22,13 @@ if TYPE_CHECKING:
 def figure_named(
     results: Results,
     name: str,
+    theme: Theme = LIGHT,
     *,
-    metric: str | None,
-    label: str | None,
-    dataset: str | None,
-    remedy: str | None,
-    classifier: str | None,
+    metric: str | None = None,
+    label: str | None = None,
+    dataset: str | None = None,
+    remedy: str | None = None,
+    classifier: str | None = None,
     **drawing: Any,
 ) -> Figure:
     """`drawing` holds further fields of `Selection`."""
@@ -45,13 +46,13 @@ def figure_named(
     if "x" in view.choices:
         used = [attribute.name for attribute in data.attributes if attribute.used_as_values]
         for axis, default in zip("xy", default_axes(data), strict=True):
-            drawing[axis] = _known(drawing[axis] or default, used, "attribute")
+            drawing[axis] = _known(drawing.get(axis) or default, used, "attribute")
     runs = cells if remedy or classifier else ()
     cell = measure.best(cells) or next(iter(cells), None)
     chosen = Selection(data, results, cell, measure, label, runs, classifier, **drawing)
     if cell is not None and (fit := view.fit(chosen)):
         chosen = replace(chosen, fitted=fit(study, cell.key))
-    return view.build(chosen, LIGHT)
+    return view.build(chosen, theme)
 
 
 def _cells(view: View, results: Results, dataset: str, remedy: str | None, classifier: str | None) -> list[Cell]:

@@ -181,7 +181,7 @@ def fold_spread_figure(
     holdout = grid.cells[0].holdout
     if not has_folds(holdout):
         raise StudyError("A split or a test file has no folds. Use cross-validation to see their spread.")
-    figure, panels = cell_panels(theme, grid.by_classifier(), 2, across=3 if len(grid.remedies) < 6 else 6, width=2)
+    figure, panels = cell_panels(theme, grid.by_classifier(), 1, across=3 if len(grid.remedies) < 6 else 6, width=2)
     jitter = np.random.default_rng(0).uniform(-0.22, 0.22, holdout.train_sizes.size)
     for axes, names, cells in panels:
         for place, cell in enumerate(cells):

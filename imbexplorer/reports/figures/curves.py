@@ -150,8 +150,8 @@ def _curve(cell: Cell, measure: Measure) -> Curve:
     return Curve.of(cell.holdout.actual == label, cell.scores[0, :, label], cell.holdout.weights)
 
 
-def _line_styles(study: Study, cells: Sequence[Cell]) -> list[dict[str, Any]]:
-    """Colour and marker tell the remedy, and dashes the classifier. Where only one of them varies, all three tell it."""
+def line_styles(study: Study, cells: Sequence[Cell]) -> list[dict[str, Any]]:
+    """Colour and marker tell the remedy, and dashes the classifier. Where only one varies, all three tell it."""
     classifiers = list(dict.fromkeys(cell.classifier for cell in cells))
     remedies = list(dict.fromkeys(cell.remedy for cell in cells))
     styles = []
@@ -178,18 +178,18 @@ def _overlay(
     note: str = "",
     **style: Any,
 ) -> tuple[ThemedFigure, Axes]:
-    figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))), print_height=3.2)
+    figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))), print_height=3.1)
     axes = figure.subplots()
     handles = []
-    for place, (line, look) in enumerate(zip(lines, _line_styles(study, cells), strict=True)):
+    for place, (line, look) in enumerate(zip(lines, line_styles(study, cells), strict=True)):
         staggered = {"markevery": (0.03 + 0.14 * place / len(cells), 0.14)}
         handles += axes.plot(*line, linewidth=1.2, markersize=4, **(look | staggered | style))
     handles += axes.plot(*guide[:2], color=theme.text, linewidth=0.5, zorder=1)
     names = [
-        f"{cell_name(cell)} ({abbreviation}\N{NO-BREAK SPACE}{number_text(measure.pooled(cell))})" for cell in cells
+        f"{cell_name(cell)}: {abbreviation}\N{NO-BREAK SPACE}{number_text(measure.pooled(cell))}" for cell in cells
     ]
     add_legend(figure, handles, [*names, guide[2]], width=36 if theme.width else 46, beside=True)
-    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), box_aspect=1)
+    axes.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.01), box_aspect=None if theme.width else 1)
     axes.grid()
     holdout = cells[0].holdout
     if len(holdout.fold) > 1:

@@ -55,7 +55,9 @@ def heat_map(
     lines = int(np.clip(room / LINE, 1, 4))
     column_names = [short(name, letters(room), 6) if level else short(name, 22, lines) for name in columns]
     foot = max(map(height_of if level else inches, column_names)) + 0.2
-    row = max(map(height_of, [*row_names, *(text for line in texts for text in line)])) + 0.1
+    row = max(map(height_of, [*row_names, *(text for line in texts for text in line)])) + (
+        0.2 if len(rows) < 7 else 0.1
+    )
     height = min(len(rows) * row, PAGE_HEIGHT - foot - 0.4) if len(rows) > 12 and not texts else len(rows) * row
     figure = new_figure(theme, (width, max(3.4, 1.3 + height + foot)), print_height=height + foot)
     axes = figure.subplots()
@@ -80,7 +82,7 @@ def _draw_fields(axes: Axes, shades: Array, texts: Sequence[Sequence[str]], them
     size = SMALL if theme.width else NORMAL
     for i, line in enumerate(texts):
         for j, text in enumerate(line):
-            colour = "white" if shades[i, j] > 0.72 else theme.text
+            colour = "white" if shades[i, j] > 0.63 else theme.text
             axes.text(j + 0.5, i + 0.5, text, ha="center", va="center", color=colour, fontsize=size, in_layout=False)
     axes.invert_yaxis()
     axes.tick_params(length=0)

@@ -22,7 +22,19 @@ from ..tables.comparisons import caution_of
 from .cloud import Cloud
 from .marks import dashes, marker
 from .resampling import leave_out_outliers
-from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, letters, new_figure, set_heading, short, widened
+from .style import (
+    LIGHT,
+    SMALL,
+    Theme,
+    ThemedFigure,
+    add_legend,
+    letters,
+    new_figure,
+    set_heading,
+    short,
+    widened,
+    wraps,
+)
 
 _MOST_IN_LEGEND = 12  # Colours and markers repeat after so many classes.
 _LAYERS = 4
@@ -60,7 +72,7 @@ def scatter_matrix_figure(cloud: Cloud, size: int = 4, cell: Cell | None = None,
         else:
             if axes is not (first := grid[i][int(i == 0)]):
                 axes.sharey(first)
-            _draw_points(axes, cloud, values[j], values[i], theme, scale=0.4)
+            _draw_points(axes, cloud, values[j], values[i], theme, scale=0.5)
             _name_axis(axes.yaxis, cloud, names[i], ticks, room)
         _name_axis(axes.xaxis, cloud, names[j], ticks, room)
         axes.set_ylabel(short(names[i], room, 4), fontsize=SMALL)
@@ -90,7 +102,7 @@ def _spread_note(cloud: Cloud, names: Sequence[str]) -> str:
 
 def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, scale: float = 1) -> None:
     real = cloud.real
-    size = (scale * (0.5 if theme.is_narrow else 1) * float(np.clip(6000 / len(x), 7, 22))) ** 0.5
+    size = (scale * (0.7 if theme.is_narrow else 1) * float(np.clip(10_000 / len(x), 8, 24))) ** 0.5
     many = len(x) > 1500  # As an image within a vector file, which stays small and quick to open.
 
     def draw(rows: Array, **style: Any) -> None:
@@ -107,9 +119,8 @@ def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, sca
     for rows in np.array_split(np.random.default_rng(0).permutation(len(real)), _LAYERS):
         draw_classes(rows, real.y[rows], markeredgewidth=0, alpha=0.8)
     if cloud.wrong is not None:
-        draw(
-            np.flatnonzero(cloud.wrong), marker="x", color=theme.text, markersize=size, markeredgewidth=0.7 * scale**0.5
-        )
+        cross = {"markersize": 1.6 * size, "markeredgewidth": 0.5, "zorder": 1.9}  # Behind, so that the class shows.
+        draw(np.flatnonzero(cloud.wrong), marker="x", color=theme.text, **cross)
 
 
 def _draw_histograms(axes: Axes, cloud: Cloud, values: Array, levels: Sequence[str] | None) -> None:
@@ -128,7 +139,10 @@ def _name_axis(axis: Axis, cloud: Cloud, name: str, ticks: int, width: int) -> N
     if levels := cloud.levels(name):
         step = 1 + (len(levels) - 1) // ticks
         room = max(6, width // (min(len(levels), ticks) if isinstance(axis, XAxis) else 2))
-        axis.set_ticks(range(0, len(levels), step), [short(level, room, 3) for level in levels[::step]])
+        shown = levels[::step]
+        fit = all(wraps(level, room, 3) for level in shown)
+        texts = [short(level, room, 3) if fit else short(level, 14) for level in shown]
+        axis.set_ticks(range(0, len(levels), step), texts, rotation=90 if isinstance(axis, XAxis) and not fit else 0)
     elif name in cloud.real.schema.dates:
         epoch = datetime.fromtimestamp(0, UTC)
         axis.set_major_locator(MaxNLocator(min(ticks - 1, 4)))

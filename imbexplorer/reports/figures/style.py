@@ -26,6 +26,8 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
+from ...core.errors import StudyError
+
 SMALL, NORMAL, LARGE = 8.0, 9.0, 11.0  # Points. No type is smaller than SMALL.
 LETTER, LINE = 0.066, 0.135  # Inches across a usual letter, and down a line, of small type.
 PAGE_HEIGHT = 8.4  # Inches that leave room for a caption.
@@ -122,6 +124,12 @@ def new_figure(
     figure = ThemedFigure(theme, size)
     FigureCanvasAgg(figure)
     return figure
+
+
+def print_theme(columns: int) -> Theme:
+    if columns not in (1, 2):
+        raise StudyError(f"A figure is 1 or 2 columns wide, not {columns!r}.")
+    return ONE_COLUMN if columns == 1 else TWO_COLUMNS
 
 
 def widened(theme: Theme) -> Theme:
