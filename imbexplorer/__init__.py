@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
     from .api.questions import answers, ask
-    from .api.studies import export, figure, open_results, run, scores, tuned, verdict
+    from .api.studies import export, export_figures, figure, open_results, run, scores, tuned, verdict
     from .pipeline.estimators import Estimator, Sampler
 
 # Loaded on first use, so that the window and the workers start without pandas.
@@ -27,7 +27,9 @@ _MODULES = {
     **dict.fromkeys(("info", "load", "resample", "sample", "save"), "api.data"),
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
     **dict.fromkeys(("answers", "ask"), "api.questions"),
-    **dict.fromkeys(("export", "figure", "open_results", "run", "scores", "tuned", "verdict"), "api.studies"),
+    **dict.fromkeys(
+        ("export", "export_figures", "figure", "open_results", "run", "scores", "tuned", "verdict"), "api.studies"
+    ),
     **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
 
@@ -41,6 +43,7 @@ __all__ = [
     "answers",
     "ask",
     "export",
+    "export_figures",
     "figure",
     "info",
     "load",

@@ -165,6 +165,7 @@ def figure(
     depth: int = 3,
     misclassified: bool = False,
     synthetic: bool = False,
+    columns: int | None = None,
 ) -> Figure:
     """One of the figures of the window's Visualize tab.
 
@@ -188,22 +189,26 @@ def figure(
         How many attributes `matrix` shows, and how many levels `tree`.
     misclassified, synthetic : bool
         Add the cell's mistakes or its remedy's new rows to `scatter`, `matrix` or `projection`.
+    columns : 1 or 2, optional
+        Lay it out for print, 84 or 159 mm wide and without a title.
 
     Returns
     -------
-    A Matplotlib figure, which a notebook shows and `savefig` saves.
+    A Matplotlib figure, which a notebook shows and `savefig` saves. Its `caption` explains it.
 
     Examples
     --------
     >>> imb.figure(results, "pr", classifier="logistic").savefig("curves.pdf")
     """
     from ..reports.figures.chosen import figure_named
+    from ..reports.figures.style import LIGHT, print_theme
 
     remedy, classifier = cell_texts(results, remedy, classifier)
     drawing = {"x": x, "y": y, "size": size, "depth": depth, "misclassified": misclassified, "synthetic": synthetic}
     return figure_named(
         results,
         name,
+        LIGHT if columns is None else print_theme(columns),
         metric=metric,
         label=label_of(label),
         dataset=dataset,
@@ -231,6 +236,36 @@ def export(results: Results, path: str | Path, *, overwrite: bool = False) -> No
     """
     inputs = files_of(*results.study.datasets, results.study.protocol.test)
     Output(Path(path), "results", inputs, overwrite).write(partial(write_results, results))
+
+
+def export_figures(
+    results: Results, folder: str | Path, *, format: str = "png", columns: int = 2, overwrite: bool = False
+) -> list[Path]:
+    """Save every figure that the results allow, ready for print, with their captions in captions.txt.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+    folder : path
+        It is made if it does not exist.
+    format : "png", "svg" or "pdf"
+    columns : 1 or 2
+        84 or 159 mm wide. A figure that cannot be read in one column takes two.
+    overwrite : bool
+        Without it, only figures saved there before are replaced.
+
+    Returns
+    -------
+    The paths of the figures.
+
+    Examples
+    --------
+    >>> paths = imb.export_figures(results, "figures", format="pdf", columns=1)
+    """
+    from ..reports.figures.folder import FigureFolder
+
+    return FigureFolder(Path(folder), format, columns, overwrite).write(results)
 
 
 def open_results(path: str | Path) -> Results:

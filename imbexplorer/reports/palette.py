@@ -10,7 +10,7 @@ PLAIN = "#5F7896"  # Where colour tells nothing apart.
 METRIC_COLOURS = {"recall": "#3D5A98", "precision": "#D2A273", "f1": "#7FA99B", "balanced_accuracy": "#9A7C94"}
 _CLASSIFIERS = ("#2B8C9E", "#D1495B", "#7A9E2B", "#8F63B8", "#DB8F2E", "#4F6BED", "#C7589E", "#8A6F4D")
 WARNING = "#D55E00"
-_REMEDIES = ("#5A49B8", "#14917A", "#F08CA2", "#B8A11C", "#3FA7D6", "#A9683A", "#B455B6", "#6FA83C", "#F08A4B")
+_REMEDIES = ("#5A49B8", "#2FA58D", "#F08CA2", "#B8A11C", "#3FA7D6", "#A9683A", "#B455B6", "#6FA83C", "#F08A4B")
 
 
 def class_colour(index: int) -> str:

@@ -18,6 +18,8 @@ from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_headi
 from imbexplorer.reports.figures.view import DATA, DATASETS, Selection
 from support import synthetic
 
+UNASKED = {name: view for name, view in VIEWS.items() if name not in ("windows", "subgroups")}  # Those need a setting.
+
 
 def built(view, results, theme):
     chosen = Selection(results.study.datasets[0], results, results.cells[-1], x="x0", y="x1", size=2)
@@ -31,7 +33,7 @@ def texts(figure):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("view", VIEWS.values(), ids=VIEWS)
+@pytest.mark.parametrize("view", UNASKED.values(), ids=UNASKED)
 def test_every_figure_fits_its_page_with_awkward_labels(view, awkward, several):
     figure = built(view, several if view.group == DATASETS else awkward, DARK)
     figure.canvas.draw()
@@ -41,7 +43,7 @@ def test_every_figure_fits_its_page_with_awkward_labels(view, awkward, several):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, view in VIEWS.items() if view.group not in (DATA, DATASETS) and name != "folds"]
+    "name", [name for name, view in UNASKED.items() if view.group not in (DATA, DATASETS) and name != "folds"]
 )
 def test_figures_of_resampled_data_are_marked(name, optimistic):
     assert "resampled before the split" in texts(built(VIEWS[name], optimistic, LIGHT))

@@ -14,13 +14,13 @@ from ...evaluation.measure import Measure, class_scores
 from ...evaluation.row_counts import population, rows_of
 from ...evaluation.subgroups import FEWEST_TO_JUDGE, subgroup_scores
 from ...scoring.budget import found_within
-from ...study.results import Cell, cell_name
+from ...study.results import Cell, cell_name, cell_phrase
 from ...study.study import Study
 from ..palette import PLAIN
 from ..tables.comparisons import caution_of
-from .curves import _line_styles as line_styles
-from .panels import name_rows, row_height
-from .style import LIGHT, NORMAL, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
+from .curves import line_styles
+from .panels import name_rows, panel_figure, row_height
+from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
 
 if TYPE_CHECKING:
     from ...evaluation.learning_curve import LearningCurve
@@ -34,68 +34,70 @@ def gains_figure(study: Study, cells: Sequence[Cell], theme: Theme = LIGHT) -> T
     of_interest = float(holdout.row_weights[holdout.is_of_interest].sum())
     # The far end of the list is of no use to anyone, and would squeeze its top into a sliver.
     checked = np.linspace(0, min(holdout.size, 4 * (budget or of_interest or holdout.size)), _STEPS + 1)
-    figure = new_figure(theme, (8, max(4.5, 1.4 + 0.33 * len(cells))))
+    figure = new_figure(theme, (8, max(4.5, 1.4 + 0.33 * len(cells))), print_height=3.1)
     axes = figure.subplots()
     handles, names = [], []
-    for cell, (colour, dashes) in zip(cells, line_styles(study, cells), strict=True):
+    for cell, look in zip(cells, line_styles(study, cells), strict=True):
         curves = [class_scores(cell, holdout.positive, repeat).curve for repeat in range(len(cell.scores))]
         found = np.mean([found_within(curve, np.append(checked, budget or 0)) for curve in curves], axis=0)
-        handles += axes.plot(checked, found[:-1], color=colour, linestyle=dashes, linewidth=1.5)
-        names.append(f"{rows_text(found[-1])} found  {cell_name(cell)}" if budget else cell_name(cell))
+        handles += axes.plot(checked, found[:-1], **look)
+        names.append(f"{cell_name(cell)}: {rows_text(found[-1])} found" if budget else cell_name(cell))
     guide: dict[str, Any] = {"color": theme.muted, "linewidth": 0.9, "zorder": 1}
     handles += axes.plot(checked, np.minimum(checked, of_interest), linestyle=":", **guide)
     handles += axes.plot(checked, checked * of_interest / holdout.size, linestyle="--", **guide)
-    names += ["a perfect order", "picking at random"]
+    names += ["A perfect order", "Picking at random"]
     if budget:
         handles.append(axes.axvline(budget, color=theme.text, linewidth=1))
-        names.append(f"budget: {rows_text(budget)}")
-    add_legend(figure, handles, names, width=42)
+        names.append(f"Budget: {rows_text(budget)}")
+    add_legend(figure, handles, names, width=36, beside=True)
     axes.set(xlabel="Rows checked, highest score first", ylabel="Rows found", xlim=(0, checked[-1]), ylim=(0, None))
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(4 if theme.width else 6, integer=True))
     axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
     axes.grid()
-    note = f"Of {rows_text(of_interest)} {rows_of(holdout.minority)} among {population(holdout)}."
-    set_heading(figure, f"Gains for class {holdout.minority}", note, caution_of(cells))
+    note = f"There are {rows_text(of_interest)} {rows_of(holdout.minority)} among {population(holdout)}."
+    note += " The legend gives those found within the budget." if budget else ""
+    opening = f"Gains curves: the rows of '{holdout.minority}' that are found as more rows are checked."
+    set_heading(figure, f"Gains for class {holdout.minority}", note, caution_of(cells), opening=opening)
     return figure
 
 
 def subgroups_figure(study: Study, cell: Cell, theme: Theme = LIGHT) -> ThemedFigure:
     groups = subgroup_scores(cell)
     names = [f"{group.name} (too few)" if group.too_small else group.name for group in groups]
-    figure = new_figure(theme, (8, max(3.2, 1.7 + row_height(names))))
-    panels = figure.subplots(1, 3)
-    titles = {"recall": "Recall", "fp_rate": "False positive rate", "observed": "Observed share"}
-    for axes, (rate, title) in zip(panels, titles.items(), strict=True):
+    rates = {"recall": "Recall", "fp_rate": "False positive rate", "observed": "Observed share"}
+    figure, panels = panel_figure(theme, list(rates.values()), row_height(names), names=names, width=1.7, share="")
+    for axes, rate in zip(panels, rates, strict=True):
         for place, group in enumerate(groups):
             value, low, high = getattr(group, rate)
             axes.plot([low, high], [place, place], color=PLAIN, linewidth=1.8)
             axes.plot(value, place, "o", color=PLAIN, mfc=theme.background if group.too_small else PLAIN)
         name_rows(axes, names)
-        axes.tick_params(labelleft=axes is panels[0])
-        axes.xaxis.set_major_locator(MaxNLocator(4))
-        axes.set_title(title, fontsize=NORMAL)
+        axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     panels[-1].plot([group.mean_risk for group in groups], range(len(groups)), "x", color=theme.text)
-    note = f"Lines: 95% intervals. Hollow: fewer than {FEWEST_TO_JUDGE} rows of the class, or of the others."
-    note += " ×: the model's mean risk." if cell.probabilities else ""
+    note = (
+        f"Lines are 95% intervals. A hollow dot has fewer than {FEWEST_TO_JUDGE} rows of the class, or of the others."
+    )
+    note += " A cross is the model's mean risk." if cell.probabilities else ""
     title = f"Class {cell.holdout.minority} by {study.questions.by}: {cell_name(cell)}"
-    set_heading(figure, title, note, caution_of([cell]))
+    opening = f"How {cell_phrase(cell)} finds '{cell.holdout.minority}' in each subgroup by {study.questions.by}."
+    set_heading(figure, title, note, caution_of([cell]), opening=opening)
     return figure
 
 
 def windows_figure(study: Study, cells: Sequence[Cell], measure: Measure, theme: Theme = LIGHT) -> ThemedFigure:
     from ...evaluation.windows import window_scores
 
-    figure = new_figure(theme, (8, max(4.5, 1.4 + 0.33 * len(cells))))
+    figure = new_figure(theme, (8, max(4.5, 1.4 + 0.33 * len(cells))), print_height=3.1)
     axes = figure.subplots()
     handles, windows = [], window_scores(cells[0], measure)
     scored = [0 < window.of_interest < window.rows for window in windows]
-    for cell, (colour, dashes) in zip(cells, line_styles(study, cells), strict=True):
+    for cell, look in zip(cells, line_styles(study, cells), strict=True):
         values = np.where(scored, measure.by_fold(cell), np.nan)
-        handles += axes.plot(values, color=colour, linestyle=dashes, linewidth=1.5, marker="o", markersize=4)
-    add_legend(figure, handles, list(map(cell_name, cells)), width=42)
-    step, title = 1 + len(windows) // 12, measure.title(cells[0].holdout.minority)
+        handles += axes.plot(values, **{**look, "markevery": 1})
+    add_legend(figure, handles, list(map(cell_name, cells)), width=36, beside=True)
+    step, title = 1 + len(windows) // (8 if theme.width else 12), measure.title(cells[0].holdout.minority)
     axes.set_xticks(range(0, len(windows), step), [each.start for each in windows[::step]], rotation=35, ha="right")
-    axes.set(xlabel=short(f"First {study.protocol.time} of the window", 60), ylabel=short(title, 50))
+    axes.set(xlabel=short(f"First {study.protocol.time} of the window", 36), ylabel=short(title, 30, 3))
     axes.grid()
     set_heading(figure, f"{title} over time", "Each window's models learned from all earlier rows.", caution_of(cells))
     return figure
@@ -109,9 +111,9 @@ def learning_curve_figure(curve: LearningCurve, cell: Cell, theme: Theme = LIGHT
     axes = figure.subplots()
     axes.fill_between(rows, lows, highs, color=PLAIN, alpha=0.18, linewidth=0)
     axes.plot(rows, values, color=PLAIN, marker="o")
-    axes.set(xlabel=short(f"Training rows of class {cell.holdout.minority}", 60), ylabel="Average precision")
+    axes.set(xlabel=short(f"Training rows of class {cell.holdout.minority}", 36, 3), ylabel="Average precision")
     axes.set_xlim(left=0)
     axes.grid()
-    note = f"{curve.answer} {curve.method} Band: 95% intervals."
+    note = f"{curve.answer} {curve.method} The band shows 95% intervals."
     set_heading(figure, f"Learning curve: {cell_name(cell)}", note, caution_of([cell]))
     return figure

@@ -155,14 +155,16 @@ def line_styles(study: Study, cells: Sequence[Cell]) -> list[dict[str, Any]]:
     classifiers = list(dict.fromkeys(cell.classifier for cell in cells))
     remedies = list(dict.fromkeys(cell.remedy for cell in cells))
     styles = []
-    for cell in cells:
+    for place, cell in enumerate(cells):
         remedy, classifier = remedies.index(cell.remedy), classifiers.index(cell.classifier)
         colour = colour_of(study, cell.remedy)
         if len(classifiers) == 1:
             classifier = remedy
         elif len(remedies) == 1:
             remedy, colour = classifier, classifier_colour(study.classifiers.index(cell.classifier))
-        styles.append({"color": colour, "marker": marker(remedy), "linestyle": dashes(classifier)})
+        staggered = 0.03 + 0.14 * place / len(cells), 0.14
+        line = {"color": colour, "linestyle": dashes(classifier), "linewidth": 1.2}
+        styles.append(line | {"marker": marker(remedy), "markersize": 4, "markevery": staggered})
     return styles
 
 
@@ -181,9 +183,8 @@ def _overlay(
     figure = new_figure(theme, (8, max(4.8, 1.4 + 0.33 * len(cells))), print_height=3.1)
     axes = figure.subplots()
     handles = []
-    for place, (line, look) in enumerate(zip(lines, line_styles(study, cells), strict=True)):
-        staggered = {"markevery": (0.03 + 0.14 * place / len(cells), 0.14)}
-        handles += axes.plot(*line, linewidth=1.2, markersize=4, **(look | staggered | style))
+    for line, look in zip(lines, line_styles(study, cells), strict=True):
+        handles += axes.plot(*line, **(look | style))
     handles += axes.plot(*guide[:2], color=theme.text, linewidth=0.5, zorder=1)
     names = [
         f"{cell_name(cell)}: {abbreviation}\N{NO-BREAK SPACE}{number_text(measure.pooled(cell))}" for cell in cells

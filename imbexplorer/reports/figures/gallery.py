@@ -31,7 +31,14 @@ def figure(
     """Declare the figure that the decorated function builds. `traits` are further fields of `View`."""
 
     def declare(build: Callable[[Selection, Theme], Figure]) -> View:
-        VIEWS[name] = View(name, title, group, help, choices, build, **traits)
+        def captioned(chosen: Selection, theme: Theme) -> Figure:
+            from .style import owner
+
+            built = owner(build(chosen, theme))
+            built.caption += f" {VIEWS[name].source(chosen)}"
+            return built
+
+        VIEWS[name] = View(name, title, group, help, choices, captioned, **traits)
         return VIEWS[name]
 
     return declare
@@ -302,6 +309,7 @@ def _threshold(chosen: Selection, theme: Theme) -> Figure:
     suits=lambda results, cell: Capability.SINGLE_TREE in results.study.capabilities(cell.key),
     if_none_suits="Tick Decision tree or J48 on the Classify tab, and run the study again.",
     slow_fit=_fit_tree,
+    shows_tested_rows=False,
 )
 def _tree(chosen: Selection, theme: Theme) -> Figure:
     from .trees import tree_figure

@@ -118,7 +118,7 @@ def panel_figure(
     for axes, heading in zip(panels, headings, strict=True):
         axes.set_title(heading, fontsize=SMALL if theme.width else NORMAL, y=1, pad=4)  # With y, it is not measured.
         axes.tick_params(labelleft=is_leftmost(axes))
-        if axes is not panels[0]:
+        if share and axes is not panels[0]:
             (axes.sharex if share == "x" else axes.sharey)(panels[0])
     return figure, panels
 

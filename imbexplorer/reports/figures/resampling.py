@@ -73,7 +73,7 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
     for label in np.argsort(-preview.before, kind="stable"):
         for fate, mark in _MARKS.items():
             if (chosen := (sample.y == label) & (sample.fates == fate)).any():
-                sized = {"marker": marker(label)} | mark | {"markersize": mark["markersize"] * scale}
+                sized: dict[str, Any] = {"marker": marker(label)} | mark | {"markersize": mark["markersize"] * scale}
                 axes.plot(*points[chosen].T, linestyle="", color=class_colour(label), **sized)
     hidden = leave_out_outliers(axes, points[placed])
     axes.set(xlabel=short(sample.axes[across], 36), ylabel=short(sample.axes[up], 32))
@@ -84,13 +84,8 @@ def resampled_rows_figure(preview: Preview, across: int = 0, up: int = 1, theme:
         for label, name in enumerate(preview.labels[:_MOST_IN_LEGEND])
     ]
     for fate in (fate for fate in Fate if totals[fate]):
-        handle = Line2D(
-            [],
-            [],
-            linestyle="",
-            color=theme.text,
-            **({"marker": marker(int(preview.fates[:, fate].argmax()))} | _MARKS[fate]),
-        )
+        look: dict[str, Any] = {"marker": marker(int(preview.fates[:, fate].argmax()))} | _MARKS[fate]
+        handle = Line2D([], [], linestyle="", color=theme.text, **look)
         entries.append((handle, f"{fate.name.lower()} {totals[fate]:,}"))
     if len(sample.links):
         entries.append((Line2D([], [], color=theme.muted, linewidth=0.6), "between parents"))

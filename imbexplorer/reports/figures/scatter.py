@@ -169,15 +169,15 @@ def _finished(
         notes.append(f"{len(cloud.real):,} of {cloud.rows:,} rows are drawn; small classes lose rows last.")
     if cloud.synthetic is not None and cell is not None:
         if len(cloud.synthetic):
-            hollow = {"marker": marker(int(cloud.synthetic.y[0])), "fillstyle": "none", "color": theme.muted}
+            hollow = {"marker": marker(int(cloud.synthetic.y[0])), "fillstyle": "none", "color": theme.muted, "ls": ""}
             entries.append((hollow, "synthetic"))
             notes.append(f"Hollow marks are synthetic rows, made by {cell.remedy_name.phrase} from all rows.")
         else:
             notes.append(f"{cell.remedy_name.title} makes no synthetic rows.")
     if cloud.wrong is not None and cell is not None:
-        entries.append(({"marker": "x", "color": theme.text}, "misclassified"))
+        entries.append(({"marker": "x", "color": theme.text, "ls": ""}, "misclassified"))
         notes.append(f"A cross marks a row that {cell_phrase(cell)} misclassified when it was tested.")
-    handles = [Line2D([], [], **({"linestyle": "none"} | style)) for style, _ in entries]
+    handles = [Line2D([], [], **style) for style, _ in entries]
     add_legend(figure, handles, [name for _, name in entries])
     set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else []))
     return figure

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...core.errors import StudyError
+from ...core.wording import listed
 from ...evaluation.comparison import cells_of
 from ...evaluation.measure import Measure
 from ...study.results import Cell, Results
@@ -87,6 +88,7 @@ class View:
     suits: Callable[[Results, Cell], bool] = lambda results, cell: True
     if_none_suits: str = ""  # What the user must do then. Without it, any cell will do.
     slow_fit: Fit | None = None
+    shows_tested_rows: bool = True
     reported: tuple[Place, ...] = ()
     reported_if: Callable[[Results], bool] | None = None
     pointer: Literal["", "click", "drag"] = ""  # A click lists a count's rows; a drag moves the threshold.
@@ -105,6 +107,14 @@ class View:
             return []
         cells = [cell for cell in results.succeeded if self.suits(results, cell)]
         return cells if cells or self.if_none_suits else list(results.succeeded)
+
+    def source(self, chosen: Selection) -> str:
+        """The sentence of a caption that names the data, and how its rows were tested."""
+        if not self.shows_results(chosen):
+            return f"Data: {chosen.data.name}."
+        study = chosen.compared.study
+        names = list(study.by_name) if self.group == DATASETS else [chosen.run.dataset]
+        return f"Data: {listed(names, 6)}{f'; {study.protocol}' if self.shows_tested_rows else ''}."
 
     def shows_results(self, chosen: Selection | None) -> bool:
         return self.group != DATA or ("overlays" in self.choices and chosen is not None and bool(chosen.overlaid))
