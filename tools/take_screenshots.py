@@ -1,6 +1,7 @@
 """Retake the manual's screenshots by following the tutorial in the real window. Run it on a display, or under xvfb-run.
 
-It needs Poppler's pdftoppm. The pages quote the numbers in the pictures; tests/interfaces/test_manual.py fails when they change.
+It needs Poppler's pdftoppm.
+The pages quote the numbers in the pictures; tests/interfaces/test_manual.py fails when they change.
 """
 
 import io
