@@ -21,8 +21,9 @@ from imbexplorer.data.io import writing
 from imbexplorer.data.io.arff_header import read_header
 from imbexplorer.data.io.arff_rows import read_general, read_plain
 from imbexplorer.data.io.reading import read
-from imbexplorer.data.io.spreadsheet import write_csv, write_xlsx
+from imbexplorer.data.io.spreadsheet import write_csv
 from imbexplorer.data.io.writing import write
+from imbexplorer.data.io.xlsx import write_xlsx
 from support import synthetic
 
 WEKA = "/usr/share/java/weka.jar"
@@ -145,6 +146,32 @@ def test_xlsx_has_real_numbers_no_formulas_and_legal_sheet_names():
     assert list(book.active.values) == [("=a", "n", "mixed"), ("=1+1", 0.1 + 0.2, 3), ("http://x", None, "?")]
     assert book.active["A2"].data_type == "s"
     assert [book.active[cell].number_format for cell in ("B2", "C2")] == ["0.000", "General"]
+
+
+def test_another_reader_finds_every_cell_of_a_wide_sheet_in_its_place(monkeypatch):
+    monkeypatch.setattr("tempfile.mkstemp", None)  # Nothing may be left outside the file.
+    monkeypatch.setattr("imbexplorer.data.io.xlsx._BLOCK_CELLS", 1)
+    numbers = np.random.default_rng(0).normal(size=(520, 28)) * 10.0 ** np.arange(-14, 14)
+    frame = pd.DataFrame(np.where(numbers > 0, numbers, np.nan)).add_prefix("x")
+    odd = {
+        "whole": pd.array([2**53, None, -1, 0], "Int64"),
+        "label": pd.Categorical(["<&>", None, " a\n", "1"]),
+        "endless": [np.inf, 1.5, np.nan, -np.inf],
+        "when": pd.to_datetime(["1850-01-01", "2024-02-29 08:00:01.25", None, "2024-03-01"], format="ISO8601"),
+        "mixed": [1, True, None, "1"],
+    }
+    sheets = {"numbers": frame, "odd & <even>": pd.DataFrame(odd), "empty": pd.DataFrame()}
+    write_xlsx(sheets, stream := io.BytesIO(), hidden=["empty"])
+    book = openpyxl.load_workbook(stream)
+    assert np.array_equal(np.array(list(book["numbers"].values)[1:], float), frame, equal_nan=True)
+    assert [list(column[1:]) for column in zip(*book["odd & <even>"].values, strict=True)] == [
+        [2**53, None, -1, 0],
+        ["<&>", None, " a\n", "1"],
+        ["inf", 1.5, None, "-inf"],
+        ["1850-01-01 00:00:00", odd["when"][1], None, odd["when"][3]],
+        [1, "True", None, "1"],
+    ]
+    assert (book.active["AB1"].font.b, book.active.freeze_panes, book["empty"].sheet_state) == (True, "A2", "hidden")
 
 
 def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):

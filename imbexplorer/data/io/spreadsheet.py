@@ -1,28 +1,23 @@
-"""The CSV and XLSX writers. Text stays text: no spreadsheet will run it as a formula."""
+"""The CSV writer, and workbooks that are laid out cell by cell. No spreadsheet will run text as a formula."""
 
 import io
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
 from typing import IO, Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...core.errors import DataError
 from ..arrow import each, encode, matches, texts, to_numpy, whole
 from ..dates import DATE_TYPE, date_texts
-from ..formats import shown
 from ..numerals import NO_VALUE_WORDS
+from .xlsx import check_length
 
 _FORMULA = r"^'*(\s*[-+=@]|[\t\r])"
 _HARMLESS = r"^'*([-+]|[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)$"
 _READ_AS_MISSING = r"^'*\??$"
 _BLOCK_CELLS = 600_000
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_576, 16_384, 32_767
 
 
 def write_csv(
@@ -86,27 +81,6 @@ def write_lines(columns: list[pa.Array], rows: int, stream: IO[bytes], separator
             stream.write(b"\n")
 
 
-def write_xlsx(
-    sheets: Mapping[str, pd.DataFrame], stream: IO[bytes], *, hidden: Collection[str] = (), decimals: int | None = None
-) -> None:
-    """A sheet per frame, with real numbers and dates. Sheet names are made legal and distinct.
-
-    `decimals` sets how fractions are shown; their values stay exact.
-    """
-    for frame in sheets.values():
-        if len(frame) >= _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
-            raise DataError(
-                f"A sheet holds {_SHEET_ROWS - 1:,} rows and {_SHEET_COLUMNS:,} columns; "
-                f"this table has {len(frame):,} and {frame.shape[1]:,}. Save it as CSV."
-            )
-    with workbook(stream) as book:
-        for title, frame in sheets.items():
-            sheet = book.add_worksheet(_sheet_name(title, {name.lower() for name in book.sheetnames}))
-            _fill(book, sheet, frame, decimals)
-            if title in hidden:
-                sheet.hide()
-
-
 @contextmanager
 def workbook(stream: IO[bytes]) -> Iterator[Any]:
     """Fill its sheets from the top down. It is written to `stream` at the end."""
@@ -124,56 +98,12 @@ def workbook(stream: IO[bytes]) -> Iterator[Any]:
     stream.write(packed.getbuffer())
 
 
-class _Exact(float):
-    """XlsxWriter formats numbers with 16 digits, and some need 17."""
-
-    def __format__(self, spec: str) -> str:
-        return float.__repr__(self).removesuffix(".0")
-
-
-def _fill(book: Any, sheet: Any, frame: pd.DataFrame, decimals: int | None) -> None:
-    fraction = book.add_format({"num_format": "0." + "0" * decimals}) if decimals else None
-    bold = book.add_format({"bold": True})
-    day, moment = (book.add_format({"num_format": code}) for code in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
-    sheet.freeze_panes(1, 0)
-    for place, (name, column) in enumerate(frame.items()):
-        cells = (12 if isinstance(value, float) else len(str(value)) for value in column.iloc[:50].tolist())
-        sheet.set_column(place, place, min(max([len(str(name)), 7, *cells]) + 2, 50))
-        write_text(sheet, 0, place, str(name), bold)
-    step = max(1, 100_000 // max(1, frame.shape[1]))
-    for start in range(0, len(frame), step):
-        block = [column.tolist() for _, column in frame.iloc[start : start + step].items()]
-        for row, values in enumerate(zip(*block, strict=True), start + 1):
-            for place, value in enumerate(values):
-                if isinstance(value, float | int | np.number) and not isinstance(value, bool):
-                    if value - value == 0:
-                        sheet.write_number(row, place, _Exact(value), fraction if float(value) % 1 else None)
-                    elif value == value:
-                        write_text(sheet, row, place, str(value))
-                elif pd.isna(value):
-                    continue
-                elif isinstance(value, datetime) and value >= datetime(1900, 3, 1):
-                    sheet.write_datetime(row, place, value, moment if value.time() != datetime.min.time() else day)
-                else:
-                    write_text(sheet, row, place, str(value))
-
-
 def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
-    if len(text) > _CELL_LENGTH:
-        raise DataError(f"A cell holds {_CELL_LENGTH:,} characters, and {shown(text)} has more. Save it as CSV.")
+    check_length(text)
     if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take this for its own markup.
         sheet.write_rich_string(row, place, text[0], text[1], text[2:], *style)
     else:
         sheet.write_string(row, place, text, *style)
-
-
-def _sheet_name(title: str, taken: set[str]) -> str:
-    base = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", title)[:31].strip("' ") or "Sheet"
-    name, number = base, 1
-    while name.lower() in taken or name.lower() == "history":
-        number += 1
-        name = f"{base[:26]} {number}"
-    return name
 
 
 def _is_escapable(values: pa.Array) -> Any:

@@ -21,7 +21,8 @@ from ..roles import shows_resampling
 from .arff_header import DESCRIPTION_MARK
 from .arff_syntax import quoted
 from .loaded import description_of
-from .spreadsheet import cell_texts, write_csv, write_lines, write_xlsx
+from .spreadsheet import cell_texts, write_csv, write_lines
+from .xlsx import write_xlsx
 
 _DATE_PATTERNS = {10: "yyyy-MM-dd", 19: "yyyy-MM-dd'T'HH:mm:ss", 23: "yyyy-MM-dd'T'HH:mm:ss.SSS"}  # By length.
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from ...data.io.spreadsheet import write_xlsx
+from ...data.io.xlsx import write_xlsx
 from ...evaluation.verdict import verdict
 from ...study.results import Cell, Results, cell_name
 from ..tables.cells import confusion_table, per_class_table
