@@ -42,7 +42,7 @@ analysis = Analysis(
 # Plug-ins that the app never loads, and the libraries that only they need.
 unwanted = [f"Qt6{name}" for name in (*unused_qt[:3], "Pdf", "VirtualKeyboard", "EglFS", "EglFs")]
 unwanted += "qpdf qtvirtualkeyboard qvnc qtuiotouch qeglfs egldeviceintegrations qgtk3".split()
-unwanted += [f"arrow_{name}" for name in "flight python_flight substrait s3 gcs azure".split()]
+unwanted += [f"arrow_{name}" for name in "flight python_flight s3 gcs azure".split()]
 unwanted += ["Qt/translations/", "PySide6/translations/", "pyarrow/include/", "pyarrow/src/", "pyarrow/tests/", "tbbpool"]
 
 
