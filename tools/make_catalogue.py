@@ -65,9 +65,9 @@ def _entry(entry: Entry) -> Iterator[str]:
         fixed = ", ".join(f"`{join_line(pair)}`" for pair in entry.weka.fixed.items())
         yield f"Accepted with WEKA's default value only: {fixed}."
     if entry.paper:
-        yield f"Paper: {entry.paper}."
+        yield f"Paper: {entry.paper}"
     if entry.departure:
-        yield f"Departure from the paper: {entry.departure}"
+        yield f"Departures: {entry.departure}"
 
 
 def _option_row(option: Option) -> list[str]:

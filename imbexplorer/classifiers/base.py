@@ -119,6 +119,9 @@ SAMPLE = Option(
 )
 
 
+SAMPLE_STATED = "the same random share of every class used, so that the largest had at most {sample:row}"
+
+
 def sampled(rows: Rows, largest: int | None, context: Context) -> Rows:
     """The rows that the option `sample` leaves. Every class shrinks alike, or it would be a remedy."""
     sizes = proportional_sizes(rows, largest)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array, blocks
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..core.wording import number_text
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
@@ -124,7 +126,23 @@ NAIVE_BAYES = Classifier(
     title="Naive Bayes",
     family="Counting",
     use_when="Rows are few or values are often missing; it treats attributes as independent.",
-    paper="John and Langley (1995), Estimating continuous distributions in Bayesian classifiers",
+    source=papers.JOHN_1995,
+    statement=Statement(
+        "treated the attributes as independent",
+        (
+            When("a normal distribution for each numeric attribute", data="numeric"),
+            When("additive smoothing of {smoothing} for nominal values", data="nominal"),
+            When("missing values skipped", data="missing"),
+            "Laplace-smoothed class priors",
+        ),
+        encoded="no",
+    ),
+    departures=(
+        When(
+            "A variance is at least a twelfth of the squared mean gap between the attribute's distinct values.",
+            data="numeric",
+        ),
+    ),
     options=(Option("smoothing", "float", 1, "Smoothing", "Added to the count of every label.", 1e-9, 1e6),),
     fit=_fit_naive_bayes,
     search_space=lambda values: {"smoothing": (1, 0.1, 10)},
@@ -137,5 +155,6 @@ ZERO_R = Classifier(
     short_title="ZeroR",
     family="Counting",
     use_when="You want to see what ignoring every attribute scores.",
+    statement=Statement("always predicted the largest class of its training rows", encoded="no"),
     fit=fit_zero_r,
 )

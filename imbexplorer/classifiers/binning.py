@@ -19,6 +19,7 @@ from .checks import (
 )
 
 BINS = 128
+BINNED = f"Trees cut each column only at the edges of at most {BINS} bins."
 _EDGE_ROWS = 20000
 
 

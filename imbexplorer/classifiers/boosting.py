@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .base import NEVER, SAMPLE, Classifier, Constant, prediction_over, sampled, sampled_rows
+from .base import NEVER, SAMPLE, SAMPLE_STATED, Classifier, Constant, prediction_over, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, describe_trees, level_seconds
-from .binning import Binning, Flags
+from .binning import BINNED, Binning, Flags
 from .checks import (
     check_classes,
     check_type,
@@ -78,7 +80,19 @@ BOOSTED_TREES = Classifier(
     title="Gradient-boosted trees",
     family="Trees",
     use_when="You want the best ranking on large tables, quickly.",
-    paper="Friedman (2001), Greedy function approximation: a gradient boosting machine",
+    source=papers.FRIEDMAN_2001,
+    statement=Statement(
+        "minimised the log loss under an L2 penalty of 1, without early stopping",
+        (
+            "{trees:round}",
+            "a learning rate of {rate}",
+            "at most {leaves} leaves",
+            "at least {leaf:row} per leaf (or an eighth of the training rows, if fewer)",
+            SAMPLE_STATED,
+        ),
+        libraries=("scikit-learn",),
+    ),
+    departures=(BINNED,),
     options=(
         Option("trees", "int", 100, "Trees", "How many rounds of boosting there are.", 1, 10000),
         _rate(0.1),
@@ -101,7 +115,18 @@ ADABOOST = Classifier(
     title="AdaBoost",
     family="Trees",
     use_when="You want the classic booster of small trees, for comparison with published work.",
-    paper="Freund and Schapire (1997), A decision-theoretic generalization of on-line learning",
+    source=papers.FREUND_1997,
+    statement=Statement(
+        "boosted small trees by reweighting the rows",
+        (
+            "{rounds:round}",
+            "a depth of at most {depth}",
+            "a learning rate of {rate}",
+            When("the SAMME rule for several classes", data="more classes", cites=papers.ZHU_2009),
+            SAMPLE_STATED,
+        ),
+    ),
+    departures=(BINNED,),
     options=(
         Option("rounds", "int", 50, "Rounds", "How many small trees are fitted.", 1, 10000),
         Option("depth", "int", 1, "Depth", "The depth of each tree; 1 is a stump.", 1, 30),

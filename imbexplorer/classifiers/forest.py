@@ -7,14 +7,16 @@ from functools import partial
 
 import numpy as np
 
+from ..core import papers
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..learning.subsamples import class_members, proportional_sizes
-from .base import SAMPLE, Classifier, sampled, sampled_rows
+from .base import SAMPLE, SAMPLE_STATED, Classifier, sampled, sampled_rows
 from .binned_tree import BinnedTree, Trees, level_seconds
-from .binning import BINS, Binning, Flags
-from .tree import DEPTH, leaf_option
+from .binning import BINNED, BINS, Binning, Flags
+from .tree import DEPTH, DEPTH_STATED, leaf_option
 
 
 def fit_forest(
@@ -71,12 +73,28 @@ def forest_seconds(trees: int, rows: float, columns: int) -> float:
     return trees * 2 * math.log2(rows + 1) * level_seconds(rows, math.sqrt(columns))
 
 
+FOREST_STATED = (
+    "{trees:tree}",
+    "at least {leaf:row} per leaf",
+    *DEPTH_STATED,
+    "{features:column} tried at each split",
+    When("the square root of the columns tried at each split", {"features": None}),
+)
+FOREST_DEPARTURES = (
+    "Unlike in the paper, the trees' class shares are averaged, and not their votes.",
+    When("Splits are judged by entropy for two classes, not by Gini impurity.", data="two classes"),
+    BINNED,
+)
 FOREST = Classifier(
     name="forest",
     title="Random forest",
     family="Trees",
     use_when="You want strong ranking on mixed data with nothing to tune.",
-    paper="Breiman (2001), Random forests",
+    source=papers.BREIMAN_2001,
+    statement=Statement(
+        "grew each tree on a bootstrap sample, drawn within each class", (*FOREST_STATED, SAMPLE_STATED)
+    ),
+    departures=FOREST_DEPARTURES,
     options=(
         Option("trees", "int", 100, "Trees", "How many trees vote.", 1, 10000),
         DEPTH,
@@ -104,9 +122,14 @@ EXTRA_TREES = Classifier(
     title="Extra trees",
     family="Trees",
     use_when="The small class has few rows: random cuts give smoother scores than a forest's.",
-    paper="Geurts, Ernst and Wehenkel (2006), Extremely randomized trees",
-    departure="Cuts are judged by Gini impurity and the trees' class shares are averaged, as in scikit-learn. A random "
-    f"cut moves to the edge of one of at most {BINS} bins.",
+    source=papers.GEURTS_2006,
+    statement=Statement("grew each tree on all rows, choosing among random cuts", (*FOREST_STATED, SAMPLE_STATED)),
+    departures=(
+        (
+            "Unlike in the paper, cuts are judged by Gini impurity, the trees' class shares are averaged, and a "
+            f"random cut moves to the edge of one of at most {BINS} bins."
+        ),
+    ),
     options=FOREST.options,
     fit=fit_extra_trees,
     search_space=FOREST.search_space,

@@ -5,8 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..core.wording import counted
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
@@ -84,7 +86,15 @@ KNN = Classifier(
     short_title="k-NN",
     family="Neighbours",
     use_when="Similar rows share a class, and the data is not very large.",
-    paper="Cover and Hart (1967), Nearest neighbor pattern classification",
+    source=papers.COVER_1967,
+    statement=Statement(
+        "took the vote of the nearest training rows by Euclidean distance",
+        (
+            "k = {k}",
+            When("equal votes", {"vote": "equal"}),
+            When("votes weighted by 1 / distance", {"vote": "distance"}),
+        ),
+    ),
     options=(
         Option("k", "int", 5, "Neighbours", "How many of the nearest training rows vote.", 1, 10000, reads="k = {}"),
         Option(

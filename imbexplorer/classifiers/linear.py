@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
@@ -25,6 +27,7 @@ from .description import IMPUTED, SECONDS_PER_DAY, aligned, class_names, signifi
 from .kernel_svm import KERNELS, MOST_DEGREE, fit_kernel_svm
 from .newton import Design, Loss, fit_linear, logistic_loss, squared_hinge_loss
 
+_CURVED: dict[str, Any] = {"kernel": tuple(KERNELS)}
 _MULTINOMIAL_STEPS = 300
 
 
@@ -153,7 +156,12 @@ LOGISTIC = Classifier(
     title="Logistic regression",
     family="Linear and kernel",
     use_when="You want a fast, stable model whose scores are probabilities.",
-    paper="Cox (1958), The regression analysis of binary sequences",
+    source=papers.COX_1958,
+    statement=Statement(
+        "was fitted under an L2 penalty",
+        (When("one multinomial model for all classes", data="more classes"), "C = {c}"),
+        libraries=(When("scikit-learn", data="more classes"),),
+    ),
     options=(_c(10),),
     fit=_fit_logistic,
     search_space=lambda values: {"c": (10, 0.01, 0.1, 1, 1000)},
@@ -166,7 +174,25 @@ SVM = Classifier(
     short_title="SVM",
     family="Linear and kernel",
     use_when="You want a wide margin between classes; kernels bend it but are slow on large data.",
-    paper="Cortes and Vapnik (1995), Support-vector networks",
+    source=papers.CORTES_1995,
+    statement=Statement(
+        "was a soft-margin classifier",
+        (
+            When("a linear kernel", {"kernel": "linear"}),
+            When("an RBF kernel", {"kernel": "rbf"}),
+            When("a polynomial kernel", {"kernel": "poly"}),
+            When("degree {degree} (and constant 1)", {"kernel": "poly"}),
+            When("gamma = {gamma}", _CURVED),
+            When("gamma = 1 / (columns × their variance)", _CURVED | {"gamma": None}),
+            "C = {c}",
+            When("each class set against the rest", {"kernel": "linear"}, data="more classes"),
+            When("one machine for each pair of classes", _CURVED, data="more classes"),
+        ),
+        libraries=(When("scikit-learn", _CURVED), When("LIBSVM", _CURVED)),
+    ),
+    departures=(
+        When("The linear machine minimises the squared hinge loss, not the hinge loss.", {"kernel": "linear"}),
+    ),
     options=(
         Option("kernel", "choice", "linear", "Kernel", "The boundary's shape.", choices=("linear", *KERNELS)),
         _c(1),

@@ -5,14 +5,25 @@ from typing import Any
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement
 from ..core.wording import counted
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .base import SAMPLE, Classifier, output_count, prediction_over, probabilities_from, sampled, sampled_rows
+from .base import (
+    SAMPLE,
+    SAMPLE_STATED,
+    Classifier,
+    output_count,
+    prediction_over,
+    probabilities_from,
+    sampled,
+    sampled_rows,
+)
 from .checks import (
     check_classes,
     check_floats,
@@ -86,7 +97,18 @@ MLP = Classifier(
     short_title="MLP",
     family="Neural",
     use_when="Attributes act together in smooth, non-linear ways.",
-    paper="Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors",
+    source=papers.RUMELHART_1986,
+    statement=Statement(
+        "was a network of ReLU units on the arcsinh of its inputs, trained by L-BFGS",
+        (
+            "{layers:hidden layer}",
+            "{hidden:unit} per hidden layer",
+            "an L2 penalty of {decay}",
+            "at most {steps:step}",
+            SAMPLE_STATED,
+        ),
+        libraries=("scikit-learn",),
+    ),
     options=(
         Option("hidden", "int", 16, "Hidden units", "Units in each hidden layer.", 1, 2000),
         Option("layers", "int", 1, "Hidden layers", "How many hidden layers there are.", 1, 10),

@@ -8,16 +8,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.costs import label_index
 from ..learning.encoding import Encoding
 from ..learning.neighbours import nearest, search_seconds
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .base import SAMPLE, Classifier, output_count, prediction_over, sampled, sampled_rows
+from .base import SAMPLE, SAMPLE_STATED, Classifier, output_count, prediction_over, sampled, sampled_rows
 from .checks import (
     check_classes,
     check_floats,
@@ -154,7 +156,19 @@ ONE_CLASS = Classifier(
     title="One-class recogniser",
     family="Neighbours",
     use_when="One class is well described and the other is whatever looks unlike it.",
-    paper="Tax (2001), One-class classification",
+    source=papers.TAX_2001,
+    statement=Statement(
+        "judged a row by its mean Euclidean distance to its nearest neighbours in a class",
+        (
+            "k = {k:neighbour}",
+            When("class '{class}' learned", data="two classes"),
+            When("the larger class learned", {"class": None}, data="two classes"),
+            When("a limit that rejects a share of {reject} of that class's own rows", data="two classes"),
+            When("the nearest class winning", data="more classes"),
+            SAMPLE_STATED,
+        ),
+        libraries=(When("scikit-learn", data="weights"),),
+    ),
     options=(
         Option(
             "class",

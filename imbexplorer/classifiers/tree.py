@@ -7,14 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..core.wording import counted
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .base import SAMPLE, Classifier, prediction_over, sampled, sampled_rows
+from .base import SAMPLE, SAMPLE_STATED, Classifier, prediction_over, sampled, sampled_rows
 from .checks import (
     check_classes,
     check_floats,
@@ -164,13 +166,28 @@ def _seconds(rows: int, columns: float) -> float:
     return 4e-4 + 3e-9 * rows * columns * math.log2(rows + 1) ** 2
 
 
+DEPTH_STATED = ("a depth of at most {depth}", When("no limit on depth", {"depth": None}))
 TREE = Classifier(
     name="tree",
     title="Decision tree (CART)",
     short_title="Decision tree",
     family="Trees",
     use_when="You want rules that a person can read.",
-    paper="Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees",
+    source=papers.BREIMAN_1984,
+    statement=Statement(
+        "was grown by CART",
+        (
+            When("splits judged by entropy", {"criterion": "entropy"}),
+            When("splits judged by Gini impurity", {"criterion": "gini"}),
+            "at least {leaf:row} per leaf",
+            *DEPTH_STATED,
+            When("cost-complexity pruning at {prune}", unless={"prune": 0}),
+            When("no pruning", {"prune": 0}),
+            When("Laplace smoothing", {"laplace": True}),
+            SAMPLE_STATED,
+        ),
+        libraries=("scikit-learn",),
+    ),
     options=(
         DEPTH,
         leaf_option(5),

@@ -15,6 +15,8 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from .errors import SpecError
 from .options import Option, suggestion
+from .references import Reference
+from .statements import Statement, When
 from .weka_lines import WekaClass, read_flags, split_line, write_line
 
 MAX_EXPANSION = 500
@@ -65,8 +67,9 @@ class Entry:
     use_when: str
     short_title: str = ""  # For tables and sentences, where `title` is too long.
     proper_name: bool = False  # It keeps its capital in the middle of a sentence, as Tomek does.
-    paper: str = ""
-    departure: str = ""  # How it differs from the paper, for the catalogue page and the methods text.
+    source: Reference | None = None
+    statement: Statement = field(default_factory=Statement)  # What the methods text says that it did.
+    departures: tuple[str | When, ...] = ()  # Sentences on how it differs from its source, or from WEKA.
     options: tuple[Option, ...] = ()
     exclusive: tuple[str, ...] = ()  # Options of which at most one may be set.
     seconds: Callable[[Shape, Mapping[str, Any]], float] = _negligible  # One fit on one core, roughly.
@@ -84,6 +87,14 @@ class Entry:
     @property
     def capabilities(self) -> frozenset[Capability]:
         return frozenset()
+
+    @property
+    def paper(self) -> str:
+        return self.source.text if self.source else ""
+
+    @property
+    def departure(self) -> str:
+        return " ".join(map(str, self.departures))
 
     @property
     def settable(self) -> tuple[Option, ...]:

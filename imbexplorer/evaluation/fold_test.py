@@ -16,7 +16,7 @@ from .measure import Measure, class_scores, fold_confusions, fold_rows, remember
 from .row_test import Pair, row_test
 from .significance import ALPHA, Evidence, corrected_error, corrected_t_test, critical_t, holm
 
-_ENOUGH_FOLDS = 10
+ENOUGH_FOLDS = 10
 
 
 def fold_test(pairs: Sequence[Pair], measure: Measure) -> list[Evidence]:
@@ -52,7 +52,7 @@ def _evidence(pair: Pair, measure: Measure, tail: float) -> Evidence:
     p = max(corrected_t_test(view, test_to_train) if view.mean() * difference > 0 else 1.0 for view in views)
     reach = critical_t(tail, len(views[0]) - 1) * corrected_error(views[0], test_to_train)
     # A few folds can agree by luck on a difference of a few rows, so it must stand out from the rows' own noise too.
-    if p == 0 or reach == 0 or (p <= ALPHA and len(views[0]) < _ENOUGH_FOLDS):
+    if p == 0 or reach == 0 or (p <= ALPHA and len(views[0]) < ENOUGH_FOLDS):
         (by_rows,) = row_test([pair], measure)
         p, reach = float(np.fmax(p, by_rows.p)), float(np.fmax(reach, by_rows.high - difference))
     return Evidence(difference - reach, difference + reach, p)

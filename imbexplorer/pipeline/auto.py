@@ -9,6 +9,7 @@ import numpy as np
 
 from ..classifiers.base import Classifier, class_totals
 from ..core.specs import Shape
+from ..core.statements import Statement
 from ..learning.contracts import Context, Model, Prediction
 from ..learning.rows import Origin, Rows
 from ..remedies.calibration import Calibrated, fit_curves, risks
@@ -86,6 +87,14 @@ AUTO = Classifier(
     title="Auto blend",
     family="Blends",
     use_when="You want the best ranking and true risks, and can wait. Add the remedy threshold to raise recall.",
+    statement=Statement(
+        "blended extra trees, a balanced random forest, gradient-boosted trees, logistic regression, a "
+        "multilayer perceptron and, unless the data was large, three RBF SVMs. Their settings are "
+        "imbexplorer's, by the size of the data, and some see whitened attributes. Each was calibrated by a "
+        "sigmoid and weighted by its likelihood in inner folds of the training set, and the blend was "
+        "calibrated once more",
+        libraries=("scikit-learn",),
+    ),
     fit=fit_auto,
     offers_held_out=True,
     seconds=_seconds,

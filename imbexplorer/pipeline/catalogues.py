@@ -1,7 +1,7 @@
 """The catalogues with `auto` and other libraries' classes added, and specs for users' own objects."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -11,6 +11,7 @@ from ..classifiers.base import Classifier
 from ..core.errors import SpecError
 from ..core.options import Option
 from ..core.specs import Catalogue, Shape, Spec, Step
+from ..core.statements import Statement
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..remedies import catalogue as own_remedies
@@ -102,8 +103,9 @@ def _step(estimator: Any, catalogue: Catalogue[Any], entry_for: Callable[..., An
         except SpecError:
             pass  # Such as nested tuples, which spec text cannot hold.
     name = one_line_repr(estimator)
-    entry = entry_for(lambda values: estimator, name=name, title=name, family="", use_when="", python_object=True)
-    return Step(entry, {})
+    statement = _statement("was supplied as a Python object", map(library_of, parts(estimator)))
+    fields = {"name": name, "title": name, "family": "", "use_when": "", "statement": statement}
+    return Step(entry_for(lambda values: estimator, **fields, python_object=True), {})
 
 
 def _spec(steps: list[Step[Any]]) -> Spec[Any]:
@@ -119,9 +121,17 @@ def _path_fields(path: str, arguments: tuple[str, ...]) -> dict[str, Any]:
         "short_title": name,
         "proper_name": True,
         "family": library,
+        "statement": _statement(f"was {library}'s class of that name", [path.partition(".")[0]]),
         "use_when": f"You want {library}'s own {name}. Its arguments follow a colon, as name=value,name=value.",
         "options": tuple(Option(each, "literal", None, each, f"An argument of {name}.") for each in sorted(arguments)),
     }
+
+
+def _statement(did: str, packages: Iterable[str]) -> Statement:
+    settings = ("its default for every parameter not named", "any unset random seed derived from the study's")
+    used = {*packages}
+    used |= {"sklearn"} if "imblearn" in used else set()  # It is built on scikit-learn's estimators.
+    return Statement(did, settings, tuple(name for package, name in LIBRARIES.items() if package in used), "either")
 
 
 def _classifier(make: Maker, **fields: Any) -> Classifier:

@@ -16,6 +16,7 @@ from ..core.specs import Capability
 from ..data.dataset import Dataset
 from ..data.formats import MAX_CLASSES
 from ..learning.tuned import TunedOption
+from ..study.accounts import Account
 from ..study.assembly import failed_cell
 from ..study.methods import Method
 from ..study.reading import Reader
@@ -65,7 +66,7 @@ def store_method(method: Method) -> dict[str, Any]:
         "name": method.name,
         "capabilities": sorted(method.capabilities),
         "costs": method.costs,
-        "departures": method.departures,
+        "steps": list(map(asdict, method.steps)),
         "without_amount": method.without_amount,
         "amount": method.amount,
     }
@@ -78,7 +79,7 @@ def _load_method(entry: dict[str, Any]) -> Method:
         Name(*map(str, entry["name"])),
         frozenset(map(Capability, entry["capabilities"])),
         tuple(entry["costs"]),
-        tuple(entry["departures"]),
+        tuple(map(Account.loaded, entry["steps"])),
         without_amount=entry["without_amount"],
         amount=entry["amount"],
     )

@@ -9,6 +9,7 @@ from ..core.arrays import Array
 from ..core.errors import SpecError
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import When
 from ..learning.contracts import Context
 from ..learning.costs import label_index
 from ..learning.rows import Rows
@@ -65,6 +66,19 @@ SHRINKAGE = (
     ),
     RATIO,
     COUNTS,
+)
+
+
+# How the amounts read in a methods text.
+RATIO_STATED = ("a class ratio of at most {ratio}:1", When("classes of equal size", dict.fromkeys(AMOUNTS)))
+SHRINKAGE_STATED = ("the largest class cut by {percent}%", *RATIO_STATED, "a target of {counts}")
+GROWTH_STATED = (
+    When("the minority class grown by {percent}%", {"class": None, "class-number": None}),
+    "class '{class}' grown by {percent}%",
+    "a target ratio of {ratio}:1 between the largest class and a smaller one",
+    When("the size of the largest class as the target", dict.fromkeys(AMOUNTS)),
+    "a target of {counts}",
+    When("only class '{class}' grown", {"percent": None}),
 )
 
 

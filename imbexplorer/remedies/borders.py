@@ -5,17 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest_others
 from ..learning.rows import Rows
-from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
+from .amounts import AMOUNTS, GROWTH, GROWTH_STATED, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
 from .clusters import cluster, clustering_seconds
 from .oversampling import FAMILY, PARTNERS, border_seconds, foreign_share, smote_batch, smote_seconds
-from .synthesis import Batch, between, class_neighbours, evenly, extended, members_of
+from .synthesis import FROM_PARENTS, NEW_VALUES, Batch, between, class_neighbours, evenly, extended, members_of
 
 _BORDER_TEST = neighbours_option(
     10, "The nearest rows of any class that decide whether a row is safe, at the border or noise.", "m", "Border test"
@@ -138,9 +140,20 @@ BORDERLINE_SMOTE = Remedy(
     title="Borderline-SMOTE",
     family=FAMILY,
     use_when="Errors lie along a clear class border, and lone rows of the small class are probably noise.",
-    paper="Han, Wang and Mao (2005), Borderline-SMOTE: a new over-sampling method in imbalanced data sets learning",
-    departure="Version 2 draws partners from the k nearest rows of any class, as in imbalanced-learn; the paper adds "
-    "the nearest row of the large class to those of the small one.",
+    source=papers.HAN_2005,
+    statement=Statement(
+        "added synthetic rows as SMOTE does, but only from rows with at least half, and not all, of their m "
+        "neighbours in other classes",
+        (*GROWTH_STATED, "k = {k:neighbour}", "m = {m}", FROM_PARENTS, "the paper's version {version}"),
+    ),
+    departures=(
+        When(
+            "Partners are drawn from the k nearest rows of any class; the paper adds the nearest row of the large "
+            "class to those of the small one.",
+            {"version": 2},
+        ),
+        *NEW_VALUES,
+    ),
     method="Only rows with at least half, but not all, of their neighbours in other classes seed new rows.",
     options=(
         *GROWTH,
@@ -167,9 +180,21 @@ SVM_SMOTE = Remedy(
     title="SVM-SMOTE",
     family=FAMILY,
     use_when="The small class should grow outwards where there is room, and the data is not large.",
-    paper="Nguyen, Cooper and Kamei (2011), Borderline over-sampling for imbalanced data classification",
-    departure="As in imbalanced-learn, support vectors wholly surrounded by other classes seed nothing, partners are "
-    "drawn at random, and outward steps go half as far as the paper's unless step is set.",
+    source=papers.NGUYEN_2011,
+    statement=Statement(
+        "added synthetic rows from the support vectors of an RBF SVM (C = 1), towards a neighbour where at "
+        "least half of the m nearest rows were of other classes and otherwise away from it",
+        (*GROWTH_STATED, "k = {k:neighbour}", "m = {m}", FROM_PARENTS, "outward steps of up to {step} of the distance"),
+        libraries=("scikit-learn",),
+    ),
+    departures=(
+        (
+            "Unlike in the paper, support vectors wholly surrounded by other classes seed nothing, and partners "
+            "are drawn at random."
+        ),
+        When("Outward steps go half as far as the paper's.", {"step": 0.5}),
+        *NEW_VALUES,
+    ),
     method="The support vectors of an RBF SVM seed new rows: inwards where other classes crowd them, else outwards.",
     options=(
         *GROWTH,
@@ -188,10 +213,26 @@ KMEANS_SMOTE = Remedy(
     title="k-means SMOTE",
     family=FAMILY,
     use_when="The small class falls into separate groups, and rows between the groups would be wrong.",
-    paper="Last, Douzas and Bacao (2017), Oversampling for imbalanced learning based on k-means and SMOTE",
-    departure="A cluster needs more than k rows of the class, as in imbalanced-learn. Where the class dominates no "
-    "such cluster, those where it is commoner than overall are used. The exponent of sparsity grows with "
-    "the logarithm of the number of columns; the paper's is that number itself.",
+    source=papers.DOUZAS_2018,
+    statement=Statement(
+        "clustered the rows by k-means and ran SMOTE within the clusters that a class dominated",
+        (
+            *GROWTH_STATED,
+            "k = {k:neighbour}",
+            "{clusters:cluster}",
+            When("as many clusters as the square root of the rows, up to 100", {"clusters": None}),
+            FROM_PARENTS,
+            "a share of at least {share} counting as dominant",
+        ),
+    ),
+    departures=(
+        (
+            "Unlike in the paper, a cluster needs more than k rows of the class, and where the class dominates no "
+            "such cluster, those where it is commoner than overall are used. The exponent of sparsity grows with "
+            "the logarithm of the number of columns; the paper's is that number itself."
+        ),
+        *NEW_VALUES,
+    ),
     method="Clusters all rows, and runs SMOTE inside the clusters that the class dominates; sparse ones get more rows.",
     options=(
         *GROWTH,

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..core.wording import listed
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.encoding import Encoding
@@ -201,9 +203,27 @@ CALIBRATE = Remedy(
     title="Calibrated probabilities",
     family=FAMILY,
     use_when="You need true risks: after resampling or weighting, probabilities overstate the small class.",
-    paper="Platt (1999), Probabilistic outputs for support vector machines and comparisons to regularized "
-    "likelihood methods",
-    departure="Scores that are already probabilities enter the sigmoid as log-odds, and its slope is kept positive.",
+    source=papers.PLATT_1999,
+    statement=Statement(
+        "mapped scores to probabilities by a curve fitted to real rows held out in inner folds of the training set",
+        (
+            When("a sigmoid curve", {"method": "sigmoid"}),
+            When(
+                "an isotonic curve in place of the paper's sigmoid", {"method": "isotonic"}, cites=papers.ZADROZNY_2002
+            ),
+            When("one curve per class", data="more classes"),
+            "{folds} inner folds",
+        ),
+        libraries=(When("scikit-learn", {"method": "isotonic"}),),
+        encoded="no",
+    ),
+    departures=(
+        When(
+            "Unlike in the paper, scores that are already probabilities enter the sigmoid as log-odds, and its "
+            "slope is kept positive.",
+            {"method": "sigmoid"},
+        ),
+    ),
     method="Reruns the rest of the chain in inner folds, and fits a rising curve from its scores on real held-out "
     "rows to their classes. The likeliest class is predicted, so add threshold or min-cost to keep recall.",
     options=(

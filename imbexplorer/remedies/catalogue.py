@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from ..core.errors import SpecError
 from ..core.specs import Catalogue, Spec
+from ..core.statements import Statement
 from . import (
     borders,
     calibration,
@@ -27,6 +28,7 @@ NONE = Remedy(
     title="No remedy",
     family="Baseline",
     use_when="You want to know whether a remedy helps at all; it is the baseline to beat.",
+    statement=Statement("left the rows as they were", encoded="no"),
     method="Trains on the rows as they are.",
     seconds=lambda shape, values: 0,
 )

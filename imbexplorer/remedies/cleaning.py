@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, nearest, nearest_others, search_seconds
 from ..learning.rows import Rows
@@ -31,6 +33,12 @@ _CLEAN = Option(
     "larger spares the small class; all removes rows from every class.",
     choices=("larger", "all"),
 )
+AGREE_STATED = (
+    When("one disagreeing neighbour enough to remove a row", {"agree": "all"}),
+    When("a row removed only if outvoted", {"agree": "most"}),
+)
+STRICTER = When("The paper removes a row only if its neighbours outvote it.", {"agree": "all"})
+_CLEAN_STATED = (When("the minority class spared", {"clean": "larger"}), When("every class cleaned", {"clean": "all"}))
 _SCREENING_SAMPLE = 1024
 _CONDENSING_BLOCK = 512
 
@@ -216,7 +224,10 @@ TOMEK = Remedy(
     proper_name=True,
     family=FAMILY,
     use_when="The border needs only a light tidying; it removes few rows.",
-    paper="Tomek (1976), Two modifications of CNN",
+    source=papers.TOMEK_1976_LINKS,
+    statement=Statement(
+        "removed rows that formed a pair of mutual nearest neighbours with a row of another class", _CLEAN_STATED
+    ),
     method="Where two rows of different classes are each other's nearest, removes that of the larger class.",
     options=(_CLEAN,),
     sample=tomek,
@@ -228,24 +239,35 @@ ENN = Remedy(
     title="Edited nearest neighbours",
     family=FAMILY,
     use_when="Stray rows of the large class sit among the small class.",
-    paper="Wilson (1972), Asymptotic properties of nearest neighbor rules using edited data",
-    departure="By default only the larger classes are edited and one disagreeing neighbour removes a row, as in "
-    "imbalanced-learn; the paper's rule is agree=most,clean=all.",
+    source=papers.WILSON_1972,
+    statement=Statement(
+        "removed rows whose nearest neighbours disagreed with their class",
+        ("k = {k:neighbour}", *AGREE_STATED, *_CLEAN_STATED),
+    ),
+    departures=(STRICTER, When("The paper edits every class.", {"clean": "larger"})),
     method="Removes the rows whose nearest neighbours disagree with their class.",
     options=(VOTERS, AGREE, _CLEAN),
     sample=enn,
     seconds=enn_seconds,
     faster="random-under",
 )
-_EDITING_PAPER = "Tomek (1976), An experiment with the edited nearest-neighbor rule"
 REPEATED_ENN = Remedy(
     name="repeated-enn",
     title="Repeated ENN",
     family=FAMILY,
     use_when="One pass of ENN leaves too much overlap.",
-    paper=_EDITING_PAPER,
-    departure="As in imbalanced-learn, only the larger classes are edited, one disagreeing neighbour removes a row "
-    "unless agree=most is set, and editing stops once a large class is below the small one.",
+    source=papers.TOMEK_1976_EDITING,
+    statement=Statement(
+        "removed rows whose nearest neighbours disagreed with their class, pass after pass until none was left",
+        ("k = {k:neighbour}", *AGREE_STATED, "a limit on passes of {passes}"),
+    ),
+    departures=(
+        (
+            "Unlike in the paper, only the larger classes are edited, and editing stops once a large class is "
+            "below the small one."
+        ),
+        STRICTER,
+    ),
     method="Repeats ENN until it removes nothing, or has made a large class smaller than the small one.",
     options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
     sample=repeated_enn,
@@ -257,10 +279,19 @@ ALL_KNN = Remedy(
     title="AllKNN",
     family=FAMILY,
     use_when="You want more cleaning than ENN gives, but less than repeated ENN.",
-    paper=_EDITING_PAPER,
-    departure="As in imbalanced-learn, only the larger classes are edited, one disagreeing neighbour removes a row "
-    "unless agree=most is set, and each pass sees what the last one left; the paper judges every k on all "
-    "the rows.",
+    source=papers.TOMEK_1976_EDITING,
+    statement=Statement(
+        "removed rows whose nearest neighbours disagreed with their class, in a pass for each number of "
+        "neighbours from 1 to k",
+        ("k = {k}", *AGREE_STATED),
+    ),
+    departures=(
+        (
+            "Only the larger classes are edited, and each pass sees what the last one left; the paper judges "
+            "every k on all the rows."
+        ),
+        STRICTER,
+    ),
     method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is the smallest.",
     options=(VOTERS, AGREE),
     sample=all_knn,
@@ -272,9 +303,17 @@ CONDENSED = Remedy(
     title="Condensed nearest neighbour",
     family=FAMILY,
     use_when="Most of the large class lies far from the border, and labels are clean.",
-    paper="Hart (1968), The condensed nearest neighbor rule",
-    departure="The small class is kept whole, and each larger class is condensed in one pass against all rows of the "
-    "other classes; the paper condenses all classes together.",
+    source=papers.HART_1968,
+    statement=Statement(
+        "went through each larger class in random order and kept the rows that the nearest neighbour among "
+        "those kept so far would misclassify"
+    ),
+    departures=(
+        (
+            "The small class is kept whole, and each larger class is condensed in one pass against all rows of "
+            "the other classes; the paper condenses all classes together, and repeats until nothing changes."
+        ),
+    ),
     method="Keeps a small part of each larger class from which the nearest neighbour still labels all of it correctly.",
     sample=condensed,
     resized=lambda shape, values: shape._replace(rows=min(shape.rows, 4 * shape.minority_rows * shape.classes)),
@@ -286,9 +325,19 @@ ONE_SIDED = Remedy(
     title="One-sided selection",
     family=FAMILY,
     use_when="The large class has both redundant rows and noise at the border.",
-    paper="Kubat and Matwin (1997), Addressing the curse of imbalanced training sets: one-sided selection",
-    departure="The paper has two classes; with more, each larger class is set against all the others, not the small "
-    "one alone.",
+    source=papers.KUBAT_1997,
+    statement=Statement(
+        "removed the rows of each larger class that its random starting rows already classified correctly, "
+        "and then those in Tomek links",
+        ("{seeds:starting row}",),
+    ),
+    departures=(
+        When(
+            "The paper has two classes; with more, each larger class is set against all the others, not the small "
+            "one alone.",
+            data="more classes",
+        ),
+    ),
     method="Drops the rows that a few random rows of their class already account for, then removes Tomek links.",
     options=(
         Option("seeds", "int", 1, "Starting rows", "The random rows that each larger class starts from.", 1, 1e6),
@@ -302,7 +351,12 @@ NEIGHBOURHOOD_CLEANING = Remedy(
     title="Neighbourhood cleaning",
     family=FAMILY,
     use_when="Rows of the large class crowd the small class's rows and get them misclassified.",
-    paper="Laurikkala (2001), Improving identification of difficult small classes by balancing class distribution",
+    source=papers.LAURIKKALA_2001,
+    statement=Statement(
+        "removed rows of the larger classes that their neighbours outvoted, or that were neighbours of an "
+        "outvoted minority row",
+        ("k = {k:neighbour}",),
+    ),
     method="Removes larger-class rows that their neighbours outvote, and those that help to outvote a small-class row.",
     options=(VOTERS,),
     sample=neighbourhood_cleaning,

@@ -5,20 +5,28 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ..core import papers
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.rows import Rows
-from .amounts import AMOUNTS, GROWTH, at_least_one, check_size, exact, grown, note_shortfall
+from .amounts import AMOUNTS, GROWTH, GROWTH_STATED, at_least_one, check_size, exact, grown, note_shortfall
 from .base import Remedy, Values, neighbours_option
-from .cleaning import AGREE, enn, enn_seconds, link_seconds, tomek
+from .cleaning import AGREE, AGREE_STATED, STRICTER, enn, enn_seconds, link_seconds, tomek
 from .oversampling import PARTNERS, smote, smote_seconds
+from .synthesis import FROM_PARENTS, NEW_VALUES
 from .undersampling import drawing_seconds, drawn
 
 FAMILY = "Combined"
-_PAPER = (
-    "Batista, Prati and Monard (2004), A study of the behavior of several methods for balancing machine learning "
-    "training data"
+
+
+RESAMPLE_STATED = (
+    "a bias towards equal classes of {bias}",
+    "a sample size of {size}%",
+    When("draws with replacement", {"replace": True}),
+    When("draws without replacement", {"replace": False}),
+    When("the rows that were not drawn kept instead", {"invert": True}),
 )
 
 
@@ -56,7 +64,11 @@ SMOTE_TOMEK = Remedy(
     title="SMOTE with Tomek links",
     family=FAMILY,
     use_when="SMOTE blurs the border a little.",
-    paper=_PAPER,
+    source=papers.BATISTA_2004,
+    statement=Statement(
+        "ran SMOTE and then removed both rows of every Tomek link", (*GROWTH_STATED, FROM_PARENTS, "k = {k:neighbour}")
+    ),
+    departures=NEW_VALUES,
     method="SMOTE, then removes both rows of every Tomek link. The chain smote+tomek removes only the larger class's.",
     options=(*GROWTH, PARTNERS),
     exclusive=AMOUNTS,
@@ -70,8 +82,12 @@ SMOTE_ENN = Remedy(
     title="SMOTE with ENN",
     family=FAMILY,
     use_when="The classes overlap, so that SMOTE puts new rows among the large class.",
-    paper=_PAPER,
-    departure="One disagreeing neighbour removes a row, as in imbalanced-learn; the paper's rule is agree=most.",
+    source=papers.BATISTA_2004,
+    statement=Statement(
+        "ran SMOTE and then removed rows of any class whose nearest neighbours disagreed with it",
+        (*GROWTH_STATED, FROM_PARENTS, "k = {k:neighbour} for SMOTE", "{voters} for editing", *AGREE_STATED),
+    ),
+    departures=(STRICTER, *NEW_VALUES),
     method="SMOTE, then ENN on every class. The chain smote+enn cleans only the larger classes.",
     options=(*GROWTH, PARTNERS, neighbours_option(3, "The nearest rows that judge a row.", "voters", "Voters"), AGREE),
     exclusive=AMOUNTS,
@@ -85,7 +101,9 @@ RESAMPLE = Remedy(
     title="Resample towards uniform",
     family=FAMILY,
     use_when="You want even classes at the same total size, as with WEKA's Resample.",
-    paper="Hall et al. (2009), The WEKA data mining software: an update",
+    source=papers.WEKA,
+    statement=Statement("drew a new random sample of each class", RESAMPLE_STATED, encoded="no"),
+    departures=("It follows the rule of WEKA's Resample but draws other rows.",),
     method="Draws a new random sample whose class shares lie between the real ones and equal ones.",
     options=(
         Option("bias", "float", 1, "Bias to uniform", "0 keeps the class shares; 1 makes them equal.", 0, 1),

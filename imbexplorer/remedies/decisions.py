@@ -5,8 +5,10 @@ from functools import reduce
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
@@ -17,7 +19,7 @@ from .base import Layer, Remedy, Values
 from .calibration import FAMILY as THRESHOLDS
 from .calibration import calibrated
 from .inner import INNER_FOLDS, HeldOut, held_out, offered_held_out, splitting_seconds, weights_at
-from .weighting import COST_PAPER, OWN_COSTS, costs_of
+from .weighting import COSTS_STATED, OWN_COSTS, costs_of
 from .weighting import FAMILY as WEIGHTS
 
 _DEFAULT_RECALL = _DEFAULT_PRECISION = 0.8
@@ -180,8 +182,31 @@ THRESHOLD = Remedy(
     title="Tuned threshold",
     family=THRESHOLDS,
     use_when="The classifier ranks well but rarely predicts the small class; often as good as any resampling.",
-    paper="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive",
-    departure="The default goal is G-mean; the paper's is goal=cost.",
+    source=papers.SHENG_2006,
+    statement=Statement(
+        "chose the score from which the class of interest is predicted, on real rows held out in inner folds "
+        "of the training set",
+        (
+            When(
+                "the highest G-mean as its goal", {"goal": "g-mean", "recall": None, "precision": None, "costs": None}
+            ),
+            When("the highest F-measure as its goal", {"goal": "f1"}),
+            "a recall of {recall} as its goal",
+            When("a recall of 0.8 as its goal", {"goal": "recall", "recall": None}),
+            "a precision of {precision} as its goal",
+            When("a precision of 0.8 as its goal", {"goal": "precision", "precision": None}),
+            When(
+                "the lowest cost as its goal, by the study's costs or else the inverse of each class's share",
+                {"goal": "cost", "costs": None},
+            ),
+            "the lowest cost as its goal (costs of {costs})",
+            "{folds} inner folds",
+        ),
+        encoded="no",
+    ),
+    departures=(
+        When("The paper minimises cost instead.", {"goal": ("g-mean", "f1", "recall", "precision"), "costs": None}),
+    ),
     method="Reruns the rest of the chain in inner folds, and finds on real held-out rows the score from which the "
     "class of interest is best predicted. Scores, and so ROC AUC, do not change.",
     options=(
@@ -218,7 +243,12 @@ MIN_COST = Remedy(
     title="Costs, by minimum expected cost",
     family=WEIGHTS,
     use_when="You know what each error costs, and the classifier's probabilities are sound.",
-    paper=COST_PAPER,
+    source=papers.ELKAN_2001,
+    statement=Statement(
+        "predicted the class of least expected cost",
+        (*COSTS_STATED, "scores that are not probabilities first calibrated by a sigmoid in {folds} inner folds"),
+        encoded="no",
+    ),
     method="Predicts the class with the least expected cost. Scores that are not probabilities are calibrated in "
     "inner folds first. After resampling, add calibrate, or the small class is favoured twice.",
     options=(OWN_COSTS, INNER_FOLDS),

@@ -6,18 +6,20 @@ import numpy as np
 
 from ..classifiers.base import class_totals, learner
 from ..classifiers.binned_tree import BinnedTree, Trees, level_seconds
-from ..classifiers.binning import Binning
+from ..classifiers.binning import BINNED, Binning
 from ..classifiers.catalogue import CLASSIFIERS
-from ..classifiers.forest import FOREST, fit_forest, forest_seconds
+from ..classifiers.forest import FOREST, FOREST_DEPARTURES, FOREST_STATED, fit_forest, forest_seconds
 from ..classifiers.tree import DEPTH, leaf_option
+from ..core import papers
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..core.wording import counted
 from ..learning.contracts import Context, Learner, Model, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from .amounts import RATIO, ceiling, shrunk
+from .amounts import RATIO, RATIO_STATED, ceiling, shrunk
 from .base import Remedy, Values
 from .inner import weights_at
 from .undersampling import drawn
@@ -135,9 +137,13 @@ EASY_ENSEMBLE = Remedy(
     title="EasyEnsemble",
     family=FAMILY,
     use_when="The imbalance is extreme and simple rules separate the classes.",
-    paper="Liu, Wu and Zhou (2009), Exploratory undersampling for class-imbalance learning",
-    departure="The members' scores are averaged, as in imbalanced-learn; the paper adds up the votes of all their "
-    "trees.",
+    source=papers.LIU_2009,
+    statement=Statement(
+        "averaged AdaBoost models of stumps, each trained on the minority class and its own random sample of "
+        "the larger ones",
+        ("{members:member}", "{rounds:boosting round}", *RATIO_STATED),
+    ),
+    departures=("The members' scores are averaged; the paper adds up the votes of all their trees.", BINNED),
     method="Averages AdaBoost models, each trained on the small class and its own sample of the larger ones.",
     options=(members_option(10), _rounds(30), _RATIO),
     learn=easy_ensemble,
@@ -151,7 +157,17 @@ BALANCED_BAGGING = Remedy(
     title="Balanced bagging",
     family=FAMILY,
     use_when="Undersampling helps, but its results vary or it wastes too many rows.",
-    paper="Wallace, Small, Brodley and Trikalinos (2011), Class imbalance, redux",
+    source=papers.WALLACE_2011,
+    statement=Statement(
+        "trained the classifier on several random undersamples and averaged its scores",
+        (
+            "{members:member}",
+            *RATIO_STATED,
+            When("draws with replacement", {"replace": True}),
+            When("draws without replacement", {"replace": False}),
+        ),
+        encoded="no",
+    ),
     method="Trains the chosen classifier on several balanced samples and averages the scores.",
     options=(
         members_option(10),
@@ -169,10 +185,18 @@ RUSBOOST = Remedy(
     title="RUSBoost",
     family=FAMILY,
     use_when="You want boosting, but it ignores the small class.",
-    paper="Seiffert, Khoshgoftaar, Van Hulse and Napolitano (2010), RUSBoost: a hybrid approach to alleviating "
-    "class imbalance",
-    departure="The classes start with the weights that they have in a sample, not their real shares, and each tree's "
-    "weight is multiplied by a learning rate.",
+    source=papers.SEIFFERT_2010,
+    statement=Statement(
+        "boosted trees by AdaBoost.M2, growing each on a new random undersample",
+        ("{rounds:round}", "a depth of at most {depth}", "a learning rate of {rate}", *RATIO_STATED),
+    ),
+    departures=(
+        (
+            "Unlike in the paper, the classes start with the weights that they have in a sample, not their real "
+            "shares, and each tree's weight is multiplied by the learning rate."
+        ),
+        BINNED,
+    ),
     method="Boosts small trees by AdaBoost.M2. Each grows on a new balanced sample and is judged on all rows.",
     options=(
         _rounds(50),
@@ -193,7 +217,11 @@ BALANCED_FOREST = Remedy(
     title="Balanced random forest",
     family=FAMILY,
     use_when="You want a strong model with no tuning; it is also fast on large data.",
-    paper="Chen, Liaw and Breiman (2004), Using random forest to learn imbalanced data",
+    source=papers.CHEN_2004,
+    statement=Statement(
+        "grew each tree of a random forest on a bootstrap sample with equally many rows of every class", FOREST_STATED
+    ),
+    departures=FOREST_DEPARTURES,
     method="A random forest in which each tree grows on a balanced bootstrap sample.",
     options=(
         Option("trees", "int", 100, "Trees", "More trees give steadier scores.", 1, 10_000),

@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest, search_seconds
 from ..learning.rows import Origin, Rows
 from ..scoring.metrics import confusion_matrix, decision_metrics
-from .amounts import AMOUNTS, GROWTH, additions, grown
+from .amounts import AMOUNTS, GROWTH, GROWTH_STATED, additions, grown
 from .base import Remedy, Values
 from .dummies import Dummies, find_dummies
 from .inner import inner_folds, weights_at
 from .oversampling import FAMILY, PARTNERS, smote_seconds
-from .synthesis import between, class_neighbours, evenly, extended
+from .synthesis import FROM_PARENTS, NEW_VALUES, between, class_neighbours, evenly, extended
 
 _FOLDS = 3
 _VOTERS = 5  # The cheap classifier is k-NN with this k.
@@ -179,10 +181,29 @@ GA_SMOTE = Remedy(
     title="Evolutionary SMOTE",
     family=FAMILY,
     use_when="Some rows of the small class make better seeds than others, and a search should find out which.",
-    paper="After Jiang, Lu and Xia (2016), A novel algorithm for imbalance data classification based on genetic "
-    "algorithm improved SMOTE",
-    departure="Only the idea of evolving each row's sampling rate is the paper's; the operators and the fitness, by "
-    "5-NN on held-out rows, are this program's.",
+    source=papers.JIANG_2016,
+    statement=Statement(
+        "ran SMOTE after a genetic algorithm had chosen how many new rows each row seeds",
+        (
+            *GROWTH_STATED,
+            "k = {k:neighbour}",
+            FROM_PARENTS,
+            When("G-mean as the fitness", {"fitness": "g-mean"}),
+            When("the F-measure as the fitness", {"fitness": "f1"}),
+            "a population of {population}",
+            "at most {generations:generation}",
+            "a stop after {patience} without gain",
+            "a crossover rate of {crossover}",
+            "a mutation rate of {mutation}",
+        ),
+    ),
+    departures=(
+        (
+            "Only the idea of evolving each row's sampling rate is the paper's; the operators and the fitness, by "
+            "5-NN on held-out rows, are imbexplorer's."
+        ),
+        *NEW_VALUES,
+    ),
     method="An individual says how many rows each row of the class seeds. Tournament selection, uniform crossover "
     "and mutation evolve a population that starts with plain SMOTE in it. Fitness is that of 5-NN in three inner "
     "folds, on real rows that neither seed nor neighbour the synthetic rows they judge.",

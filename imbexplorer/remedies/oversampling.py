@@ -4,16 +4,29 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest_others, search_seconds
 from ..learning.rows import Rows
-from .amounts import AMOUNTS, GROWTH, additions, apportion, grown
+from .amounts import AMOUNTS, GROWTH, GROWTH_STATED, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
 from .dummies import Dummies, find_dummies
-from .synthesis import Batch, between, class_neighbours, class_spread, evenly, extended, members_of, note_single_row
+from .synthesis import (
+    FROM_PARENTS,
+    NEW_VALUES,
+    Batch,
+    between,
+    class_neighbours,
+    class_spread,
+    evenly,
+    extended,
+    members_of,
+    note_single_row,
+)
 
 FAMILY = "Oversampling"
 PARTNERS = neighbours_option(5, "A new row lies between a row and one of this many nearest rows of its class.")
@@ -127,8 +140,16 @@ RANDOM_OVER = Remedy(
     title="Random oversampling",
     family=FAMILY,
     use_when="You want the simplest oversampling, with no invented values.",
-    paper="Batista, Prati and Monard (2004), A study of the behavior of several methods for balancing machine "
-    "learning training data",
+    source=papers.BATISTA_2004,
+    statement=Statement(
+        "added copies of randomly chosen rows",
+        (
+            *GROWTH_STATED,
+            When("draws with replacement", {"replace": True}),
+            When("all rows copied in turn", {"replace": False}),
+        ),
+        encoded="no",
+    ),
     method="Adds copies of rows of the smaller classes.",
     options=(
         *GROWTH,
@@ -144,9 +165,29 @@ SMOTE = Remedy(
     title="SMOTE",
     family=FAMILY,
     use_when="The small class forms regions that new rows can fill in; the usual first try.",
-    paper="Chawla, Bowyer, Hall and Kegelmeyer (2002), SMOTE: synthetic minority over-sampling technique",
-    departure="Whole-number attributes are rounded, and each label comes from one of the two parents unless "
-    "nominal=vote is set.",
+    source=papers.CHAWLA_2002,
+    statement=Statement(
+        "added synthetic rows, each on the line from a row to one of its nearest neighbours in the same class "
+        "by Euclidean distance",
+        (
+            *GROWTH_STATED,
+            "WEKA's class number {class-number} grown by {percent}%",
+            When("only WEKA's class number {class-number} grown", {"percent": None}),
+            "k = {k:neighbour}",
+            replace(FROM_PARENTS, values={"nominal": "parents"}),
+            When(
+                "each nominal value the commonest among the row and its neighbours", {"nominal": "vote"}, data="nominal"
+            ),
+        ),
+    ),
+    departures=(
+        *NEW_VALUES,
+        When(
+            "For a nominal attribute, the paper takes the neighbours' commonest value instead.",
+            {"nominal": "parents"},
+            data="nominal",
+        ),
+    ),
     method="Each new row lies at a random point on the segment from a row to a near neighbour of its class. "
     "All rows seed equally often.",
     options=(
@@ -185,7 +226,17 @@ ADASYN = Remedy(
     title="ADASYN",
     family=FAMILY,
     use_when="The rows that are hard to learn should get the most help, and labels are trustworthy.",
-    paper="He, Bai, Garcia and Li (2008), ADASYN: adaptive synthetic sampling approach for imbalanced learning",
+    source=papers.HE_2008,
+    statement=Statement(
+        "added synthetic rows between neighbours of a class, most where other classes were near",
+        (
+            *GROWTH_STATED,
+            "k = {k:neighbour}",
+            FROM_PARENTS,
+            When("added noise of {jitter} standard deviations", unless={"jitter": 0}),
+        ),
+    ),
+    departures=NEW_VALUES,
     method="As SMOTE, but a row seeds in proportion to the rows of other classes among its neighbours.",
     options=(
         *GROWTH,
@@ -211,9 +262,19 @@ ROSE = Remedy(
     title="Smoothed oversampling (ROSE)",
     family=FAMILY,
     use_when="Exact copies make the classifier overfit, and the attributes are mostly numeric.",
-    paper="Menardi and Torelli (2014), Training and assessing classification rules with imbalanced data",
-    departure="The real rows are kept and noisy copies are added to the smaller classes, as in imbalanced-learn; the "
-    "paper replaces the rows of every class.",
+    source=papers.MENARDI_2014,
+    statement=Statement(
+        "added copies of rows with Gaussian noise on their numeric attributes",
+        (*GROWTH_STATED, "a bandwidth of {smoothing} times Silverman's"),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "The real rows are kept and only the smaller classes get noisy copies, which stay within each "
+            "attribute's range; the paper replaces the rows of every class."
+        ),
+        *NEW_VALUES,
+    ),
     method="Adds copies with Gaussian noise on the numeric attributes, kept within each attribute's range.",
     options=(
         *GROWTH,

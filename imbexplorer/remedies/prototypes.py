@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifiers.forest import fit_forest, forest_seconds
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model
 from ..learning.rows import Origin, Rows
-from .amounts import AMOUNTS, SHRINKAGE, note_shortfall, reductions, shrunk
+from .amounts import AMOUNTS, SHRINKAGE, SHRINKAGE_STATED, note_shortfall, reductions, shrunk
 from .base import Remedy, Values
 from .clusters import centres, cluster, clustering_seconds, totals
 from .dummies import find_dummies
@@ -105,7 +107,15 @@ CLUSTER_CENTROIDS = Remedy(
     title="Cluster centroids",
     family=FAMILY,
     use_when="A random sample of the large class might miss some of its regions.",
-    paper="Lin, Tsai, Hu and Jhang (2017), Clustering-based undersampling in class-imbalanced data",
+    source=papers.LIN_2017,
+    statement=Statement(
+        "replaced each larger class by one row for each of its k-means clusters",
+        (
+            *SHRINKAGE_STATED,
+            When("each cluster given by its mean numbers and commonest labels", {"keep": "centroid"}),
+            When("each cluster given by the real row nearest its centre", {"keep": "nearest"}),
+        ),
+    ),
     method="Replaces each larger class by the centres of its k-means clusters: mean numbers, commonest labels.",
     options=(
         *SHRINKAGE,
@@ -129,9 +139,17 @@ INSTANCE_HARDNESS = Remedy(
     title="Instance hardness threshold",
     family=FAMILY,
     use_when="The classes overlap, and finding the small class matters more than false alarms.",
-    paper="Smith, Martinez and Giraud-Carrier (2014), An instance level analysis of data complexity",
-    departure="Hardness comes from one random forest, and rows are removed to reach an amount, as in "
-    "imbalanced-learn; the paper averages over several kinds of classifier.",
+    source=papers.SMITH_2014,
+    statement=Statement(
+        "kept the rows of the larger classes that a cross-validated random forest was surest of",
+        (*SHRINKAGE_STATED, "{folds} inner folds", "{trees:tree}"),
+    ),
+    departures=(
+        (
+            "Hardness comes from one random forest, and rows are removed to reach an amount; the paper averages "
+            "over several kinds of classifier."
+        ),
+    ),
     method="Keeps the rows of the larger classes that a cross-validated random forest is surest of.",
     options=(*SHRINKAGE, INNER_FOLDS, Option("trees", "int", 30, "Trees", "Trees in the forest.", 1, 10_000)),
     exclusive=AMOUNTS,

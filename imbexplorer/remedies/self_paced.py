@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Learner, Model
 from ..learning.rows import Rows
 from .amounts import shrunk
@@ -54,10 +56,20 @@ SELF_PACED = Remedy(
     title="Self-paced ensemble",
     family=FAMILY,
     use_when="The imbalance is extreme, and random undersampling raises too many false alarms. It suits trees best.",
-    paper="Liu, Cao, Gao, Bian, Chen, Chang and Liu (2020), Self-paced ensemble for highly imbalanced massive data "
-    "classification",
-    departure="The bins span the hardness that occurs, and rows that a small bin cannot give come from the others. "
-    "Each larger class is sampled apart, and scores that are not probabilities are scaled to a hardness from 0 to 1.",
+    source=papers.LIU_2020,
+    statement=Statement(
+        "trained the classifier on one balanced undersample after another, drawn by how hard the rows had "
+        "been so far, and averaged its scores",
+        ("{members:member}", "{bins:bin} of hardness"),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "Unlike in the paper, the bins span the hardness that occurs, rows that a small bin cannot give come "
+            "from the others, and scores that are not probabilities are scaled to a hardness from 0 to 1."
+        ),
+        When("Each larger class is sampled apart.", data="more classes"),
+    ),
     method="Trains the chosen classifier on one balanced sample after another, and averages the scores. The larger "
     "classes' rows are binned by how wrong the ensemble so far is about them; early samples favour the easy bins, and "
     "later ones take from all bins alike.",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..core.statements import When
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest_others
 from ..learning.rows import Origin, Rows
@@ -13,6 +14,15 @@ from .amounts import apportion
 from .base import named, usable_k
 from .dummies import Dummies, find_dummies
 
+FROM_PARENTS = When("each nominal value taken at random from one of the two parent rows", data="nominal")
+NEW_VALUES = (
+    When(
+        "Unlike in the paper, new values of whole-number attributes are rounded, and any dummy "
+        "columns come from one row.",
+        data="numeric",
+    ),
+    When("A new row lacks the values that the row it starts from lacks.", data="missing"),
+)
 _FEW_SEEDS = 0.2  # Of a class.
 
 

@@ -6,13 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..core import papers
 from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.specs import Shape
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, farthest, nearest, search_seconds
 from ..learning.rows import Origin, Rows
-from .amounts import AMOUNTS, RATIO, SHRINKAGE, ceiling, cuts, exact, note_shortfall, reductions, shrunk, smallest
+from .amounts import (
+    AMOUNTS,
+    RATIO,
+    SHRINKAGE,
+    SHRINKAGE_STATED,
+    ceiling,
+    cuts,
+    exact,
+    note_shortfall,
+    reductions,
+    shrunk,
+    smallest,
+)
 from .base import Remedy, Values, neighbours_option, usable_k
 from .synthesis import members_of
 
@@ -122,8 +136,16 @@ RANDOM_UNDER = Remedy(
     title="Random undersampling",
     family=FAMILY,
     use_when="There are rows to spare; it is the fastest remedy and speeds up every classifier.",
-    paper="Drummond and Holte (2003), C4.5, class imbalance, and cost sensitivity: why under-sampling beats "
-    "over-sampling",
+    source=papers.DRUMMOND_2003,
+    statement=Statement(
+        "kept a random sample of the larger classes",
+        (
+            *SHRINKAGE_STATED,
+            When("draws with replacement", {"replace": True}),
+            When("draws without replacement", {"replace": False}),
+        ),
+        encoded="no",
+    ),
     method="Keeps a random sample of the larger classes.",
     options=(*SHRINKAGE, Option("replace", "bool", False, "With replacement", "A row may be drawn more than once.")),
     exclusive=AMOUNTS,
@@ -136,7 +158,19 @@ SPREAD = Remedy(
     title="Spread subsample",
     family=FAMILY,
     use_when="You want a cap on the ratio or on the size of every class, as with WEKA's SpreadSubsample.",
-    paper="Hall et al. (2009), The WEKA data mining software: an update",
+    source=papers.WEKA,
+    statement=Statement(
+        "removed random rows from every class above a cap",
+        (
+            "a class ratio of at most {ratio}:1",
+            When("a class ratio of at most 1:1", {"ratio": None, "max": None, "multiple": None}),
+            "at most {max:row} per class",
+            "a cap of {multiple} times the smallest class (0 is no cap)",
+            When("each class reweighted to its former total", {"keep-weight": True}),
+        ),
+        encoded="no",
+    ),
+    departures=("It follows the rule of WEKA's SpreadSubsample but draws other rows.",),
     method="Removes random rows from every class that exceeds a cap.",
     options=(
         replace(RATIO, title="Maximum ratio", automatic="1, unless a count is set"),
@@ -172,7 +206,18 @@ NEARMISS = Remedy(
     title="NearMiss",
     family=FAMILY,
     use_when="Only the large class's rows near the small class matter, and labels are clean.",
-    paper="Mani and Zhang (2003), kNN approach to unbalanced data distributions",
+    source=papers.ZHANG_2003,
+    statement=Statement(
+        "kept rows of the larger classes by their mean Euclidean distance to k rows of the minority class",
+        (
+            *SHRINKAGE_STATED,
+            "k = {k}",
+            When("version 1, which keeps those closest to their nearest", {"version": 1}),
+            When("version 2, which keeps those closest to their farthest", {"version": 2}),
+            When("version 3, which keeps the most distant of a shortlist", {"version": 3}),
+            When("{shortlist:row} shortlisted around each minority row", {"version": 3}),
+        ),
+    ),
     method="Keeps the rows of the larger classes by their mean distance to rows of the small class.",
     options=(
         Option(

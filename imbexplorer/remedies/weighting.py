@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..classifiers.base import class_totals
+from ..core import papers
 from ..core.arrays import Array
 from ..core.errors import SpecError
 from ..core.options import COSTS
+from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.costs import cost_matrix
 from ..learning.rows import Rows
@@ -15,12 +17,15 @@ from .amounts import RATIO
 from .base import Remedy, Values, named
 
 FAMILY = "Weights and costs"
-COST_PAPER = "Elkan (2001), The foundations of cost-sensitive learning"
 OWN_COSTS = replace(
     COSTS,
     help="The cost of each error, by actual and then predicted class; one not named costs 1. "
     "If not set, the study's costs apply; without those, missing a class costs the inverse of its share.",
     automatic="the study's, or else by class share",
+)
+COSTS_STATED = (
+    "costs of {costs}",
+    When("the study's costs if it has any, and otherwise the inverse of each class's share", {"costs": None}),
 )
 _LEAST_WEIGHT = 1e-6
 
@@ -62,7 +67,15 @@ CLASS_WEIGHT = Remedy(
     title="Class weights",
     family=FAMILY,
     use_when="You want balance without adding or losing a row; it costs no extra time.",
-    paper="King and Zeng (2001), Logistic regression in rare events data",
+    source=papers.KING_2001,
+    statement=Statement(
+        "gave the rows of the smaller classes more weight",
+        (
+            When("the same total weight for every class", {"ratio": None}),
+            "a ratio of at most {ratio}:1 between the classes' total weights",
+        ),
+        encoded="no",
+    ),
     method="Weights the rows so that every class has the same total weight, as WEKA's ClassBalancer does.",
     options=(replace(RATIO, help="Heaviest class to lightest, in total weight. If not set, all weigh the same."),),
     reweigh=class_weight,
@@ -72,7 +85,8 @@ COST_WEIGHT = Remedy(
     title="Costs, by reweighting",
     family=FAMILY,
     use_when="You know what each error costs, and the model should learn with that in mind.",
-    paper="Ting (2002), An instance-weighting method to induce cost-sensitive trees",
+    source=papers.TING_2002,
+    statement=Statement("weighted each row by the summed cost of misclassifying its class", COSTS_STATED, encoded="no"),
     method="Weights each row by the summed cost of misclassifying its class.",
     options=(OWN_COSTS,),
     reweigh=cost_weight,

@@ -14,12 +14,9 @@ from ..core.specs import Capability, Catalogue, Spec, Step
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS
+from .accounts import Account
 
 _AMOUNT_OPTIONS = (*AMOUNTS, "max", "bias", "sampling_strategy")
-_WEKAS_OWN_PREPARATION = (
-    "The methods with WEKA's names follow WEKA 3.9.7 and treat scales, labels and missing values in their own way, so "
-    "the study's imputation, scaling and one-hot coding do not reach them."
-)
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Method:
     name: Name
     capabilities: frozenset[Capability]
     costs: tuple[Costs, ...] = ()  # Those that its steps were given.
-    departures: tuple[str, ...] = ()  # A sentence for each step that differs from its paper.
+    steps: tuple[Account, ...] = ()  # In the order in which they act.
     spec: Spec[Any] | None = field(default=None, compare=False, repr=False)
     without_amount: str = ""  # Its name without the options that say how much to resample.
     amount: str = ""  # Those options.
@@ -40,17 +37,14 @@ class Method:
     def of(cls, spec: Spec[Any]) -> Method:
         title = ", then ".join(step.entry.title for step in spec.steps)
         given = (step.values[o.name] for step in spec.steps for o in _fixed_options(step) if o.kind == "costs")
-        entries = (step.entry for step in spec.steps if step.entry.departure)
-        departures = tuple(f"{entry.title} departs from its paper. {entry.departure}" for entry in entries)
-        if any(step.entry.weka and step.entry.raw_values for step in spec.steps):
-            departures += (_WEKAS_OWN_PREPARATION,)
+        in_order = sorted(spec.steps, key=lambda step: getattr(step.entry, "layer", 0))
         return cls(
             spec.text,
             title,
             name_of(spec),
             spec.capabilities,
             tuple(filter(None, given)),
-            departures,
+            tuple(map(Account.of, in_order)),
             spec,
             *_split_amount(spec),
         )

@@ -54,5 +54,5 @@ def test_the_explorers_line_is_read_and_other_options_are_refused_by_name():
 
 def test_the_methods_text_tells_the_oddities():
     text = methods_text(imb.run(synthetic(), "SMOTE", ["IBk", "NaiveBayes"], folds=2, jobs=1))
-    assert text.count("one-hot coding do not reach them") == 1
+    assert "in their own units" in text and "one-hot" not in text and "standard deviation." not in text
     assert all(words in text for words in ("widen with each test row", "distances are unscaled", "rounded to the mean"))

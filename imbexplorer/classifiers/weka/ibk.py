@@ -7,8 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
+from ...core.statements import Statement, When
 from ...core.wording import counted
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
@@ -113,9 +115,23 @@ IBK = weka_classifier(
     fixed={"-W": "0", "-A": 'weka.core.neighboursearch.LinearNNSearch -A "weka.core.EuclideanDistance -R first-last"'},
     title="WEKA's IBk",
     use_when="You want WEKA's nearest neighbours, with its results.",
-    paper="Aha, Kibler and Albert (1991), Instance-based learning algorithms",
-    departure="As in WEKA, all rows that tie with the last neighbour vote, and the ranges that scale the attributes "
-    "widen with each test row, so a prediction can depend on the attribute values of the test rows before it.",
+    source=papers.AHA_1991,
+    statement=Statement(
+        "took the vote of the nearest training rows by Euclidean distance on attributes scaled to their range",
+        (
+            "k = {k}",
+            When("equal votes", {"inverse": False, "similarity": False}),
+            When("votes weighted by 1 / distance", {"inverse": True}),
+            When("votes weighted by 1 − distance", {"similarity": True}),
+        ),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "As in WEKA, all rows that tie with the last neighbour vote, and the ranges that scale the attributes "
+            "widen with each test row, so a prediction can depend on the attribute values of the test rows before it."
+        ),
+    ),
     options=(
         Option("k", "int", 1, "Neighbours", "How many of the nearest rows vote.", 1, 10000, reads="k = {}", flag="-K"),
         Option("inverse", "bool", False, "Weight by 1 / distance", "Nearer rows count far more.", flag="-I"),

@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
+from ...core.statements import Statement, When
 from ...core.wording import count_text
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
@@ -163,7 +165,21 @@ J48_ENTRY = weka_classifier(
     title="WEKA's J48 (C4.5 tree)",
     short_title="J48",
     use_when="You want WEKA's pruned decision tree, with a branch for each label.",
-    paper="Quinlan (1993), C4.5: Programs for Machine Learning",
+    source=papers.QUINLAN_1993,
+    statement=Statement(
+        "grew a C4.5 tree",
+        (
+            When("a pruning confidence of {confidence}", {"unpruned": False}),
+            When("no pruning", {"unpruned": True}),
+            When("subtree raising", {"raising": True, "unpruned": False}),
+            When("no subtree raising", {"raising": False}),
+            When("a row with a missing value shared among the branches", data="missing"),
+            When("binary splits on nominal attributes", {"binary": True}),
+            When("Laplace smoothing", {"laplace": True}),
+            "at least {leaf:row} in two branches of each test",
+        ),
+        encoded="no",
+    ),
     options=(
         Option(
             "confidence",

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
 from ...core.specs import Shape
+from ...core.statements import Statement, When
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
@@ -95,10 +97,19 @@ def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
 LOGISTIC = weka_classifier(
     "weka.classifiers.functions.Logistic",
     title="WEKA's Logistic",
-    departure="As in WEKA, the search ends when its steps gain next to nothing. Where the classes can be separated, "
-    "that is short of the optimum, and the coefficients' sizes then have no meaning.",
     use_when="You want WEKA's logistic regression, which has almost no penalty.",
-    paper="le Cessie and van Houwelingen (1992), Ridge estimators in logistic regression",
+    source=papers.LE_CESSIE_1992,
+    statement=Statement(
+        "was a multinomial logistic regression on standardised attributes",
+        (When("missing values replaced by means and modes", data="missing"), "a ridge of {ridge}"),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "As in WEKA, the search ends when its steps gain next to nothing. Where the classes can be separated, "
+            "that is short of the optimum, and the coefficients' sizes then have no meaning."
+        ),
+    ),
     options=(Option("ridge", "float", RIDGE, "Ridge", "Higher draws the coefficients towards 0.", 0, 1e12, flag="-R"),),
     fixed={"-M": "-1"},
     raw_values=True,

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array, blocks
+from ...core.statements import Statement, When
 from ...core.wording import count_text
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
 from ...learning.state import stored
-from ..bayes import NAIVE_BAYES
 from ..checks import check_floats, check_type, require
 from ..description import SECONDS_PER_DAY, aligned, significant
 from .attributes import Attribute, attributes_of
@@ -136,9 +137,21 @@ WEKA_NAIVE_BAYES = weka_classifier(
     "weka.classifiers.bayes.NaiveBayes",
     title="WEKA's NaiveBayes",
     use_when="You want WEKA's naive Bayes, with its results and its table.",
-    paper=NAIVE_BAYES.paper,
-    departure="As in WEKA, each number is rounded to the mean gap between its attribute's distinct training values, "
-    "a standard deviation is at least a sixth of that gap, and every count starts at 1.",
+    source=papers.JOHN_1995,
+    statement=Statement(
+        "treated the attributes as independent",
+        (
+            When("a normal distribution for each numeric attribute", data="numeric"),
+            When("missing values skipped", data="missing"),
+        ),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "As in WEKA, each number is rounded to the mean gap between its attribute's distinct training values, "
+            "a standard deviation is at least a sixth of that gap, and every count starts at 1."
+        ),
+    ),
     raw_values=True,
     fit=_fit,
     seconds=lambda shape, values: 0.002 + 4e-8 * shape.rows * shape.columns,

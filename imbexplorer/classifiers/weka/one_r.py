@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
+from ...core.statements import Statement
 from ...core.wording import count_text
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
@@ -98,7 +100,12 @@ ONE_R = weka_classifier(
     title="WEKA's OneR (one rule)",
     short_title="OneR",
     use_when="You want to see how far the best single attribute gets.",
-    paper="Holte (1993), Very simple classification rules perform well on most commonly used datasets",
+    source=papers.HOLTE_1993,
+    statement=Statement(
+        "predicted from the one attribute whose rule made the fewest training errors",
+        ("a minimum bucket size of {bucket}",),
+        encoded="no",
+    ),
     options=(
         Option(
             "bucket", "int", 6, "Rows per interval", "The fewest of an interval's largest class.", 1, 10**9, flag="-B"

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
 from ...core.specs import Shape
+from ...core.statements import Statement, When
 from ...core.wording import counted, listed
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
@@ -128,9 +130,25 @@ MULTILAYER_PERCEPTRON = weka_classifier(
     title="WEKA's MultilayerPerceptron",
     short_title="MultilayerPerceptron",
     use_when="You want WEKA's neural network, with its starting weights and its order of rows.",
-    paper="Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors",
-    departure="As in WEKA, the weights change after every row, and a class's probability is its output's share of all "
-    "the outputs.",
+    source=papers.RUMELHART_1986,
+    statement=Statement(
+        "was a network of sigmoid units on inputs scaled to run from −1 to 1, trained by back-propagation",
+        (
+            When("one hidden layer of (inputs + classes) / 2 units", {"hidden": "a"}),
+            When("hidden layers given by '{hidden}' in WEKA's notation", unless={"hidden": "a"}),
+            "a learning rate of {rate}",
+            "a momentum of {momentum}",
+            "{epochs:epoch}",
+            "seed {seed}",
+        ),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "As in WEKA, the weights change after every row, and a class's probability is its output's share of all "
+            "the outputs."
+        ),
+    ),
     options=(
         Option("rate", "float", 0.3, "Learning rate", "How far each row moves the weights.", 1e-9, 1, flag="-L"),
         Option("momentum", "float", 0.2, "Momentum", "The share of a weight's last change to repeat.", 0, 1, flag="-M"),

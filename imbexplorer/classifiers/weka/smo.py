@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array
 from ...core.options import Option
 from ...core.specs import Shape
+from ...core.statements import Statement, When
 from ...core.weka_lines import WekaClass
 from ...learning.contracts import Context, Model, Prediction
 from ...learning.encoding import Encoding
@@ -134,15 +136,41 @@ def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     return 0.002 + 2e-9 * shape.rows * min(shape.rows, 4 * shape.minority_rows + shape.rows / 20) * (shape.columns + 15)
 
 
+_CURVED: tuple[dict[str, Any], ...] = ({"kernel": RBF}, {"exponent": tuple(range(2, MOST_DEGREE + 1))})
 SMO = weka_classifier(
     "weka.classifiers.functions.SMO",
     title="WEKA's SMO (support vector machine)",
     short_title="SMO",
     use_when="You want WEKA's support vector machine. Its scores are votes, 0 or 1 for two classes, unless -M is on.",
-    paper="Platt (1998), Fast training of support vector machines using sequential minimal optimization",
-    departure="Its optimum is found by an interior-point method if the kernel is linear, and otherwise by LIBSVM; "
-    "WEKA stops just short of it, so a few rows on the boundary can fall the other way. As in WEKA, its scores "
-    "without -M are votes (0 or 1 for two classes), so ROC AUC and average precision understate how well it can rank.",
+    source=papers.PLATT_1998,
+    statement=Statement(
+        "was a support vector machine on attributes scaled to run from 0 to 1",
+        (
+            When("a polynomial kernel", {"kernel": POLYNOMIAL}),
+            When("exponent {exponent}", {"kernel": POLYNOMIAL}),
+            When("lower-order terms", {"kernel": POLYNOMIAL, "lower": True}),
+            When("an RBF kernel", {"kernel": RBF}),
+            When("gamma = {gamma}", {"kernel": RBF}),
+            "C = {c}",
+            When("one machine for each pair of classes", data="more classes"),
+            When("missing values replaced by means and modes", data="missing"),
+            When("probabilities from a logistic curve on the training margins", {"calibrate": True}),
+        ),
+        libraries=tuple(When(name, values) for name in ("scikit-learn", "LIBSVM") for values in _CURVED),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "Its optimum is not found by SMO, but by an interior-point method if the kernel is linear and "
+            "otherwise by LIBSVM; WEKA stops just short of it, so a few rows on the boundary can fall the other "
+            "way."
+        ),
+        When(
+            "As in WEKA, its scores are votes (0 or 1 for two classes), so ROC AUC and average precision "
+            "understate how well it can rank.",
+            {"calibrate": False},
+        ),
+    ),
     options=(
         Option("c", "float", 1, "Complexity C", "Higher follows the training rows more closely.", 1e-6, 1e9, flag="-C"),
         Option(

@@ -1,7 +1,8 @@
 """The catalogue of edits. Each is a line of spec text, so a data set's history can be shown, saved and replayed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any, Literal, get_args
 
 import pandas as pd
@@ -9,13 +10,15 @@ import pandas as pd
 from ...core.errors import SpecError
 from ...core.options import Option
 from ...core.specs import Catalogue, Entry, Step, step_text, value_text
-from ...core.wording import counted
+from ...core.wording import counted, listed
 from ..dataset import Attribute, Dataset, Role
+from ..numerals import as_number
 from ..roles import with_class
 from . import attribute_edits, column_edits, row_edits
 from .attribute_edits import Values, names_in
 from .emptied import with_labels_back, without_emptied_labels
 
+_MOST_REPORTED = 40
 WITHHELD = "(withheld)"  # In a saved edit, in place of a value that the data no longer holds.
 
 
@@ -23,6 +26,7 @@ WITHHELD = "(withheld)"  # In a saved edit, in place of a value that the data no
 class Edit(Entry):
     apply: Callable[[Dataset, Values], Dataset]
     describe: Callable[[Values], str]
+    reported: Callable[[Values], str]  # In the methods text, after "was edited by".
     required: tuple[str, ...] = ()
     per_column: Callable[[pd.Series, Values], pd.Series] | None = None  # What it does to each column that it names.
     removes: Literal["attributes", "rows", "values"] | None = None  # What must then stay out of saved files.
@@ -129,10 +133,26 @@ def _names(values: Values) -> str:
     return ", ".join(names) if len(names) <= 4 else f"{', '.join(names[:3])} and {len(names) - 3:,} more"
 
 
+def _quoted(names: Sequence[str]) -> str:
+    return listed([f"'{name}'" for name in names], _MOST_REPORTED)
+
+
+def _report_cut(values: Values) -> str:
+    at = values["at"]
+    labels = values["labels"] or column_edits.cut_labels([as_number(text) or 0 for text in at])
+    ranges = [f"below {at[0]}", *(f"{low} to below {high}" for low, high in pairwise(at)), f"{at[-1]} and above"]
+    classes = [f"'{name}'" + ("" if name == span else f" ({span})") for name, span in zip(labels, ranges, strict=True)]
+    return f"cutting '{values['name']}' into {listed(classes, len(classes))}"
+
+
 def _describe_filter(values: Values) -> str:
+    return f"{'Remove' if values['remove'] else 'Keep'} rows where {_condition(values)}"
+
+
+def _condition(values: Values) -> str:
     test = {"equals": "is", "differs": "is not"}.get(values["test"], "is " + values["test"].replace("-", " "))
     value = "" if values["test"] in _WITHOUT_VALUE else f" {values['value']}"
-    return f"{'Remove' if values['remove'] else 'Keep'} rows where {values['name']} {test}{value}"
+    return f"{values['name']} {test}{value}"
 
 
 def _preview_missing(before: Dataset, after: Dataset, values: Values) -> str:
@@ -172,6 +192,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=False),
             removes="attributes",
             in_menu=False,
+            reported=lambda values: f"removing {_quoted(names_in(values))}",
             describe=lambda values: f"Remove {_names(values)}",
         ),
         Edit(
@@ -184,6 +205,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             apply=lambda dataset, values: attribute_edits.select(dataset, values, keep=True),
             removes="attributes",
             in_menu=False,
+            reported=lambda values: f"keeping only {_quoted(names_in(values))} beside the class",
             describe=lambda values: f"Keep only {_names(values)}",
         ),
         Edit(
@@ -195,6 +217,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name", "to"),
             apply=attribute_edits.rename,
             renames=lambda values: (values["name"], values["to"].strip()),
+            reported=lambda values: f"renaming '{values['name']}' to '{values['to']}'",
             describe=lambda values: f"Rename {values['name']} to {values['to']}",
         ),
         Edit(
@@ -210,6 +233,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             apply=attribute_edits.retype,
             in_menu=False,
             per_column=column_edits.retype,
+            reported=lambda values: f"making {_quoted(names_in(values))} {values['to']}",
             describe=lambda values: f"Make {_names(values)} {values['to']}",
         ),
         Edit(
@@ -225,6 +249,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("names", "to"),
             apply=attribute_edits.set_role,
             in_menu=False,
+            reported=lambda values: (
+                f"giving {_quoted(names_in(values))} the role of {values['to'].replace('id', 'ID')}"
+            ),
             describe=lambda values: f"Use {_names(values)} as {values['to'].replace('id', 'ID')}",
         ),
         Edit(
@@ -236,6 +263,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             required=("name",),
             apply=lambda dataset, values: with_class(dataset, values["name"]),
             in_menu=False,
+            reported=lambda values: "",
             describe=lambda values: f"Use {values['name']} as class",
         ),
         Edit(
@@ -254,6 +282,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             once_only=True,
             obstacle=_needs_numbers,
             placeholders={"labels": "low, high"},
+            reported=_report_cut,
             describe=lambda values: f"Cut {values['name']} at {', '.join(values['at'])} into the class",
         ),
         Edit(
@@ -274,6 +303,10 @@ EDITS: Catalogue[Edit] = Catalogue(
             obstacle=_needs_labels,
             placeholders={"to": "a+b"},
             ticked_labels="labels",
+            reported=lambda values: (
+                f"merging {_quoted(values['labels'])} in '{values['name']}'"
+                + (f" into '{values['to']}'" if values["to"] else "")
+            ),
             describe=lambda values: (
                 f"Merge {_names({'names': values['labels']})} in {values['name']}"
                 + (f" into {values['to']}" if values["to"] else "")
@@ -294,6 +327,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             per_column=column_edits.one_against_rest,
             quotes=lambda values: ("label",),
             obstacle=_needs_labels,
+            reported=lambda values: (
+                f"merging all values of '{values['name']}' but '{values['label']}' into '{values['rest']}'"
+            ),
             describe=lambda values: f"Set {values['label']} against the rest in {values['name']}",
         ),
         Edit(
@@ -309,6 +345,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             quotes=lambda values: ("values",),
             preview=_preview_missing,
             placeholders={"values": "such as -1, 999"},
+            reported=lambda values: f"treating {_quoted(values['values'])} in {_quoted(names_in(values))} as missing",
             describe=lambda values: f"Treat {', '.join(values['values'])} as missing in {_names(values)}",
         ),
         Edit(
@@ -318,6 +355,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="Rows were recorded twice. The first of each stays.",
             options=(Option("ignore_ids", "bool", False, "Ignore IDs", "Compare only the class and what models see."),),
             apply=row_edits.drop_duplicates,
+            reported=lambda values: f"removing duplicate rows{', whatever their IDs' if values['ignore_ids'] else ''}",
             describe=lambda values: f"Remove duplicate rows{', whatever their IDs' if values['ignore_ids'] else ''}",
         ),
         Edit(
@@ -328,6 +366,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             apply=row_edits.drop_missing_class,
             removes="rows",
             obstacle=_needs_class,
+            reported=lambda values: "removing rows with no class",
             describe=lambda values: "Remove rows with no class",
         ),
         Edit(
@@ -346,6 +385,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             removes="rows",
             quotes=lambda values: () if values["test"] in ("below", "at-most", "above", "at-least") else ("value",),
             also_required=lambda values: () if values["test"] in _WITHOUT_VALUE else ("value",),
+            reported=lambda values: (
+                f"{'removing' if values['remove'] else 'keeping only'} rows where {_condition(values)}"
+            ),
             describe=_describe_filter,
         ),
         Edit(
@@ -355,6 +397,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             use_when="The rows should be in random order. Cross-validation shuffles them anyway.",
             options=(_SEED,),
             apply=row_edits.randomize,
+            reported=lambda values: f"shuffling the rows with seed {values['seed']}",
             describe=lambda values: f"Randomize with seed {values['seed']}",
         ),
         Edit(
@@ -365,6 +408,7 @@ EDITS: Catalogue[Edit] = Catalogue(
             options=(Option("percent", "float", 10, "Percent to keep", "Of each class.", 0.001, 100), _SEED),
             apply=row_edits.subsample,
             removes="rows",
+            reported=lambda values: f"keeping a random {values['percent']:g}% of each class (seed {values['seed']})",
             describe=lambda values: f"Keep {values['percent']:g}% of each class, seed {values['seed']}",
         ),
         Edit(
@@ -382,6 +426,9 @@ EDITS: Catalogue[Edit] = Catalogue(
             removes="values",
             quotes=lambda values: ("value",),
             in_menu=False,
+            reported=lambda values: (
+                f"setting '{values['name']}' in row {values['row']:,} to {values['value'] or 'missing'}"
+            ),
             describe=lambda values: f"Set {values['name']} in row {values['row']:,} to {values['value'] or 'missing'}",
         ),
     ],

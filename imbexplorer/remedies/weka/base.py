@@ -9,7 +9,6 @@ from ...learning.rows import Rows
 from ..base import Remedy
 
 FAMILY = "WEKA"
-WEKA_PAPER = "Hall et al. (2009), The WEKA data mining software: an update"
 SEED = Option(
     "seed",
     "int",

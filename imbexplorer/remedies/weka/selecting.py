@@ -6,20 +6,27 @@ from dataclasses import replace
 import numpy as np
 
 from ...classifiers.base import class_totals
+from ...core import papers
 from ...core.arrays import Array
 from ...core.errors import SpecError
 from ...core.options import Option
 from ...core.specs import Shape
+from ...core.statements import Statement, When
 from ...learning.contracts import Context
 from ...learning.java_random import JavaRandom
 from ...learning.rows import Origin, Rows
 from ..amounts import check_size, note_shortfall, smallest
 from ..base import Values, named
-from ..combined import RESAMPLE
+from ..combined import RESAMPLE, RESAMPLE_STATED
 from ..synthesis import members_of
 from ..undersampling import SPREAD, drawing_seconds, with_totals_of
-from .base import SEED, WEKA_PAPER, in_order, weka_filter
+from .base import SEED, in_order, weka_filter
 from .reseeding import RESEED, generator
+
+_SEED_STATED = (
+    When("seed {seed}", {"reseed": None}),
+    "a seed derived from the training rows and {reseed}, as in FilteredClassifier",
+)
 
 
 def spread_subsample(rows: Rows, values: Values, context: Context) -> Rows:
@@ -105,7 +112,18 @@ def _resample_conflict(values: Values) -> str:
 SPREAD_SUBSAMPLE = weka_filter(
     "SpreadSubsample",
     use_when="You want the very rows that WEKA's SpreadSubsample keeps.",
-    paper=WEKA_PAPER,
+    source=papers.WEKA,
+    statement=Statement(
+        "kept random rows of each class up to a cap",
+        (
+            When("a class ratio of at most {ratio}:1", unless={"ratio": 0}),
+            When("at most {max} rows per class", unless={"max": 0}),
+            When("no cap set", {"ratio": 0, "max": 0}),
+            When("each class reweighted to its former total", {"keep-weight": True}),
+            *_SEED_STATED,
+        ),
+        encoded="no",
+    ),
     method="Keeps random rows of each class, up to a cap, and puts them in the order of their classes. "
     "The rows are those of WEKA 3.9; 3.6 draws others.",
     options=(
@@ -135,7 +153,8 @@ SPREAD_SUBSAMPLE = weka_filter(
 WEKA_RESAMPLE = weka_filter(
     "Resample",
     use_when="You want the very rows that WEKA's supervised Resample draws.",
-    paper=WEKA_PAPER,
+    source=papers.WEKA,
+    statement=Statement("drew a new random sample of each class", (*RESAMPLE_STATED, *_SEED_STATED), encoded="no"),
     method=f"{RESAMPLE.method} The rows are those of WEKA 3.9; in 3.6 even the class counts are random.",
     options=(
         replace(RESAMPLE.option("bias"), default=0, flag="-B"),
@@ -159,7 +178,8 @@ CLASS_BALANCER = weka_filter(
     "ClassBalancer",
     inert=("-num-intervals",),
     use_when="You want the very weights that WEKA's ClassBalancer gives.",
-    paper=WEKA_PAPER,
+    source=papers.WEKA,
+    statement=Statement("reweighted the rows so that every class had the same total weight", encoded="no"),
     method="Shares the total weight equally among the declared classes. The share of a class without rows is lost.",
     reweigh=class_balancer,
 )

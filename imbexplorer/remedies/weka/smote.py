@@ -6,16 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core import papers
 from ...core.arrays import Array, blocks
 from ...core.options import Option
 from ...core.specs import Shape
+from ...core.statements import Statement, When
 from ...learning.contracts import Context
 from ...learning.java_random import JavaRandom
 from ...learning.matrix import Matrix
 from ...learning.rows import Origin, Rows
 from ..amounts import check_size, grown, note_absent, numbered_class
 from ..base import Values, named, usable_k
-from ..oversampling import PARTNERS, SMOTE, writing_seconds
+from ..oversampling import PARTNERS, writing_seconds
 from ..synthesis import members_of, note_single_row
 from .base import SEED, in_order, weka_filter
 
@@ -136,10 +138,30 @@ def _seconds(shape: Shape, values: Values) -> float:
 WEKA_SMOTE = weka_filter(
     "SMOTE",
     use_when="You want the very rows that WEKA's SMOTE makes.",
-    paper=SMOTE.paper,
-    departure="As in WEKA, distances are unscaled, each attribute gets a random gap of its own, and whole numbers and "
-    "dummy columns become fractions. A missing label counts as the first label, and a row with a missing number has "
-    "no nearest rows, so the first rows of its class stand in.",
+    source=papers.CHAWLA_2002,
+    statement=Statement(
+        "added synthetic rows between a row and one of its nearest neighbours in the same class",
+        (
+            When("the smallest class grown by {percent}%", {"class": "0"}),
+            When("the class at declared place {class} grown by {percent}%", unless={"class": "0"}),
+            "k = {k:neighbour}",
+            When("each nominal value the commonest among the row and its neighbours", data="nominal"),
+            "seed {seed}",
+        ),
+        encoded="no",
+    ),
+    departures=(
+        (
+            "As in WEKA, distances are unscaled, each attribute gets a random gap of its own, and whole numbers "
+            "and dummy columns become fractions."
+        ),
+        When("Nominal values are compared by the value difference metric.", data="nominal"),
+        When(
+            "A missing label counts as the first label, and a row with a missing number has no nearest rows, so "
+            "the first rows of its class stand in.",
+            data="missing",
+        ),
+    ),
     method="Adds rows to one class. Each number lies between a row's and a near neighbour's, and each label is the "
     "commonest among the row and all its neighbours.",
     options=(

@@ -1,0 +1,1 @@
+"""The paragraphs of the methods text, each from what the results record."""
