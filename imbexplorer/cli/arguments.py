@@ -28,6 +28,12 @@ EDIT_FLAGS = {
     "merge": EditFlag("NAME:A,B=NEW", "merge labels A and B of attribute NAME", ("name", "labels", "to")),
     "edit": EditFlag("SPEC", "any edit; see imbx list edits"),
 }
+REPORT_CHOICES = {
+    "tables": "such as scores,differences,summary,classes,classifiers,confusions",
+    "metrics": "such as f1,recall:LABEL,f1:macro",
+    "figures": "such as bars,forest,roc,pr",
+    "text": "any of verdict,methods,command",
+}
 _FORMS = {"int": "N", "float": "NUMBER", "label": "LABEL", "costs": "JSON"}
 _SPECS = "A SPEC is name or name:key=value,key=value; + chains remedies and [1,2] lists values. See imbx list."
 
@@ -146,9 +152,12 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     output.add_argument("--details", action="store_true", help="also print each cell's model and WEKA-style text")
     output.add_argument("--metric", metavar="NAME", help="also print the comparison table of this metric")
     output.add_argument("--predictions", type=Path, metavar="OUT.csv", help="save every tested row's prediction")
-    formats = "the extension picks the format: .html .pdf .xlsx .csv .tex .md .json .txt .png .svg .imbx"
+    formats = "the extension picks the format: .docx .pdf .html .xlsx .csv .tex .md .json .txt .png .svg .imbx"
     output.add_argument("-o", "--output", dest="outputs", action="append", type=Path, metavar="OUT", help=formats)
     _add_overwrite(output)
+    report = run.add_argument_group("what a report or workbook holds: names with commas between, all or none")
+    for name, examples in REPORT_CHOICES.items():
+        report.add_argument(f"--report-{name}", metavar="A,B", help=examples)
     where = run.add_argument_group("where to run").add_mutually_exclusive_group()
     where.add_argument("--jobs", type=int, metavar="N", help="worker processes (default: by cores and free memory)")
     where.add_argument("--cluster", metavar="ADDRESS", help="a trusted dask.distributed scheduler")

@@ -54,6 +54,16 @@ def test_a_long_table_leaves_no_row_alone_and_a_wide_one_is_turned():
     assert turned.rows[7][3].parts == ["2.007"]
 
 
+def test_long_repeated_names_become_bands_that_keep_their_rows():
+    names = [f"a remedy with a very long name, number {n}" for n in range(4)]
+    rows = [[Field.label(name), Field.label(f"model {i}"), Field.number(i)] for name in names for i in range(9)]
+    for height, bands in ((330, [names[:2], names[2:]]), (120, [[name] for name in names for _ in range(2)])):
+        pieces = panels(Table("Bands", ("Remedy", "Classifier", "Score"), rows, label_columns=2), height=height)
+        assert [[row[0].parts[0] for row in panel.rows if row[0].is_band] for panel in pieces] == bands
+        assert all(panel.rows[0][0].is_band and panel.height <= height for panel in pieces)
+        assert sum(len(row) == 2 for panel in pieces for row in panel.rows) == len(rows)
+
+
 def test_a_split_keeps_each_class_under_its_heading(course):
     pieces = panels(classifier_table(course, "none"))
     groups = [(box.parts[0], box.span) for panel in pieces for box in panel.groups if box.parts[0]]

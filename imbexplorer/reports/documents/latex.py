@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...core.references import Reference
-from ..tables.layout import PADDING, TALLEST_PANEL, TEXT_WIDTH, Box, Panel, panels
+from ..tables.layout import PADDING, TEXT_WIDTH, Box, Panel, page_room, panels
 from ..tables.markup import latex_text
 from .parts import Code, Document, Heading, Paragraph, TablePart
 
@@ -17,7 +17,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \begin{document}
 \sloppy\raggedbottom"""
 _ARTICLE_WIDTH = 343.0  # Of the text in LaTeX's own classes, where a table on its own may be put.
-_STRETCH = 1.14  # Computer Modern beside Times.
+_STRETCH = 1.16  # Computer Modern beside Times.
 _SIZES = {9: r"\small", 8: r"\footnotesize"}
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 _SHORT_NOTE, _LONGEST_NOTES_IN_FLOAT = 80, 1200  # Letters. A short one is centred, like its table.
@@ -49,7 +49,7 @@ def _body(document: Document) -> Iterator[str]:
 
 
 def _table(part: TablePart, width: float, placement: str) -> Iterator[str]:
-    pieces = panels(part.table, width, TALLEST_PANEL, _STRETCH)
+    pieces = panels(part.table, width, page_room(part.table), _STRETCH)
     notes = " ".join(map(_prose, part.table.notes))
     inside = len(notes) <= _LONGEST_NOTES_IN_FLOAT  # A float cannot run on to the next page.
     for panel in pieces:
@@ -74,10 +74,13 @@ def _tabular(panel: Panel) -> Iterator[str]:
         return rf">{{{_RAGGED[side]}\arraybackslash}}p{{{width - 2 * PADDING:.0f}pt}}"
 
     def line(boxes: Sequence[Box]) -> str:
+        if (band := boxes[0]).is_band:
+            side = paragraphs("left", sum(panel.widths)) if len(band.lines) > 1 else "l"
+            return rf"\multicolumn{{{band.span}}}{{{side}}}{{\itshape {_box(band)}}} \\"
         return " & ".join(map(_box, boxes)) + r" \\"
 
     def wraps(j: int) -> bool:
-        return any(len(row[j].lines) > 1 for row in (panel.headings, *panel.rows))
+        return any(len(row[j].lines) > 1 for row in (panel.headings, *panel.rows) if not row[0].is_band)
 
     columns = (paragraphs(side, panel.widths[j]) if wraps(j) else side[0] for j, side in enumerate(panel.sides))
     yield rf"\begin{{tabular}}{{{''.join(columns)}}}"
@@ -94,14 +97,18 @@ def _tabular(panel: Panel) -> Iterator[str]:
     yield line(panel.headings)
     yield r"\midrule"
     tall = any(len(box.parts) > 1 for row in panel.rows for box in row)
-    yield (" \\addlinespace[2pt]\n" if tall else "\n").join(map(line, panel.rows))
+    for row in panel.rows:
+        if row is not panel.rows[0] and (tall or row[0].is_band):
+            yield r"\addlinespace[2pt]"
+        yield line(row)
     yield r"\bottomrule"
     yield r"\end{tabular}"
 
 
 def _box(box: Box) -> str:
-    whole = " ".join(box.lines).split() == " ".join(box.parts).split()
-    parts = map(latex_text, box.parts if whole else box.lines)  # LaTeX would not break a word that is too long.
+    parts = map(
+        latex_text, box.lines if box.breaks_words else box.parts
+    )  # LaTeX would not break a word that is too long.
     return r"\par ".join(rf"\textbf{{{part}}}" if box.bold and not place else part for place, part in enumerate(parts))
 
 

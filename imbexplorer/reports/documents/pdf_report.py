@@ -18,11 +18,11 @@ from ..tables.layout import (
     NOTE_SIZE,
     PADDING,
     ROW_PADDING,
-    TALLEST_PANEL,
     TEXT_WIDTH,
     Box,
     Panel,
     Side,
+    page_room,
     panels,
 )
 from ..tables.markup import one_line
@@ -75,8 +75,6 @@ def _with_figures(text: bytes, figures: Sequence[tuple[int, float, float, bytes]
 class _Pages(FPDF):
     def __init__(self, title: str) -> None:
         super().__init__(unit="pt", format="A4")
-        self.add_font("text", "", text_font(False))
-        self.add_font("text", "B", text_font(True))
         self._has_spare_fonts = False
         self.headings = [Heading(title, 0)]  # They wait, to go on the page of what follows them.
         self.figures: list[tuple[int, float, float, bytes]] = []  # The page, the lower left corner, and a PDF.
@@ -99,13 +97,13 @@ class _Pages(FPDF):
             together = left if left == len(lines) <= 3 else 2 if left in (2, len(lines)) else 1
             self._make_room(step * together)
             x = MARGIN + (indent if place else 0)
-            self._put(bold, x, self.y, size, bold=True)
+            self._put(bold, x, self.y, size, "B")
             self._put(plain, x + (text_width(f"{bold} ", True) * size if bold else 0), self.y, size)
             self.y += step
         self.y += after
 
     def captioned_table(self, part: TablePart) -> None:
-        pieces, notes = panels(part.table, height=TALLEST_PANEL), " ".join(part.table.notes)
+        pieces, notes = panels(part.table, height=page_room(part.table)), " ".join(part.table.notes)
         for panel in pieces:
             first, noted = panel is pieces[0], bool(notes) and panel is pieces[-1]
             lead, title = (
@@ -154,10 +152,11 @@ class _Pages(FPDF):
         heading = row is panel.groups or row is panel.headings
         for box in row:
             side: Side = "center" if row is panel.groups else panel.sides[j]
+            style = "B" if box.bold else "I" if box.is_band else ""
             left, right = edges[j] + PADDING, edges[j + box.span] - PADDING
             y = bottom - ROW_PADDING - len(box.lines) * step if heading else top + ROW_PADDING
             for place, line in enumerate(box.lines):
-                self._put(line, left + (right - left) * _SHARES[side], y + place * step, panel.size, box.bold, side)
+                self._put(line, left + (right - left) * _SHARES[side], y + place * step, panel.size, style, side)
             self.y = bottom
             if row is panel.groups and box.parts[0]:
                 self._rule(left, right, 0.3)
@@ -167,11 +166,13 @@ class _Pages(FPDF):
         self.set_line_width(weight)
         self.line(left, self.y, right, self.y)
 
-    def _put(self, text: str, x: float, top: float, size: float, bold: bool = False, side: Side = "left") -> None:
+    def _put(self, text: str, x: float, top: float, size: float, style: str = "", side: Side = "left") -> None:
         if not text:
             return
-        self.set_font("text", "B" if bold else "", size)
-        x -= text_width(text, bold) * size * _SHARES[side]
+        if f"text{style}" not in self.fonts:
+            self.add_font("text", style, text_font(style))
+        self.set_font("text", style, size)
+        x -= text_width(text, style == "B") * size * _SHARES[side]
         if all(ord(letter) in self.current_font.cmap for letter in text):  # type: ignore[union-attr]
             self.text(x, top + 0.9 * size, text)
             return

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import base64
+import re
 
 from ..tables.markup import templates
 from .parts import Document, FigurePart
 
 WITH_FIGURES = (".docx", ".pdf", ".html")
 DOCUMENT_SUFFIXES = (*WITH_FIGURES, ".tex", ".md")
+_BREAKS = re.compile(r"(?<=\S{8}[_/])(?=\S)")  # Where a long name may break, which browsers do not know.
 
 
 def document_bytes(document: Document, suffix: str) -> bytes:
@@ -42,5 +44,10 @@ def _html(document: Document) -> str:
 
     page = templates().get_template("report.html")
     return page.render(
-        document=document, kind=lambda part: type(part).__name__, source=source, panels=panels, width=TEXT_WIDTH
+        document=document,
+        kind=lambda part: type(part).__name__,
+        source=source,
+        pieces=_BREAKS.split,
+        panels=panels,
+        width=TEXT_WIDTH,
     )

@@ -180,7 +180,7 @@ def _rows(panel: Panel, style: str, noted: bool) -> Iterator[str]:
                 '<w:vAlign w:val="bottom"/>' if heading else "",
                 f'</w:tcPr><w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" if keep else ""}',
                 f'<w:jc w:val="{"center" if boxes is panel.groups else panel.sides[j]}"/></w:pPr>',
-                f"<w:r>{'<w:rPr><w:b/></w:rPr>' if box.bold else ''}{runs}</w:r></w:p></w:tc>",
+                f"<w:r><w:rPr>{'<w:b/>' if box.bold else '<w:i/>' if box.is_band else ''}</w:rPr>{runs}</w:r></w:p></w:tc>",
             ]
             j += box.span
         return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if heading else ''}</w:trPr>{''.join(cells)}</w:tr>"
@@ -188,7 +188,8 @@ def _rows(panel: Panel, style: str, noted: bool) -> Iterator[str]:
     yield from (row(boxes, True) for boxes in (panel.groups, panel.headings) if boxes)
     for place, boxes in enumerate(panel.rows, 1):
         after = len(panel.rows) - place
-        yield row(boxes, panel.is_short or min(place, after) < _ROWS_KEPT_TOGETHER if after else noted)
+        near_end = min(place, after) < _ROWS_KEPT_TOGETHER
+        yield row(boxes, (panel.is_short or near_end or boxes[0].is_band) if after else noted)
 
 
 def _rule(side: str, eighths: int) -> str:

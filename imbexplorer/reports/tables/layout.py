@@ -1,4 +1,4 @@
-"""A table fitted to a page, for every format that has pages. It is wrapped, turned or split, never shrunk below 8 pt.
+"""A table fitted to a page, for every format that has pages. It is rearranged or split, never shrunk below 8 pt.
 
 Lengths are in points.
 """
@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from typing import Literal, TypeVar
 
 from .markup import one_line
@@ -23,10 +23,12 @@ PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 595.3, 841.9, 70.9  # A4, with margins of 2.5 
 TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 SIZES, NOTE_SIZE = (9, 8), 8
 PADDING, ROW_PADDING, LEADING = 3.5, 1.5, 1.2
-TALLEST_PANEL = 500.0  # Leaves a page room for a heading, the caption and notes.
+_TALLEST_WHOLE = 420.0  # A taller table may run on to the next page, in place of leaving a large gap.
+_AROUND_PANEL, _TALLEST_NOTES = 90.0, 140.0  # A heading and a caption; and the notes that must share its page.
 _SLACK = 1.5  # Fonts that stand in for Times differ a little.
 _NARROWEST_TEXT, _WIDEST_WORD = 8.0, 11.0  # In ems.
 _NAMES_SHARE = 0.42  # Of the page, that the columns which name the rows can insist on.
+_LONG_NAME = 13.0  # Ems. Repeated down a column, it would crowd the numbers.
 _LONGEST_TEXT = 400  # A row must fit on a page.
 
 
@@ -39,6 +41,11 @@ class Box:
     bold: bool = False
     span: int = 1
     tone: str = ""
+    is_band: bool = False  # Across the table, it names the rows below it.
+
+    @property
+    def breaks_words(self) -> bool:
+        return " ".join(self.lines).split() != " ".join(self.parts).split()
 
 
 @dataclass(frozen=True)
@@ -62,20 +69,48 @@ class Panel:
     @property
     def is_short(self) -> bool:
         """Whether it is to stay on one page, in a format that breaks its own pages."""
-        return self.height <= TALLEST_PANEL
+        return self.height <= _TALLEST_WHOLE
 
 
 def panels(table: Table, width: float = TEXT_WIDTH, height: float = math.inf, stretch: float = 1) -> list[Panel]:
     """In as few pieces as can be. `stretch` is how much wider than Times the font runs."""
-    ways = [table, table.transposed(table.across)] if table.across and table.rows else [table]
-    fits = (_Fit(way, size, width, stretch) for way in ways for size in SIZES)
+    fits = (_Fit(way, bands, size, width, stretch) for way, bands in _arrangements(table) for size in SIZES)
     best = min(fits, key=lambda fit: len(fit.blocks))
     return [piece for block in best.blocks for piece in _by_height(best.panel(block), height)]
 
 
+def page_room(table: Table) -> float:
+    """The height that a page has for a piece of this table."""
+    lines = len(wrapped(" ".join(table.notes), TEXT_WIDTH / NOTE_SIZE / 1.2))
+    return PAGE_HEIGHT - 2 * MARGIN - _AROUND_PANEL - min(lines * NOTE_SIZE * 1.3, _TALLEST_NOTES)
+
+
+def _arrangements(table: Table) -> list[tuple[Table, Sequence[str]]]:
+    """The best liked first. Each has the band that each row stands under, if its first column was made into bands."""
+    ways: list[tuple[Table, Sequence[str]]] = [(table, ())]
+    if table.across and table.rows:
+        ways.append((table.transposed(table.across), ()))
+    names = [_printed(row[0].text) for row in table.rows]
+    if table.label_columns > 1 and 0 < len(list(groupby(names))) <= len(names) / 2:
+        first, second, *others = table.columns
+        rest = [row[1:] for row in table.rows]
+        banded = replace(
+            table, columns=[f"{first} / {second}", *others], rows=rest, label_columns=table.label_columns - 1
+        )
+        ways.insert(0 if max(map(text_width, names)) > _LONG_NAME else 1, (banded, names))
+    return ways
+
+
 def _by_height(panel: Panel, height: float) -> list[Panel]:
+    """The rows of a band stay together. If they cannot, the band is repeated."""
     room = height - replace(panel, rows=()).height
-    return [replace(panel, rows=rows) for rows in _even_runs(panel.rows, panel.row_height, room)]
+    starts = [place for place, row in enumerate(panel.rows) if row[0].is_band]
+    units = [] if starts else [[row] for row in panel.rows]
+    for start, end in pairwise([*starts, len(panel.rows)]):
+        band, *rows = panel.rows[start:end]
+        units += [[band, *run] for run in _even_runs(rows, panel.row_height, room - panel.row_height(band))]
+    runs = _even_runs(units, lambda rows: sum(map(panel.row_height, rows)), room)
+    return [replace(panel, rows=list(chain(*run))) for run in runs]
 
 
 def _even_runs(items: Sequence[Item], size: Callable[[Item], float], room: float) -> list[list[Item]]:
@@ -103,10 +138,10 @@ def _even_runs(items: Sequence[Item], size: Callable[[Item], float], room: float
 class _Fit:
     """A table's columns at one size of type."""
 
-    def __init__(self, table: Table, size: int, width: float, stretch: float) -> None:
+    def __init__(self, table: Table, bands: Sequence[str], size: int, width: float, stretch: float) -> None:
         self.table, self.size, self.width, self.em = table, size, width, size * stretch
-        self.numeric = table.numeric_columns
-        places = range(len(table.columns))
+        self.bands, places = bands, range(len(table.columns))
+        self.numeric = [table.is_numeric(j) and not any(_is_prose(row[j]) for row in table.rows) for j in places]
         named = [table.groups.get(name, ("", name)) for name in table.columns]
         self.group, self.heading = ([_printed(names[level]) for names in named] for level in (0, 1))
         self.natural = [self._widest(j, _parts) for j in places]
@@ -134,13 +169,18 @@ class _Fit:
             return box(parts, widths[j], field.bold, tone=field.tone)
 
         groups = [box([self.group[run[0]]], sum(widths[j] for j in run), span=len(run)) for run in self._runs(columns)]
+        rows: list[list[Box]] = []
+        for place, row in enumerate(self.table.rows):
+            if self.bands and (not place or self.bands[place] != self.bands[place - 1]):
+                rows.append([replace(box([self.bands[place]], sum(widths.values()), span=len(columns)), is_band=True)])
+            rows.append([field_box(row[j], j) for j in columns])
         return Panel(
             self.size,
             list(widths.values()),
             [self._side(j) for j in columns],
             groups if any(self.group[j] for j in columns) else [],
             [box([self.heading[j]], widths[j]) for j in columns],
-            [[field_box(row[j], j) for j in columns] for row in self.table.rows],
+            rows,
         )
 
     def _widths(self, columns: Sequence[int]) -> dict[int, float]:
@@ -203,6 +243,10 @@ class _Fit:
 
 def _printed(text: str) -> str:
     return one_line(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+
+
+def _is_prose(field: Field) -> bool:
+    return isinstance(field.value, str) and text_width(field.text) > _NARROWEST_TEXT
 
 
 def _parts(field: Field) -> list[str]:

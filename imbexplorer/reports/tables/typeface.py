@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,12 +11,14 @@ if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
 
 _MEASURED_SIZE = 100
+_STYLES = {"": "", "B": "Bol", "I": "Italic"}
 
 
-def text_font(bold: bool) -> str:
+def text_font(style: str) -> str:
+    """The file of the plain, "B" or "I" style."""
     from matplotlib import get_data_path
 
-    return str(Path(get_data_path(), "fonts", "ttf", "STIXGeneralBol.ttf" if bold else "STIXGeneral.ttf"))
+    return str(Path(get_data_path(), "fonts", "ttf", f"STIXGeneral{_STYLES[style]}.ttf"))
 
 
 @lru_cache(20_000)
@@ -25,19 +28,30 @@ def text_width(text: str, bold: bool = False) -> float:
 
 
 def wrapped(text: str, width: float, bold: bool = False) -> list[str]:
-    """Lines of at most `width` at a size of one point. A word is broken only if it is longer than a line."""
-    lines = [""]
+    """Lines of at most `width` at a size of one point. A word that is longer breaks after a mark, if it has one."""
+    lines, used = [""], 0.0
     for word in text.split():
-        joined = f"{lines[-1]} {word}".lstrip()
-        if text_width(lines[-1], bold) + text_width(joined[len(lines[-1]) :], bold) <= width:
-            lines[-1] = joined
-            continue
-        lines += [""] if lines[-1] else []
-        for letter in word:
-            if lines[-1] and text_width(lines[-1] + letter, bold) > width:
-                lines.append("")
-            lines[-1] += letter
+        space = " " if lines[-1] else ""
+        for piece in _pieces(word, width, bold):
+            length = text_width(space + piece, bold)
+            if lines[-1] and used + length > width:
+                lines.append(piece)
+                used = text_width(piece, bold)
+            else:
+                lines[-1] += space + piece
+                used += length
+            space = ""
     return lines
+
+
+def _at_marks(word: str) -> list[str]:
+    return re.split(r"(?<=[-_/])(?=.)", word)
+
+
+def _pieces(word: str, width: float, bold: bool) -> list[str]:
+    if text_width(word, bold) <= width:
+        return [word]
+    return [each for piece in _at_marks(word) for each in ([piece] if text_width(piece, bold) <= width else piece)]
 
 
 @cache
@@ -54,6 +68,6 @@ def _letter_width(letter: str, bold: bool) -> float:
 def _font(bold: bool) -> FT2Font:
     from matplotlib.ft2font import FT2Font
 
-    font = FT2Font(text_font(bold))
+    font = FT2Font(text_font("B" if bold else ""))
     font.set_size(_MEASURED_SIZE, 72)
     return font
