@@ -24,6 +24,7 @@ from .keywords import takes_settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from ..reports.documents.contents import Contents
     from ..study.results import Results
 
 
@@ -218,7 +219,16 @@ def figure(
     )
 
 
-def export(results: Results, path: str | Path, *, overwrite: bool = False) -> None:
+def export(
+    results: Results,
+    path: str | Path,
+    *,
+    tables: str | Sequence[str] | None = None,
+    metrics: str | Sequence[str] | None = None,
+    figures: str | Sequence[str] | None = None,
+    text: str | Sequence[str] | None = None,
+    overwrite: bool = False,
+) -> None:
     """Save a report, tables, a figure or a project.
 
     Parameters
@@ -226,16 +236,26 @@ def export(results: Results, path: str | Path, *, overwrite: bool = False) -> No
     results
         From `run` or `open_results`.
     path : path
-        Its suffix picks the format, such as .html, .pdf, .xlsx, .csv, .tex, .json or .png; .imbx is a project.
+        Its suffix picks the format, such as .docx, .pdf, .html, .xlsx, .csv, .tex, .json or .png; .imbx is a project.
+    tables, figures : list of str, "all" or "none"
+        What a report or workbook holds, such as ``["scores", "confusions"]`` and ``["bars", "roc"]``.
+    metrics : list of str
+        What those show, such as ``["f1", "f1:macro", "recall:pass"]``.
+    text : list of str, "all" or "none"
+        Any of "verdict", "methods" and "command".
     overwrite : bool
         Without it, only results exported there before are replaced, and never one of the study's own files.
 
     Examples
     --------
     >>> imb.export(results, "report.html")
+    >>> imb.export(results, "table.docx", tables="scores", metrics="recall", figures="none", text="none")
     """
+    from ..reports.documents.contents import Contents
+
+    contents = Contents.parse(results.study, tables, metrics, figures, text)
     inputs = files_of(*results.study.datasets, results.study.protocol.test)
-    Output(Path(path), "results", inputs, overwrite).write(partial(write_results, results))
+    Output(Path(path), "results", inputs, overwrite).write(partial(write_results, results, contents=contents))
 
 
 def export_figures(
@@ -341,7 +361,7 @@ def saved_study(path: Path) -> Study:
     return study
 
 
-def write_results(results: Results, path: Path) -> None:
+def write_results(results: Results, path: Path, contents: Contents | None = None) -> None:
     if is_project(path):
         from ..project import Project, save_project
 
@@ -349,7 +369,7 @@ def write_results(results: Results, path: Path) -> None:
     else:
         from ..reports import export as exporting
 
-        exporting.export(results, path)
+        exporting.export(results, path, contents)
 
 
 def _test_file(data: Data, train: Dataset) -> Dataset:

@@ -15,10 +15,11 @@ from ..core.shell import quote
 from ..study.executors.choice import open_executor
 from ..study.executors.inline import Inline
 from ..study.executors.tasks import Executor
-from .arguments import given
+from .arguments import REPORT_CHOICES, given
 from .terminal import plain, print_json, print_tables, print_text, say
 
 if TYPE_CHECKING:
+    from ..reports.documents.contents import Contents
     from ..study.results import Results
     from ..study.study import Study
 
@@ -32,10 +33,11 @@ def execute(options: Namespace) -> int:
         saved = _reread_project(options)
         study = _study(options) if saved is None else saved.study
         outputs = _checked_outputs(study, options)
+        contents = _contents(study, outputs, options)
         results = saved or _run(study, executor, options)
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
-        _save(results, outputs)
+        _save(results, outputs, contents)
     finally:  # A file that cannot be saved must not cost the user the results.
         _print(results, options)
     for cell in failed:
@@ -110,6 +112,18 @@ def _checked_outputs(study: Study, options: Namespace) -> list[Output]:
     return outputs
 
 
+def _contents(study: Study, outputs: list[Output], options: Namespace) -> Contents | None:
+    chosen = {name: getattr(options, f"report_{name}") for name in REPORT_CHOICES if f"report_{name}" in options}
+    if not chosen:
+        return None
+    from ..reports.documents.contents import Contents
+    from ..reports.export import CHOOSABLE_SUFFIXES
+
+    if not any(output.path.suffix.lower() in CHOOSABLE_SUFFIXES for output in outputs):
+        raise DataError(f"--report-{next(iter(chosen))} needs an -o that ends in {', '.join(CHOOSABLE_SUFFIXES)}.")
+    return Contents.parse(study, **chosen)
+
+
 def _run(study: Study, executor: Executor, options: Namespace) -> Results:
     from ..study.estimates import duration_text, slow_parts, time_text
     from ..study.runner import is_quicker_inline, stream_study
@@ -141,7 +155,7 @@ def _run(study: Study, executor: Executor, options: Namespace) -> Results:
         return progress.results
 
 
-def _save(results: Results, outputs: list[Output]) -> None:
+def _save(results: Results, outputs: list[Output], contents: Contents | None) -> None:
     from ..api import studies as api
 
     problems = []
@@ -149,7 +163,8 @@ def _save(results: Results, outputs: list[Output]) -> None:
         from ..reports.export import save_predictions
 
         try:
-            output.write(partial(save_predictions if output.kind == "predictions" else api.write_results, results))
+            save_results = partial(api.write_results, results, contents=contents)
+            output.write(partial(save_predictions, results) if output.kind == "predictions" else save_results)
             say(f"Saved {output.path}.")
         except ImbexplorerError as error:
             problems.append(str(error))

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 TABLE_SUFFIXES = (".xlsx", ".docx", ".csv", ".tex", ".md")
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+CHOOSABLE_SUFFIXES = (*DOCUMENT_SUFFIXES, ".xlsx", ".png", ".svg")  # Those that `Contents` applies to.
 EXPORT_SUFFIXES = (".html", ".pdf", ".docx", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
 
 

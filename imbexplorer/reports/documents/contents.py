@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -120,7 +120,7 @@ def _never(results: Results) -> bool:
 TABLES = {
     kind.name: kind
     for kind in (
-        TableKind("data", "Data", "The data", _one(data_table)),
+        TableKind("data", "Data", "The data", _one(lambda results: replace(data_table(results), across="Data set"))),
         TableKind("ranks", "Ranks", "Ranks over the data sets", _ranks, applies=_several),
         *map(_answering, ANSWERS.values()),
         TableKind("scores", "Scores", "Remedy × classifier, with intervals", _scores),

@@ -189,7 +189,8 @@ def _rows(panel: Panel, style: str, noted: bool) -> Iterator[str]:
     for place, boxes in enumerate(panel.rows, 1):
         after = len(panel.rows) - place
         near_end = min(place, after) < _ROWS_KEPT_TOGETHER
-        yield row(boxes, (panel.is_short or near_end or boxes[0].is_band) if after else noted)
+        in_band = panel.rows[0][0].is_band and after > 0 and not panel.rows[place][0].is_band
+        yield row(boxes, (panel.is_short or near_end or in_band) if after else noted)
 
 
 def _rule(side: str, eighths: int) -> str:
