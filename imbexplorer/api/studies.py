@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ from ..core.errors import StudyError
 from ..core.outputs import Output
 from ..core.specs import Spec
 from ..data.dataset import Dataset, files_of
+from ..data.default_class import class_doubt
 from ..pipeline.catalogues import classifier_spec, remedy_spec
 from ..study.methods import with_objects
 from ..study.study import BASELINE, DEFAULT_CLASSIFIERS, Study
@@ -81,6 +83,9 @@ def run(
         study = saved_study(Path(str(data)))
     else:
         study = make_study(data, remedies, classifiers, class_name=class_name, test=test, group=group, **settings)
+    for dataset in study.datasets:
+        if dataset.class_name and (doubt := class_doubt(dataset)):
+            warnings.warn(f"{dataset.name}: {doubt} Choose with class_name=NAME.", CautionWarning, stacklevel=2)
     results = run_study(study, jobs=jobs, cluster=cluster)
     for caution in results.cautions:
         fix = f" {caution.fix_title}: imb.load(data, edits={caution.fix!r})" if caution.fix else ""
@@ -149,6 +154,27 @@ def verdict(results: Results) -> str | None:
     from ..evaluation.verdict import verdicts
 
     return "\n\n".join(each.text for each in verdicts(results)) or None
+
+
+def methods(results: Results) -> str:
+    """The methods text: what ran, with which settings, and the works that it cites.
+
+    Parameters
+    ----------
+    results
+        From `run` or `open_results`.
+
+    Returns
+    -------
+    Paragraphs and a reference list, as plain text. For BibTeX, `export` to a name that ends in .bib.
+
+    Examples
+    --------
+    >>> print(imb.methods(results))
+    """
+    from ..reports.documents.methods import methods_text
+
+    return methods_text(results)
 
 
 def figure(
@@ -358,7 +384,12 @@ def saved_study(path: Path) -> Study:
     project = open_project(path)
     if (study := project.results.study if project.results else project.study) is None:
         raise StudyError(f"{path} holds no study yet. Name remedies or classifiers to run on its data.")
-    return study
+    # What the project says of each method was true of the version that ran it.
+    remedies, classifiers = (
+        {text: each for text, each in known.items() if each.is_object}
+        for known in (study.remedy_methods, study.classifier_methods)
+    )
+    return replace(study, remedy_methods=remedies, classifier_methods=classifiers)
 
 
 def write_results(results: Results, path: Path, contents: Contents | None = None) -> None:

@@ -15,10 +15,12 @@ import pandas as pd
 
 from ..core.errors import DataError, StudyError
 from ..core.files import atomic_write
+from ..core.references import bibtex
 from ..data.io.spreadsheet import write_csv
 from ..study.results import Cell, Results
 from .documents.as_json import results_json
 from .documents.contents import Contents
+from .documents.methods import methods_section
 from .documents.parts import Document, TablePart
 from .documents.rendering import DOCUMENT_SUFFIXES, WITH_FIGURES, document_bytes
 from .documents.report import main_figure, report
@@ -35,7 +37,7 @@ if TYPE_CHECKING:
 TABLE_SUFFIXES = (".xlsx", ".docx", ".csv", ".tex", ".md")
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 CHOOSABLE_SUFFIXES = (*DOCUMENT_SUFFIXES, ".xlsx", ".png", ".svg")  # Those that `Contents` applies to.
-EXPORT_SUFFIXES = (".html", ".pdf", ".docx", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".png", ".svg")
+EXPORT_SUFFIXES = (".html", ".pdf", ".docx", ".xlsx", ".csv", ".tex", ".md", ".json", ".txt", ".bib", ".png", ".svg")
 
 
 def save_table(table: Table, path: str | Path) -> None:
@@ -118,6 +120,8 @@ def export(results: Results, path: str | Path, contents: Contents | None = None)
             stream.write(json.dumps(results_json(results), indent=2, ensure_ascii=False).encode() + b"\n")
         elif suffix == ".txt":
             stream.write("\n\n".join(weka_text(results, cell) for cell in results.cells).encode())
+        elif suffix == ".bib":
+            stream.write(bibtex(methods_section(results).references).encode())
         elif suffix == ".xlsx":
             write_workbook(study_sheets(results, contents), stream)
         elif suffix in DOCUMENT_SUFFIXES:

@@ -243,3 +243,11 @@ def test_every_reference_is_ascii_bibtex_with_a_key_and_a_citation_of_its_own():
     for key, each in BY_KEY.items():
         assert each.bibtex.isascii() and each.bibtex.count("{") == each.bibtex.count("}") and key.isalnum()
     assert r"author = {Dem{\v{s}}ar, J.}," in BY_KEY["demsar2006statistical"].bibtex
+
+
+def test_bibtex_holds_just_the_works_that_the_text_lists(tmp_path):
+    results = run(MIXED, ["none", "smote"], "knn")
+    imb.export(results, tmp_path / "refs.bib")
+    keys = re.findall(r"^@\w+\{(\w+),", (tmp_path / "refs.bib").read_text(), re.MULTILINE)
+    assert [BY_KEY[key].text for key in keys] == imb.methods(results).partition("\nReferences\n")[2].splitlines()
+    assert "chawla2002smote" in keys and "pedregosa2011scikit" not in keys

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QScrollArea, QWidget
 
 from imbexplorer.core.wording import counted
+from imbexplorer.data.default_class import class_doubt
 from imbexplorer.study.estimates import time_text
 from imbexplorer.study.presets import PRESETS, Preset
 from imbexplorer.study.study import SETTINGS, Study
@@ -45,6 +46,7 @@ class SetUpPage(QWidget):
         self._session, self._runner, self._commands = session, runner, commands
         self._file, self._classes = label(kind="heading", scale=1.15), ElidedLabel(kind="muted")
         self._file.setMaximumWidth(400)
+        self.class_doubt = label(kind="warning", wrap=True)
         presets = [button(each.title, partial(self._apply, each), each.help, "quiet") for each in PRESETS.values()]
         for each in presets:
             each.setMinimumWidth(80)
@@ -73,7 +75,7 @@ class SetUpPage(QWidget):
         testing = help_button("cross-validation", "reading-results.md#cross-validation")
         self.start_row = row(testing, self.plan, self.repeats, self.unfold, self.start, stretch=self.plan)
         ready_made = row(label("Presets:", "muted"), *presets, None)
-        layout = column(top, ready_made, middle, card_frame(self.start_row), stretch=middle)
+        layout = column(top, self.class_doubt, ready_made, middle, card_frame(self.start_row), stretch=middle)
         layout.setContentsMargins(10, 8, 10, 8)
         layout.setSpacing(6)
         self.setLayout(layout)
@@ -90,6 +92,9 @@ class SetUpPage(QWidget):
         self._file.setText(dataset.name)
         classes = ", ".join(f"{rows:,} {name}" for name, rows in dataset.class_counts.items() if rows)
         self._classes.setText(counted(len(dataset), "row") + (f". {dataset.class_name}: {classes}" if classes else ""))
+        doubt = class_doubt(dataset) if dataset.class_name else ""  # With no class, the plan says what to do.
+        self.class_doubt.setText(f"{doubt} Choose or confirm it on the Preprocess tab.")
+        self.class_doubt.setVisible(bool(doubt))
         self.tune.setChecked(self._session.draft.settings["tune"])
         self.to_answer.setVisible(self._session.results is not None)
         set_kind(self.plan, "warning" if obstacle else "muted")

@@ -22,6 +22,7 @@ _FORMAT_NAMES = {
     ".docx": "Word document",
     ".xlsx": "Excel workbook",
     ".tex": "LaTeX",
+    ".bib": "BibTeX",
     ".md": "Markdown",
     ".txt": "Text",
     ".parquet": "Parquet",
