@@ -1,6 +1,7 @@
 """Run imbexplorer and its peers on the same data, one after the other, and print Markdown tables."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -35,6 +36,8 @@ def main() -> None:
         parser.error(f"no such job: {', '.join(unknown)}")
     versions = ", ".join(f"{name} {version}" for name, version in library_versions().items())
     print(f"{cores()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB, {platform.platform()}; {versions}")
+    for folder in ("imbexplorer", "ui"):  # As installing does.
+        compileall.compile_dir(ROOT / folder, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["IMBEXPLORER_HOME"] = scratch
         bench = peers.Bench(Path(scratch), options.data, options.weka, options.current_weka, options.file)

@@ -8,6 +8,7 @@ import numpy as np
 
 import imbexplorer as imb
 from imbexplorer.data.dataset import Dataset
+from imbexplorer.study.executors.machine import cores
 
 from .measure import measure
 from .peers import IMBX, Bench, Rows, cell_flags
@@ -31,7 +32,7 @@ def study_a(bench: Bench) -> Rows:
         data, path = _as_models_see(imb.load(source)), bench.scratch / "equal-work.arff"
         imb.save(data, path)
         we = measure(IMBX, "run", path, *cell_flags(FILTERS, CLASSIFIERS), "--split-related", "--json")
-        weka = measure(*bench.weka_study, path)
+        weka = measure(*bench.weka_study, str(cores()), path)
         by_key = {(cell["remedy"], cell["classifier"]): cell for cell in json.loads(we.output)["results"]}
         ours = [by_key[line, classifier] for line in FILTERS for classifier in CLASSIFIERS]
         theirs, declared, minority = json.loads(weka.output), list(data.class_counts), ours[0]["minority"]

@@ -35,9 +35,9 @@ def _once(command: tuple[str | Path, ...]) -> Measured:
         process = psutil.Process(running.pid)
 
         def watch() -> None:
-            while not finished.wait(0.1):
+            while not finished.wait(0.25):
                 with suppress(psutil.Error):
-                    samples.append(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                    samples.append(sum(map(_memory, (process, *process.children(recursive=True)))))
 
         threading.Thread(target=watch, daemon=True).start()
         status = running.wait()
@@ -48,6 +48,12 @@ def _once(command: tuple[str | Path, ...]) -> Measured:
         if status:
             raise RuntimeError(f"{command} failed:\n{errors.read().decode()[-2000:]}")
         return Measured(seconds, max(samples) / 1e6, output.read().decode())
+
+
+def _memory(process: psutil.Process) -> int:
+    """On Linux, pages that processes share are divided among them."""
+    held = process.memory_full_info()
+    return getattr(held, "pss", held.rss)
 
 
 def until_window(command: list[str | Path], title: str) -> Measured:

@@ -55,7 +55,7 @@ class Bench:
 
     @cached_property
     def weka_study(self) -> list[str]:
-        """Runs Study A in the current WEKA, on all cores, on the file that follows. Empty without it."""
+        """Runs Study A in the current WEKA, with the threads and the file that follow. Empty without it."""
         if not (self.current_weka_jar and self.weka_jar.exists() and shutil.which("javac")):
             print("Study A in WEKA needs --current-weka, WEKA 3.6 and a JDK, so it is left out.", file=sys.stderr)
             return []
@@ -63,7 +63,7 @@ class Bench:
         subprocess.run(["javac", "-cp", self.current_weka_jar, "-d", self.scratch, *sources], check=True)
         java = ["java", "-Xmx8g", "-XX:+UseParallelGC", "--add-opens=java.base/java.lang=ALL-UNNAMED"]
         path = f"{self.current_weka_jar}{os.pathsep}{self.scratch}"
-        return [*java, "-cp", path, "WekaPeer", str(self.weka_jar), str(cores())]
+        return [*java, "-cp", path, "WekaPeer", str(self.weka_jar)]
 
 
 def cell_flags(remedies: tuple[str, ...], classifiers: tuple[str, ...]) -> list[str]:
@@ -124,9 +124,14 @@ def info(bench: Bench) -> Rows:
 def small_study(bench: Bench) -> Rows:
     if bench.weka_study:
         course = imb.sample("course").source.path
-        seconds = float(measure(sys.executable, "-m", "benchmarks.driver", "study-a").output)
-        runs = Measured(seconds, 0, ""), measure(*bench.weka_study, course)
-        yield compared("Study A on 151 rows, Start to full table", "WEKA", *runs)
+        in_window = float(measure(sys.executable, "-m", "benchmarks.driver", "study-a").output)
+        we = ours(course, "cv", *STUDY_A)
+        weka, on_one_thread = (measure(*bench.weka_study, str(threads), course) for threads in (cores(), 1))
+        areas = mean(scores(we, "roc_auc")), mean(mean(cell["roc_auc"]) for cell in json.loads(weka.output))
+        quality = "mean ROC AUC {:.3f} / {:.3f}".format(*areas)
+        yield compared("Study A on 151 rows, `imbx`", "WEKA on one thread", we, on_one_thread, quality)
+        yield compared("Study A on 151 rows, `imbx`", "WEKA", we, weka, quality)
+        yield compared("Study A on 151 rows, Start to verdict", "WEKA", Measured(in_window, 0, ""), weka)
 
 
 def start_up(bench: Bench) -> Rows:
