@@ -32,8 +32,9 @@ class HelpDialog(QDialog):
         for step, available in ((back, self.page.backwardAvailable), (forward, self.page.forwardAvailable)):
             step.setEnabled(False)
             available.connect(step.setEnabled)
-        side = panel(column(self.search, self.places, row(back, forward)))
-        self.setLayout(column(splitter("manual", [(side, 240), (self.page, 860)])))
+        side = panel(column(self.search, self.places))
+        body = splitter("manual", [(side, 240), (self.page, 860)])
+        self.setLayout(column(body, row(back, forward, None, button("Close", self.reject)), stretch=body))
         self.setContentsMargins(10, 10, 10, 10)
         self.search.textChanged.connect(self._on_typed)
         self.search.returnPressed.connect(self._next_place)
