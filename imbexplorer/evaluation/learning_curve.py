@@ -9,7 +9,7 @@ import numpy as np
 
 from ..core.errors import StudyError
 from ..core.wording import interval_text, number_text
-from ..learning.threads import one_thread
+from ..learning.threads import compute
 from ..study.assembly import assemble
 from ..study.executors.tasks import Failure
 from ..study.fold_task import FoldOutcome, run_fold
@@ -51,8 +51,7 @@ def learning_curve(study: Study, key: CellKey) -> LearningCurve:
     shares = [share for share in _SHARES if share * known >= _FEWEST_ROWS]
     if len(shares) < 2:
         return LearningCurve((), f"There are too few {rows_of(holdout.minority)} for a learning curve.", "")
-    with one_thread():
-        fitted = [_refitted(study, key, replace(splits, share_of_interest=share), holdout) for share in shares]
+    fitted = compute(lambda: [_refitted(study, key, replace(splits, share_of_interest=s), holdout) for s in shares])
     cells = Reader(study).read(fitted)
     points = tuple(
         Point(float(cell.counts_before[..., holdout.positive].mean()), RANKING.pooled(cell), *ends)

@@ -7,6 +7,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.wording import listed, percent_text, rows_text
 from ..study.results import Cell, Holdout, cell_phrase
+from .budget import budget_yield
 from .comparison import BUDGET
 from .measure import confusion
 
@@ -25,7 +26,7 @@ def finds(cell: Cell, reference: Cell | None) -> str:
     total = confusion(cell)[holdout.positive].sum()
     text = f"finds {_amount(found)} of the {_amount(total)} {rows_of(holdout.minority)}"
     if holdout.reading.prevalence is not None:
-        text += f" in {population(holdout)}"
+        text += f" in {_marked(holdout)}"
     elif holdout.weights is not None:
         text += " (by weight)"
     if reference is None:
@@ -37,17 +38,23 @@ def finds(cell: Cell, reference: Cell | None) -> str:
 
 def population(holdout: Holdout) -> str:
     """The rows that the counts are of."""
-    if (prevalence := holdout.reading.prevalence) is not None:
-        return f"{rows_text(holdout.size)} rows at a real share of {percent_text(prevalence)}"
+    if holdout.reading.prevalence is not None:
+        return f"{rows_text(holdout.size)} rows"
     return f"{rows_text(holdout.size)} tested rows{'' if holdout.weights is None else ' (by weight)'}"
 
 
+def _marked(holdout: Holdout) -> str:
+    prevalence = holdout.reading.prevalence
+    return population(holdout) + ("" if prevalence is None else f" at a real share of {percent_text(prevalence)}")
+
+
 def _finds_in_budget(cell: Cell, reference: Cell | None, budget: float) -> str:
-    holdout, found = cell.holdout, BUDGET.pooled(cell) * budget
+    holdout, (found, low, high) = cell.holdout, (each.found for each in budget_yield(cell))
+    found = round(found)  # Ties and repeats give parts of rows.
     total = confusion(cell)[holdout.positive].sum()
     text = f"finds {_amount(found)} of the {_amount(total)} {rows_of(holdout.minority)} in the top {_amount(budget)} "
-    text += f"of {population(holdout)}"
-    return f"{text}{_beside(found - BUDGET.pooled(reference) * budget, cell, reference) if reference else ''}."
+    text += f"of {_marked(holdout)}" + ("" if np.isnan(low) else f" (95% interval {low:,.0f} to {high:,.0f})")
+    return f"{text}{_beside(found - round(BUDGET.pooled(reference) * budget), cell, reference) if reference else ''}."
 
 
 def _beside(more_found: float, cell: Cell, reference: Cell) -> str:

@@ -51,7 +51,7 @@ def validation_of(results: Results, cell: Cell) -> Validation | None:
     if scale is not None:
         scale = scale.shifted(holdout.reading.odds_factor)
         summary += f", {_performance(cell, float(np.average(hit, weights=holdout.weights)))}"
-    return Validation(protocol, scores, f"{summary}.", scale)
+    return Validation(protocol, scores, f"{summary}.", scale, holdout.reading.prevalence)
 
 
 def _percent(share: float) -> str:

@@ -35,7 +35,9 @@ class Labelled:
     model: TrainedModel
     matrix: Matrix  # All the new rows, in the file's order.
     places: Array  # Where each row of the data set stands in the file.
+    losses: Array | None = None  # Expected, in the file's order. Where there are any, they rank the rows, not risks.
     risk_column: str | None = None
+    loss_column: str | None = None
     reason_columns: tuple[str, ...] = ()
     reasons: Mapping[int, tuple[Reason, ...]] = field(default_factory=dict)  # By place, of the rows explained so far.
 
@@ -54,8 +56,23 @@ class Labelled:
         if self.risk_column is None:
             return [self.predicted_column, *self.score_columns, *self.reason_columns, *self.own_columns]
         scores = self.score_columns if len(self.score_columns) > 2 else ()
-        answers = self.predicted_column, self.risk_column, *self.who_columns(), *self.reason_columns
+        loss = filter(None, [self.loss_column])
+        answers = self.predicted_column, self.risk_column, *loss, *self.who_columns(), *self.reason_columns
         return list(dict.fromkeys([*answers, *self.own_columns, *scores]))
+
+    @property
+    def priorities(self) -> Array:
+        """What each row is ranked by."""
+        scores: Array = self.dataset.frame[self.score_column].to_numpy()
+        return scores if self.losses is None else self.losses[self.places]
+
+    @property
+    def ranked_by(self) -> str:
+        return "risk" if self.losses is None else "expected loss"
+
+    @property
+    def about_loss(self) -> str:
+        return f"Rows are ranked by expected loss: their risk times their {self.model.amount}, or 0 if that is missing."
 
     def who_columns(self, private: Collection[str] = ()) -> list[str]:
         """The columns that say who a row is: names and IDs, which the model does not see."""
@@ -84,9 +101,12 @@ class Labelled:
             return self
         if (scale := self.model.risk_scale) is None:
             raise DataError("This model gives no risks: it could not be tested on held-out rows, or they were too few.")
-        (name,) = self._new_names(["risk"])
+        name, loss = self._new_names(["risk", "expected loss"])
         risks = scale.at(self.dataset.frame[self.score_column].to_numpy())
-        return replace(self, dataset=self._adding({name: risks}, self.model.about_risk), risk_column=name)
+        if self.losses is None:
+            return replace(self, dataset=self._adding({name: risks}, self.model.about_risk), risk_column=name)
+        dataset = self._adding({name: risks, loss: self.priorities}, self.model.about_risk, self.about_loss)
+        return replace(self, dataset=dataset, risk_column=name, loss_column=loss)
 
     def with_reasons(self, most: int | None = None) -> Labelled:
         """For the `most` rows of highest risk, or for all."""
@@ -102,7 +122,7 @@ class Labelled:
             name: pd.array([str(row[number]) if number < len(row) else None for row in rows], "str")
             for number, name in enumerate(names)
         }
-        rougher = f"Below the {THOROUGH_ROWS:,} rows of highest risk, reasons are a rougher estimate."
+        rougher = f"Below the {THOROUGH_ROWS:,} rows of highest {self.ranked_by}, reasons are a rougher estimate."
         notes = [ABOUT_REASONS, rougher] if len(ranked) > THOROUGH_ROWS else [ABOUT_REASONS]
         return replace(self, dataset=self._adding(columns, *notes), reason_columns=tuple(names), reasons=reasons)
 
@@ -120,7 +140,7 @@ class Labelled:
 
     def _ranking(self) -> Array:
         """Rows of equal score stand in the file's order."""
-        return np.lexsort((self.places, -self.dataset.frame[self.score_column].to_numpy()))
+        return np.lexsort((self.places, -self.priorities))
 
     def _take(self, order: Array) -> Labelled:
         frame, weights = self.dataset.frame.take(order).reset_index(drop=True), self.dataset.weights

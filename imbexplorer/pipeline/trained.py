@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.arrays import Array
 from ..core.errors import DataError
-from ..core.wording import counted, distinct_names, listed, number_text
+from ..core.wording import counted, distinct_names, listed, number_text, percent_text
 from ..data.dataset import Dataset, make_frame
 from ..data.formats import shown
 from ..data.matching import read_like
 from ..learning.encoding import Encoding
+from ..learning.matrix import Matrix
 from ..learning.state import check_indices, stored
 from ..learning.threads import compute
 from .labelled import Labelled
@@ -35,6 +37,7 @@ class Validation:
     scores: dict[str, float]  # By title.
     summary: str  # The same for a reader of the list to act on.
     risk_scale: RiskScale | None
+    prevalence: float | None = None  # The real share of the class of interest, at which all of these are given.
 
     def __str__(self) -> str:
         scores = ", ".join(f"{title} {number_text(value)}" for title, value in self.scores.items())
@@ -57,6 +60,7 @@ class TrainedModel:
     cautions: tuple[str, ...]  # What in the training data may have misled it.
     versions: dict[str, str]
     validation: Validation | None = None
+    amount: str | None = None  # The attribute that makes a risk an expected loss.
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -68,9 +72,11 @@ class TrainedModel:
 
     @property
     def about_risk(self) -> str:
+        prevalence = self.validation.prevalence if self.validation else None
+        real = "" if prevalence is None else f", at its real share of {percent_text(prevalence)}"
         return (
-            f"The risk is the share of {shown(self.labels[self.positive])} among held-out rows with such a score; "
-            "it does not change which rows are flagged."
+            f"The risk is the share of {shown(self.labels[self.positive])} among held-out rows with such a score"
+            f"{real}; it does not change which rows are flagged."
         )
 
     def check(self, encoding: Encoding) -> None:
@@ -99,6 +105,9 @@ class TrainedModel:
             raise DataError(f"{new.name} has no rows to label.")
         matrix, doubts = self.inputs.matrix(new)
         prediction = compute(lambda: self.fitted.predict(self.fitted.encode(matrix)))
+        losses = self._expected_losses(new, matrix, prediction.scores[:, self.positive])
+        if losses is None and self.amount is not None and self.risk_scale:
+            doubts = [*doubts, f"There are no numbers for {shown(self.amount)}, so rows are ranked by risk alone."]
         wanted = ["predicted", *(f"score:{label}" for label in self.labels)]
         names = distinct_names([*new.frame.columns, *wanted])[-len(wanted) :]
         columns = [pd.Categorical.from_codes(prediction.predicted, self.labels), *prediction.scores.T]
@@ -109,7 +118,18 @@ class TrainedModel:
             notes.append("Your own columns are kept as they were written.")
         dataset = replace(new, frame=frame, notes=tuple(notes), source=None, edits=())
         own, places = tuple(new.frame.columns), np.arange(len(new))
-        return Labelled(dataset, own, names[0], tuple(names[1:]), tuple(doubts), self, matrix, places)
+        return Labelled(dataset, own, names[0], tuple(names[1:]), tuple(doubts), self, matrix, places, losses)
+
+    def _expected_losses(self, new: Dataset, matrix: Matrix, scores: Array) -> Array | None:
+        if self.amount is None or self.risk_scale is None:
+            return None
+        amounts = np.full(len(new), np.nan)
+        if self.amount in matrix.schema.numeric:
+            amounts = matrix.numbers[:, matrix.schema.numeric.index(self.amount)]
+        elif self.amount in new.frame and new.attribute(self.amount).kind == "numeric":
+            amounts = new.frame[self.amount].to_numpy()
+        known = np.isfinite(amounts)
+        return self.risk_scale.at(scores) * np.where(known, amounts, 0) if known.any() else None
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """Topics, with a line on each."""
@@ -130,6 +150,8 @@ class TrainedModel:
             selected = self.fitted.encoding.schema
             yield "Selected", listed([*selected.numeric, *selected.nominal], 40)
         yield "Scores", str(self.validation or "not known; it could not be cross-validated")
+        if self.amount is not None:
+            yield "Ranks by", f"expected loss: risk times {self.amount}"
         yield from (("Caution", caution) for caution in self.cautions)
         yield from (("Note", note) for note in self.notes)
         yield "Software", ", ".join(f"{name} {version}" for name, version in self.versions.items())

@@ -49,7 +49,9 @@ class Scores:
         curve, rows, hits = self.curve, self.budget_rows, np.count_nonzero(self.truth)
         hit, alarm = curve.positives / hits, curve.negatives / (len(self.truth) - hits)
         leading_hits = curve.true_positives[curve.false_positives == 0].max(initial=0)
-        return float(max(min(1, hit / rows) / 2, self.budget_precision() * alarm / (alarm + max(rows, leading_hits))))
+        places_taken = rows * alarm / (alarm + max(rows, leading_hits))
+        pushed_out = found_within(curve, rows) - found_within(curve, rows - places_taken)
+        return max(min(rows, hit) / 2, float(pushed_out)) / rows
 
     def untied_average_precision(self) -> float:
         """Expected if tied rows were put in random order (McSherry and Najork, 2008). Weights are ignored."""

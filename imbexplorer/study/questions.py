@@ -75,12 +75,12 @@ class Questions:
         "text",
         None,
         "Amount at stake",
-        "A numeric attribute with the money in each row. Shows how much of it is caught, also when rows are ranked "
-        "by expected loss.",
+        "A numeric attribute with the money in each row. Shows how much of it is caught, and ranks new rows by "
+        "expected loss: risk times amount.",
         metavar="NAME",
         attribute_kinds=("numeric",),
         reported="A row's expected loss was its probability times its {}.",
-        scope="testing",
+        scope="fitting",  # A trained model ranks new rows by it.
         changes_scores=False,
     ).field()
     review_cost: float | None = Setting(

@@ -49,6 +49,7 @@ def train(study: Study, key: CellKey, validation: Validation | None = None) -> T
         tuple(caution.text for caution in data_cautions(dataset)),
         library_versions() | pipeline.load_libraries(),
         validation,
+        study.questions.amount,
     )
 
 
@@ -70,6 +71,8 @@ def _title(study: Study, key: CellKey) -> str:
 def _hidden_notes(study: Study, dataset: Dataset) -> Iterator[str]:
     if (name := study.conditions.as_studied(dataset).group_name) != dataset.group_name:
         yield f"'{name}' seems to name a person or case, so the model does not see it."
+    if (time := study.protocol.time) is not None:
+        yield f"'{time}' ordered the rows in time, so the model does not see it."
 
 
 def _score_notes(pipeline: Pipeline, fitted: FittedPipeline, matrix: Matrix) -> Iterator[str]:

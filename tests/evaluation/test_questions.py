@@ -148,7 +148,18 @@ def test_a_models_risks_are_at_the_real_share():
     model = imb.train(synthetic((1000, 1000), numeric=2), "smote", "logistic", positive="c1", prevalence="2%")
     risks = model.predict(synthetic((9800, 200), numeric=2, seed=1), risk=True)["risk"]
     assert risks.mean() == pytest.approx(0.02, abs=0.004)
-    assert "real share of 2%" in model.describe()
+    assert "real share of 2%" in model.describe() and "real share of 2%" in model.trained.about_risk
+
+
+def test_a_saved_model_ranks_new_rows_by_expected_loss(tmp_path):
+    imb.train(claims(), "none", "logistic", amount="money", time="x2").save(tmp_path / "claims.imbm")
+    model, new = imb.load_model(tmp_path / "claims.imbm"), claims(seed=1).drop(columns="x2")
+    losses = model.predict(new, risk=True).eval("risk * money").nlargest(10)
+    assert model.predict(new, top=10)["expected loss"].to_dict() == pytest.approx(losses.to_dict())
+    model.save_list(new, tmp_path / "list.xlsx", top=10)
+    assert (pd.read_excel(tmp_path / "list.xlsx", header=None) == "Expected loss").any(axis=None)
+    with pytest.warns(imb.CautionWarning, match="ranked by risk alone"):
+        assert model.predict(new.drop(columns="money"), top=10)["risk"].is_monotonic_decreasing
 
 
 def test_a_test_file_brings_its_own_amounts_and_subgroups():

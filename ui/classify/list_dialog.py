@@ -53,7 +53,10 @@ class ListDialog(FormDialog):
         lists = row(*(card(each.accessibleName(), column(each)) for each in (self.columns, self.private)))
         about = label("Each line has the row's number in the file, its risk and its reasons.", "muted", wrap=True)
         content = column(
-            row(label("List the"), self.top, label("rows of highest risk"), None), about, lists, stretch=lists
+            row(label("List the"), self.top, label(f"rows of highest {labelled.ranked_by}"), None),
+            about,
+            lists,
+            stretch=lists,
         )
         super().__init__(parent, "List to print", content, "Save…")
         self.resize(520, 440)

@@ -75,8 +75,8 @@ class PredictionsDialog(Notice):
         self.pane = _PredictionsPane(session)
         super().__init__(parent, f"Predictions for {path.name}", column(self.pane))
         self._labelled: Labelled | None = None
-        self._heading = f"{title}. Highest risk first; click a heading to sort otherwise."
-        self.status = ElidedLabel(self._heading, "muted")
+        self._title = self._heading = title
+        self.status = ElidedLabel(title, "muted")
         self.pane.tools.addWidget(self.status)
         self.explain_all = button(
             "Explain all rows", self._explain, f"The {THOROUGH_ROWS:,} of highest risk have reasons"
@@ -95,6 +95,7 @@ class PredictionsDialog(Notice):
 
     def _on_labelled(self, labelled: Labelled) -> None:
         self._labelled = labelled
+        self._heading = f"{self._title}. Highest {labelled.ranked_by} first; click a heading to sort otherwise."
         self.pane.show_labelled(labelled)
         disable_because(
             self.print_list, "" if labelled.risk_column else "This model could not be tested, so it gives no risks."

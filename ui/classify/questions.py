@@ -21,6 +21,7 @@ from ..widgets.asking import FormDialog
 from ..widgets.basics import column, combo, fill_combo, label, named, show_text
 
 ASKED = (*QUESTIONS, "time")
+_HELP_WIDTH = 560
 
 
 class QuestionsButton(QPushButton):
@@ -60,11 +61,12 @@ class QuestionsDialog(FormDialog):
         for name, field in self.fields.items():
             meaning = label(SETTINGS[name].help, "muted", wrap=True)
             meaning.setContentsMargins(0, 0, 0, 8)
+            meaning.setFixedWidth(_HELP_WIDTH)
+            meaning.setFixedHeight(meaning.heightForWidth(_HELP_WIDTH))
             form.addRow(SETTINGS[name].title, field)
             form.addRow("", meaning)
         opening = label("Fill in any of these. Only Time needs a new run.")
-        super().__init__(parent, "Questions", column(opening, form, self.problem))
-        self.setMinimumWidth(720)
+        super().__init__(parent, "Questions", column(opening, form, self.problem, None))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
     def _field(self, setting: Setting) -> QLineEdit | QComboBox:

@@ -65,7 +65,7 @@ def action_list(
     label, flagged = model.labels[model.positive], labelled.dataset.frame[labelled.predicted_column]
     title = (
         f"{labelled.dataset.name}: the {len(chosen.places):,} of {counted(len(labelled.places), 'row')} with the "
-        f"highest risk of {model.inputs.class_name} = {label}"
+        f"highest {labelled.ranked_by} of {model.inputs.class_name} = {label}"
     )
     lead = (
         f"{model.title}, trained on {model.inputs.data_name}. It flags {int((flagged == label).sum()):,} of the "
@@ -76,6 +76,8 @@ def action_list(
     doubts += [f"In the training data: {text}" for text in model.cautions]
     cautions = tuple(_without_private(text, private) for text in doubts)
     notes = [model.about_risk, ABOUT_REASONS, *_tie_notes(labelled, chosen)]
+    if labelled.losses is not None:
+        notes.insert(1, labelled.about_loss)
     if withheld := [name for name in private if name in model.inputs.attributes]:
         notes.append(f"The model also sees {listed(withheld, 12)}, which this list keeps private.")
     return ActionList(lead, tuple(dict.fromkeys(cautions)), _table(title, chosen, private, notes))
@@ -84,18 +86,20 @@ def action_list(
 def _table(title: str, chosen: Labelled, private: Collection[str], notes: Sequence[str]) -> Table:
     frame, label = chosen.dataset.frame, chosen.model.labels[chosen.model.positive]
     reasons = [chosen.reasons[place] for place in chosen.places.tolist()]
+    losses = [] if chosen.losses is None or chosen.model.amount in private else [chosen.priorities.tolist()]
     columns = [
         [Field.count(rank + 1) for rank in range(len(frame))],
         [Field.count(place + 1) for place in chosen.places.tolist()],
         *([data_field(value) for value in frame[name].tolist()] for name in chosen.own_columns),
         [Field(risk, risk_text(risk), bold=True) for risk in frame[chosen.risk_column].tolist()],
+        *([Field(round(loss, 2), f"{loss:,.2f}") for loss in each] for each in losses),
         [Field.label("yes" if each == label else "no") for each in frame[chosen.predicted_column]],
         *(
             [_reason_field(row[number], private) if number < len(row) else Field.label("") for row in reasons]
             for number in range(max(1, *map(len, reasons)))
         ),
     ]
-    names = ["Rank", "Row", *chosen.own_columns, "Risk", "Flagged"]
+    names = ["Rank", "Row", *chosen.own_columns, "Risk", *("Expected loss" for _ in losses), "Flagged"]
     names += [f"Reason {number + 1}" for number in range(len(columns) - len(names))]
     return Table(title, distinct_names(names), list(zip(*columns, strict=True)), notes, 2 + len(chosen.own_columns))
 
@@ -114,7 +118,6 @@ def _without_private(text: str, private: Collection[str]) -> str:
 
 
 def _tie_notes(labelled: Labelled, chosen: Labelled) -> list[str]:
-    every, listed_scores = (each.dataset.frame[each.score_column] for each in (labelled, chosen))
-    if tied := int((every >= listed_scores.iloc[-1]).sum()) - len(listed_scores):
+    if tied := int((labelled.priorities >= chosen.priorities[-1]).sum()) - len(chosen.places):
         return [f"The model ranks {counted(tied, 'more row')} level with the last one; the file's order decided."]
     return []

@@ -33,7 +33,7 @@ def minority_first(holdout: Holdout) -> list[int]:
 def counting_notes(holdout: Holdout) -> list[str]:
     notes = [f"Counts are means over {len(holdout.fold)} repeats."] if len(holdout.fold) > 1 else []
     if holdout.reading.prevalence is not None:
-        return [*notes, f"Counts are of {population(holdout)}."]
+        return [*notes, f"Counts are of the {population(holdout)} that the tested ones stand for."]
     return notes + ([] if holdout.weights is None else ["Counts are sums of row weights."])
 
 

@@ -24,6 +24,7 @@ def predictions_table(labelled: Labelled) -> Table:
     notes = [f"{counted(len(frame), 'row')} labelled: {counts}.", *dataset.notes]
     makers: dict[str | None, Maker] = {
         labelled.risk_column: lambda risk: Field(float(risk), risk_text(risk)),
+        labelled.loss_column: lambda loss: Field.number(loss, 2),
         **dict.fromkeys(labelled.score_columns, Field.number),
         **dict.fromkeys(labelled.reason_columns, lambda text: Field.label(text if isinstance(text, str) else "")),
     }
