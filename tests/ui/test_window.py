@@ -244,7 +244,8 @@ def test_every_option_survives_its_form(session, catalogue):
         form = OptionsForm(entry.options, entry.exclusive, ["a, b", "c"])
         for option in entry.options:
             others = [choice for choice in option.choices if choice != option.default]
-            text = examples.get(option.kind) or (others[0] if others else "false" if option.kind == "bool" else "[2,3]")
+            flipped = "false" if option.default else "true"
+            text = examples.get(option.kind) or (others[0] if others else flipped if option.kind == "bool" else "[2,3]")
             form.set_fields({option.name: text})
             written = step_text(entry, form.fields())
             assert form.fields() == {option.name: text}
