@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
     from .api.questions import answers, ask
-    from .api.studies import export, export_figures, figure, open_results, run, scores, tuned, verdict
+    from .api.studies import export, export_figures, figure, methods, open_results, run, scores, tuned, verdict
     from .pipeline.estimators import Estimator, Sampler
 
 # Loaded on first use, so that the window and the workers start without pandas.
@@ -28,7 +28,8 @@ _MODULES = {
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
     **dict.fromkeys(("answers", "ask"), "api.questions"),
     **dict.fromkeys(
-        ("export", "export_figures", "figure", "open_results", "run", "scores", "tuned", "verdict"), "api.studies"
+        ("export", "export_figures", "figure", "methods", "open_results", "run", "scores", "tuned", "verdict"),
+        "api.studies",
     ),
     **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
@@ -48,6 +49,7 @@ __all__ = [
     "info",
     "load",
     "load_model",
+    "methods",
     "open_results",
     "predict",
     "resample",

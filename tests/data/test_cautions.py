@@ -152,3 +152,12 @@ def test_a_files_name_does_not_mark_it_and_info_has_the_findings(tmp_path):
 def test_real_rows_that_lie_on_a_line_are_not_synthetic(edit):
     """In a customer's first month, the total charge equals the monthly one."""
     assert interpolated_class(imb.load(real_file("Telco-Customer-Churn.csv"), edits=edit)) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_correlated_columns_and_significant_digits_are_no_sign_of_oversampling(seed):
+    rng = np.random.default_rng(seed)
+    dark = np.exp(rng.normal(size=(200, 1)) + rng.normal(0, 0.1, (200, 8)))
+    frame = pd.DataFrame(np.vstack([dark, rng.normal(200, 20, (200, 8))])).map(lambda value: float(f"{value:.6g}"))
+    frame = frame.add_prefix("x").assign(**{"class": np.repeat(["dark", "light"], 200)})
+    assert interpolated_class(imb.load(frame.sample(frac=1, random_state=seed))) is None

@@ -2,7 +2,7 @@
 
 A synthetic row lies between two others of its class: on the line that joins them or, as WEKA draws a gap for each
 attribute, in the box that they span. Real rows do too, now and then, so each share is set against two controls:
-another class, and the same class with every column shuffled.
+another class, and the same class with every column shuffled but its correlations kept.
 """
 
 from dataclasses import dataclass
@@ -37,7 +37,13 @@ class _Points:
         return len(self.numbers)
 
     def shuffled(self, rng: np.random.Generator) -> "_Points":
-        return _Points(rng.permuted(self.numbers, axis=0), rng.permuted(self.codes, axis=0))
+        """Numbers keep their rank correlations: columns that rise together put real rows in each other's boxes."""
+        order = self.numbers.argsort(axis=0)
+        ranks = order.argsort(axis=0) - (len(self) - 1) / 2
+        mixing = np.linalg.qr(ranks, mode="r")
+        drawn = (rng.standard_normal((len(self), len(mixing))) @ mixing).argsort(axis=0).argsort(axis=0)
+        numbers = np.take_along_axis(np.take_along_axis(self.numbers, order, axis=0), drawn, axis=0)
+        return _Points(numbers, rng.permuted(self.codes, axis=0))
 
 
 def interpolated_class(dataset: Dataset) -> str | None:
@@ -100,12 +106,24 @@ def _decimals(numbers: Array) -> Array:
     return decimals
 
 
+def _precision(numbers: Array) -> tuple[Array, Array]:
+    """Each value's decimals, and its significant digits."""
+    decimals, size = _decimals(numbers), np.abs(np.nan_to_num(numbers))
+    return decimals, np.where(size > 0, decimals + 1 + np.floor(np.log10(np.maximum(size, 1e-300))), 0)
+
+
 def _has_finer_values(suspect: _Points, control: _Points) -> bool:
-    """Some rows have more decimals than the other class ever has, in several columns, and the rest have not."""
+    """Some rows have more decimals than the other class ever has, in several columns, and the rest have not.
+
+    They must have more digits too: a file with six significant digits gives small values more decimals.
+    """
     if len(control) < 50 or not control.numbers.size:
         return False
-    usual = _decimals(control.numbers[:5000]).max(axis=0)
-    finer = (_decimals(suspect.numbers[:5000]) > usual + 1).sum(axis=1)
+    (decimals, digits), (usual_decimals, usual_digits) = (
+        _precision(each.numbers[:5000]) for each in (suspect, control)
+    )
+    usual = usual_decimals.max(axis=0)
+    finer = ((decimals > usual + 1) & (digits > usual_digits.max(axis=0))).sum(axis=1)
     made = finer >= min(2, len(usual))
     return bool(made.sum() >= 10 and made.mean() >= 0.1 and not finer.all())
 

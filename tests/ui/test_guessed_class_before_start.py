@@ -1,0 +1,11 @@
+def test_the_set_up_page_says_that_the_class_is_a_guess_until_it_is_chosen(session, user, classify, tmp_path):
+    rows = "".join(f"{n * 7 % 20},{int(n % 5 == 0)},{'ab'[n % 2]}\n" for n in range(20))
+    (tmp_path / "d.csv").write_text(f"age,churn,plan\n{rows}")
+    session.open(tmp_path / "d.csv")
+    user.settle()
+    session.tab_requested.emit("Classify")
+    user.settle()
+    assert classify.set_up.class_doubt.isVisible() and "'churn' is a guess" in classify.set_up.class_doubt.text()
+    session.apply_edit("class:name=plan")
+    user.settle()
+    assert not classify.set_up.class_doubt.isVisible()
