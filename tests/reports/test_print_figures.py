@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,6 +101,14 @@ def test_the_caption_has_what_print_leaves_out_and_a_caution_stays(course, optim
 def test_a_png_states_its_size_on_paper(course):
     image = Image.open(io.BytesIO(figure_bytes(imb.figure(course, "roc", columns=1), ".png")))
     assert image.width / image.info["dpi"][0] == pytest.approx(3.3, abs=0.01)
+
+
+def test_the_gallery_has_every_figure_and_is_light():
+    docs = Path(__file__).parents[2] / "docs"
+    page = (docs / "gallery.md").read_text("utf-8")
+    for view in VIEWS.values():
+        assert view.question and f"### {view.title} (`{view.name}`)\n\n**{view.question}**" in page
+    assert sum((docs / "images" / "gallery" / f"{name}.png").stat().st_size for name in VIEWS) < 1_500_000
 
 
 @pytest.fixture

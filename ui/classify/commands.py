@@ -66,6 +66,7 @@ class StudyCommands(QObject):
             self.report,
             action(self, "Custo&m report…", self._choose_report, help="Pick the tables, metrics and figures to save"),
             action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV, LaTeX, Markdown or JSON"),
+            action(self, "Export all &figures…", self._save_figures, help="To a folder, ready for print, with captions"),
             action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
         )
         self.copies = (
@@ -188,6 +189,12 @@ class StudyCommands(QObject):
 
     def _save_tables(self) -> None:
         self._export("Export all tables", "results", (".xlsx", ".csv", ".tex", ".md", ".json"))
+
+    def _save_figures(self) -> None:
+        from .figure_export import export_figures
+
+        if (results := self._session.results) is not None:
+            export_figures(self._window, self._session, results)
 
     def _save_predictions(self) -> None:
         self._export("Export predictions", "predictions", (".csv",))

@@ -96,7 +96,7 @@ def windows_figure(study: Study, cells: Sequence[Cell], measure: Measure, theme:
         handles += axes.plot(values, **{**look, "markevery": 1})
     add_legend(figure, handles, list(map(cell_name, cells)), width=36, beside=True)
     step, title = 1 + len(windows) // (8 if theme.width else 12), measure.title(cells[0].holdout.minority)
-    axes.set_xticks(range(0, len(windows), step), [each.start for each in windows[::step]], rotation=35, ha="right")
+    axes.set_xticks(range(0, len(windows), step), [each.start for each in windows[::step]], rotation=90)
     axes.set(xlabel=short(f"First {study.protocol.time} of the window", 36), ylabel=short(title, 30, 3))
     axes.grid()
     set_heading(figure, f"{title} over time", "Each window's models learned from all earlier rows.", caution_of(cells))

@@ -83,7 +83,9 @@ def _repeats_a_remedy(results: Results) -> bool:
     return len(set(titles)) < len(titles)
 
 
-@figure("classes", "Class distribution", DATA, "The rows in each class.", ())
+@figure(
+    "classes", "Class distribution", DATA, "The rows in each class.", (), question="How rare is the class of interest?"
+)
 def _classes(chosen: Selection, theme: Theme) -> Figure:
     from .amounts import class_distribution_figure
 
@@ -92,28 +94,57 @@ def _classes(chosen: Selection, theme: Theme) -> Figure:
     return class_distribution_figure(chosen.data.class_counts, theme)
 
 
-@figure("scatter", "Scatter plot", DATA, "Two attributes, coloured by class.", ("x", "y", "overlays"))
+@figure(
+    "scatter",
+    "Scatter plot",
+    DATA,
+    "Two attributes, coloured by class.",
+    ("x", "y", "overlays"),
+    question="Do two attributes separate the classes?",
+)
 def _scatter(chosen: Selection, theme: Theme) -> Figure:
     from .scatter import scatter_figure
 
     return scatter_figure(chosen.cloud(), chosen.x, chosen.y, chosen.overlaid, theme)
 
 
-@figure("matrix", "Scatter matrix", DATA, "The most telling attributes, pair by pair.", ("size", "overlays"))
+@figure(
+    "matrix",
+    "Scatter matrix",
+    DATA,
+    "The most telling attributes, pair by pair.",
+    ("size", "overlays"),
+    question="Which pairs of attributes separate the classes?",
+)
 def _matrix(chosen: Selection, theme: Theme) -> Figure:
     from .scatter import scatter_matrix_figure
 
     return scatter_matrix_figure(chosen.cloud(), chosen.size, chosen.overlaid, theme)
 
 
-@figure("projection", "2-D projection", DATA, "All attributes at once, by principal components.", ("overlays",))
+@figure(
+    "projection",
+    "2-D projection",
+    DATA,
+    "All attributes at once, by principal components.",
+    ("overlays",),
+    question="How far do the classes overlap, and where do a remedy's new rows fall?",
+)
 def _projection(chosen: Selection, theme: Theme) -> Figure:
     from .scatter import projection_figure
 
     return projection_figure(chosen.cloud(), chosen.overlaid, theme)
 
 
-@figure("bars", "Metric bars", COMPARISON, "Any metric by classifier and remedy.", _BY_METRIC, reported=("one", "each"))
+@figure(
+    "bars",
+    "Metric bars",
+    COMPARISON,
+    "Any metric by classifier and remedy.",
+    _BY_METRIC,
+    reported=("one", "each"),
+    question="Which classifier and remedy score best?",
+)
 def _bars(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import metric_bars_figure
 
@@ -127,6 +158,7 @@ def _bars(chosen: Selection, theme: Theme) -> Figure:
     "Each remedy's difference from no remedy, with its 95% interval.",
     _BY_METRIC,
     reported=("one",),
+    question="Did a remedy help, by how much, and how sure is that?",
 )
 def _forest(chosen: Selection, theme: Theme) -> Figure:
     from .forest import forest_figure
@@ -134,14 +166,28 @@ def _forest(chosen: Selection, theme: Theme) -> Figure:
     return forest_figure(chosen.compared, chosen.measure, chosen.run.dataset, theme)
 
 
-@figure("heat", "Heat map", COMPARISON, "The whole grid at a glance.", _BY_METRIC)
+@figure(
+    "heat",
+    "Heat map",
+    COMPARISON,
+    "The whole grid at a glance.",
+    _BY_METRIC,
+    question="Where in a large grid are the best scores?",
+)
 def _heat(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import heat_map_figure
 
     return heat_map_figure(chosen.compared, chosen.measure, chosen.run.dataset, theme)
 
 
-@figure("before-after", "Before and after", COMPARISON, "Each classifier with and without each remedy.", _BY_METRIC)
+@figure(
+    "before-after",
+    "Before and after",
+    COMPARISON,
+    "Each classifier with and without each remedy.",
+    _BY_METRIC,
+    question="What did each remedy do to each classifier?",
+)
 def _before_after(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import before_after_figure
 
@@ -149,7 +195,13 @@ def _before_after(chosen: Selection, theme: Theme) -> Figure:
 
 
 @figure(
-    "accuracy", "Accuracy and F", COMPARISON, "What accuracy hides about the minority.", ("dataset",), reported=("one",)
+    "accuracy",
+    "Accuracy and F",
+    COMPARISON,
+    "What accuracy hides about the minority.",
+    ("dataset",),
+    reported=("one",),
+    question="Does a high accuracy hide a class that is missed?",
 )
 def _accuracy(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import accuracy_and_f_figure
@@ -158,7 +210,13 @@ def _accuracy(chosen: Selection, theme: Theme) -> Figure:
 
 
 @figure(
-    "trade", "Recall and precision", COMPARISON, "What each remedy trades.", ("dataset", "class"), reported=("one",)
+    "trade",
+    "Recall and precision",
+    COMPARISON,
+    "What each remedy trades.",
+    ("dataset", "class"),
+    reported=("one",),
+    question="How much precision does a gain in recall cost?",
 )
 def _trade(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import trade_figure
@@ -174,6 +232,7 @@ def _trade(chosen: Selection, theme: Theme) -> Figure:
     _BY_METRIC,
     reported=("one",),
     reported_if=_repeats_a_remedy,
+    question="How much resampling is enough?",
 )
 def _amount(chosen: Selection, theme: Theme) -> Figure:
     from .amounts import amount_figure
@@ -188,6 +247,7 @@ def _amount(chosen: Selection, theme: Theme) -> Figure:
     "How much a metric varies from fold to fold.",
     _BY_METRIC,
     reported=("one",),
+    question="How much does a score depend on which rows were tested?",
 )
 def _folds(chosen: Selection, theme: Theme) -> Figure:
     from .comparisons import fold_spread_figure
@@ -202,6 +262,7 @@ def _folds(chosen: Selection, theme: Theme) -> Figure:
     "Training rows under each remedy.",
     ("dataset",),
     reported=("one",),
+    question="How many rows of each class did the classifiers learn from?",
 )
 def _counts(chosen: Selection, theme: Theme) -> Figure:
     from .amounts import training_counts_figure
@@ -210,7 +271,13 @@ def _counts(chosen: Selection, theme: Theme) -> Figure:
 
 
 @figure(
-    "roc", "ROC curves", CURVES, "Recall against false positive rate, at every threshold.", _BY_CURVE, reported=("one",)
+    "roc",
+    "ROC curves",
+    CURVES,
+    "Recall against false positive rate, at every threshold.",
+    _BY_CURVE,
+    reported=("one",),
+    question="How many false alarms does each level of recall cost?",
 )
 def _roc(chosen: Selection, theme: Theme) -> Figure:
     from .curves import roc_figure
@@ -225,6 +292,7 @@ def _roc(chosen: Selection, theme: Theme) -> Figure:
     "Precision against recall, at every threshold.",
     _BY_CURVE,
     reported=("one",),
+    question="At each level of recall, how many of the flagged rows are right?",
 )
 def _pr(chosen: Selection, theme: Theme) -> Figure:
     from .curves import precision_recall_figure
@@ -240,6 +308,7 @@ def _pr(chosen: Selection, theme: Theme) -> Figure:
     ("dataset", "runs"),
     reported=("one",),
     reported_if=lambda results: results.study.questions.budget is not None,
+    question="If only so many rows can be checked, how many are found?",
 )
 def _gains(chosen: Selection, theme: Theme) -> Figure:
     from .answers import gains_figure
@@ -257,6 +326,7 @@ def _gains(chosen: Selection, theme: Theme) -> Figure:
     if_none_suits="Set “Time” under Questions on the Classify tab, and run the study again.",
     reported=("one",),
     reported_if=_has_windows,
+    question="Does the model hold up as time passes?",
 )
 def _windows(chosen: Selection, theme: Theme) -> Figure:
     from .answers import windows_figure
@@ -272,6 +342,7 @@ def _windows(chosen: Selection, theme: Theme) -> Figure:
     _BY_CURVE,
     suits=lambda results, cell: cell.probabilities,
     reported=("one",),
+    question="Can the predicted probabilities be taken at their word?",
 )
 def _calibration(chosen: Selection, theme: Theme) -> Figure:
     from .curves import calibration_figure
@@ -279,7 +350,15 @@ def _calibration(chosen: Selection, theme: Theme) -> Figure:
     return calibration_figure(chosen.compared.study, chosen.curves, chosen.label, theme)
 
 
-@figure("confusion", "Confusion matrix", ONE_RUN, "Click a count to list its rows.", _ONE, pointer="click")
+@figure(
+    "confusion",
+    "Confusion matrix",
+    ONE_RUN,
+    "Click a count to list its rows.",
+    _ONE,
+    pointer="click",
+    question="Which classes are mistaken for which?",
+)
 def _confusion(chosen: Selection, theme: Theme) -> Figure:
     from .heat import confusion_figure
 
@@ -293,6 +372,7 @@ def _confusion(chosen: Selection, theme: Theme) -> Figure:
     "Drag the threshold and watch the errors.",
     (*_ONE, "class"),
     pointer="drag",
+    question="What would another threshold change?",
 )
 def _threshold(chosen: Selection, theme: Theme) -> Figure:
     from .curves import threshold_figure
@@ -310,6 +390,7 @@ def _threshold(chosen: Selection, theme: Theme) -> Figure:
     if_none_suits="Tick Decision tree or J48 on the Classify tab, and run the study again.",
     slow_fit=_fit_tree,
     shows_tested_rows=False,
+    question="Which rules did the tree learn?",
 )
 def _tree(chosen: Selection, theme: Theme) -> Figure:
     from .trees import tree_figure
@@ -324,6 +405,7 @@ def _tree(chosen: Selection, theme: Theme) -> Figure:
     "The attributes that the model relies on.",
     _ONE,
     slow_fit=_fit_importance,
+    question="Which attributes does the model rely on?",
 )
 def _importance(chosen: Selection, theme: Theme) -> Figure:
     from .models import importance_figure
@@ -341,6 +423,7 @@ def _importance(chosen: Selection, theme: Theme) -> Figure:
     if_none_suits="Set “Subgroups by” under Questions on the Classify tab.",
     reported=("one",),
     reported_if=lambda results: results.study.questions.by is not None,
+    question="Does the model serve every subgroup equally well?",
 )
 def _subgroups(chosen: Selection, theme: Theme) -> Figure:
     from .answers import subgroups_figure
@@ -348,14 +431,30 @@ def _subgroups(chosen: Selection, theme: Theme) -> Figure:
     return subgroups_figure(chosen.compared.study, chosen.run, theme)
 
 
-@figure("learning", "Learning curve", ONE_RUN, "Would more rows of the class help?", _ONE, slow_fit=_fit_learning_curve)
+@figure(
+    "learning",
+    "Learning curve",
+    ONE_RUN,
+    "Would more rows of the class help?",
+    _ONE,
+    slow_fit=_fit_learning_curve,
+    question="Would more rows of the class help?",
+)
 def _learning(chosen: Selection, theme: Theme) -> Figure:
     from .answers import learning_curve_figure
 
     return learning_curve_figure(chosen.fitted, chosen.run, theme)
 
 
-@figure("datasets", "Bars by data set", DATASETS, "Each remedy on each data set.", _ACROSS, reported=("all",))
+@figure(
+    "datasets",
+    "Bars by data set",
+    DATASETS,
+    "Each remedy on each data set.",
+    _ACROSS,
+    reported=("all",),
+    question="Does a remedy help on every data set?",
+)
 def _datasets(chosen: Selection, theme: Theme) -> Figure:
     from .datasets import datasets_figure
 
@@ -363,7 +462,13 @@ def _datasets(chosen: Selection, theme: Theme) -> Figure:
 
 
 @figure(
-    "ranks", "Critical difference", DATASETS, "Mean ranks, and which differ beyond noise.", _ACROSS, reported=("all",)
+    "ranks",
+    "Critical difference",
+    DATASETS,
+    "Mean ranks, and which differ beyond noise.",
+    _ACROSS,
+    reported=("all",),
+    question="Which remedies rank best over several data sets?",
 )
 def _ranks(chosen: Selection, theme: Theme) -> Figure:
     from .datasets import critical_difference_figure

@@ -91,7 +91,7 @@ class ThemedFigure(Figure):
         """Holds the layout still, without which saving draws everything twice."""
         layout = self.get_layout_engine()
         self._style_text()
-        if layout is not None:
+        if layout is not None and self.axes:
             layout.execute(self)
         self.set_layout_engine(None)
         try:

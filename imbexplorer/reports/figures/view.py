@@ -85,6 +85,7 @@ class View:
     help: str
     choices: tuple[Choice, ...]
     build: Callable[[Selection, Theme], Figure]
+    question: str = ""  # That it answers, for the manual's gallery.
     suits: Callable[[Results, Cell], bool] = lambda results, cell: True
     if_none_suits: str = ""  # What the user must do then. Without it, any cell will do.
     slow_fit: Fit | None = None
