@@ -1,6 +1,7 @@
 """Rewrite docs/gallery.md and its images, from the figures' declarations and the bundled samples."""
 
 import io
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -17,10 +18,10 @@ DPI, COLOURS = 110, 96
 INTRODUCTION = """\
 # Gallery of figures
 
-Each figure is on the Visualize tab, and `imb.figure(results, name)` draws it by the name in its heading. Here they are as
-[printed](exports.md#figures-for-print), each with the caption that comes with it. The data sets `course` and `fraud` are
-synthetic. The others are from the UCI Machine Learning Repository: German credit, by Hans Hofmann, and glass, by B. German
-and Vina Spiehler.
+Each figure is on the Visualize tab, and `imb.figure(results, name)` draws it by the name in its heading. Here they are
+as [printed](exports.md#figures-for-print), each with its caption. The data sets `course` and `fraud` are
+synthetic, as are the days in Scores over time. The others are from the UCI Machine Learning Repository: German credit,
+by Hans Hofmann, and glass, by B. German and Vina Spiehler.
 """
 WIDE = {"bars", "forest", "before-after", "trade", "folds", "counts", "roc", "pr", "gains", "calibration", "windows"}
 CHOICES = {
@@ -36,10 +37,12 @@ def studies() -> dict[str, object]:
     course, quick = samples["course"], ["naive-bayes", "logistic", "tree"]
     several = imb.run([each.path for each in SAMPLES], ["none", "random-under", "smote"], quick, folds=5, jobs=1)
     credit = imb.run(samples["credit"].path, ["none", "smote"], "logistic", by="housing", budget=200, jobs=1)
+    fraud = imb.sample("fraud").frame
+    dated = replace(imb.load(fraud.assign(day=fraud.index // 100 + 1), class_name="class"), name="fraud")
     return {
         "": imb.run(course.path, course.remedies, course.classifiers, jobs=1),
         "amount": imb.run(course.path, ["none", "smote:percent=[50,100,200]"], quick, jobs=1),
-        "windows": imb.run(samples["fraud"].path, ["none", "smote"], "logistic", time="TIME", folds=5, jobs=1),
+        "windows": imb.run(dated, ["none", "smote"], "logistic", time="day", folds=5, jobs=1),
         **dict.fromkeys(("subgroups", "gains", "learning"), credit),
         **dict.fromkeys(("datasets", "ranks"), several),
     }

@@ -33,6 +33,12 @@ def timed():
     return imb.run(data, ["none", "smote"], ["naive-bayes"], time="x0", folds=3, jobs=1)
 
 
+@pytest.fixture(scope="module")
+def many():
+    remedies = ["none", "random-under:ratio=[1,1.1,1.2,1.3,1.4,1.5,1.6]", "balanced-forest"]
+    return imb.run(synthetic((60, 30)), remedies, ["naive-bayes", "knn:k=[1,3,5,7]"], folds=2, jobs=1)
+
+
 def written(figure):
     """The texts that are drawn."""
     unseen = set()
@@ -79,6 +85,11 @@ def test_a_figure_keeps_one_column_unless_it_cannot_be_read_there(wordy):
     assert widths == {"bars": 3.3, "forest": 3.3, "roc": 3.3, "matrix": 6.25}
     with pytest.raises(imb.ImbexplorerError, match="1 or 2 columns"):
         imb.figure(wordy, columns=3)
+
+
+@pytest.mark.parametrize("name", ["bars", "forest", "accuracy"])
+def test_forty_cells_and_an_own_learner_fit_a_page(name, many):
+    assert imb.figure(many, name, columns=2).get_figheight() <= PAGE_HEIGHT
 
 
 def test_remedies_differ_in_grey_or_in_hatching():

@@ -318,11 +318,32 @@ def test_results_of_earlier_data_say_so_until_the_edit_is_undone(window, classif
     assert not classify.answer.stale.isVisible()
 
 
+def test_all_figures_are_saved_to_a_folder_after_asking_about_foreign_files(window, classify, user, tmp_path):
+    run(user, classify)
+    (folder := tmp_path / "figures").mkdir()
+    (folder / "bars.svg").write_text("my drawing")
+
+    def choose_svg(dialog):
+        user.choose(dialog.format, "SVG")
+        user.click(dialog.ok)
+
+    (command,) = [each for each in window.study.exports if "figures" in each.text()]
+    user.will_answer(choose_svg, folder, "Cancel")
+    command.trigger()
+    user.settle()
+    assert [path.read_text() for path in folder.iterdir()] == ["my drawing"]
+    user.will_answer(choose_svg, folder, "Replace")
+    command.trigger()
+    user.settle()
+    assert "<svg" in (folder / "bars.svg").read_text("utf-8") and not user.errors
+    assert "importance.svg (159 mm wide)" in (folder / "captions.txt").read_text("utf-8")
+
+
 def test_every_export_and_copy(window, classify, user, tmp_path):
     assert not window.study.report.isEnabled() and "Run a study" in window.study.report.toolTip()
     run(user, classify)
-    report, _, *others = window.study.exports
-    for command, name in zip((report, *others), ("report.html", "tables", "predictions.csv"), strict=True):
+    report, _, tables, _, predictions = window.study.exports
+    for command, name in zip((report, tables, predictions), ("report.html", "tables", "predictions.csv"), strict=True):
         user.will_answer(tmp_path / name)
         command.trigger()
         user.settle()

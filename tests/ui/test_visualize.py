@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.text import Text
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from imbexplorer.evaluation.measure import confusion, pooled
@@ -142,3 +142,16 @@ def test_several_data_sets_can_be_ranked_and_chosen(session, user, show):
     pick(user, tab, "Fitted tree")
     assert "Tick Decision tree or J48" in tab.pane.empty.text()
     assert tab.minimumSizeHint().width() < 1264
+
+
+def test_a_copied_figure_has_its_printed_size_and_a_caption(user, tab):
+    clipboard, menu = QGuiApplication.clipboard(), tab.pane.print_button.menu()
+    two_columns, one_column, _, _, caption = menu.actions()
+    for choice, millimetres in ((one_column, 84), (two_columns, 159)):
+        choice.trigger()
+        user.click(tab.pane.copy_button)
+        user.settle()
+        assert 1000 * clipboard.image().width() / clipboard.image().dotsPerMeterX() == pytest.approx(millimetres, abs=1)
+    caption.trigger()
+    user.settle()
+    assert clipboard.text().startswith("Balanced accuracy of each classifier") and "3-fold" in clipboard.text()

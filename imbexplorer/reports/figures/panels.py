@@ -30,6 +30,7 @@ from .style import (
 
 Panels = dict[str, dict[str, Cell | None]]  # By title, then by the name of each row.
 _NAME_LETTERS, _NAME_LINES = 22, 4
+_TICKS = 0.3  # Inches under a panel.
 
 
 class Grid:
@@ -91,30 +92,35 @@ def panel_figure(
     width: float = 2.6,
     share: str = "x",
     names: Sequence[str] = (),
-    least_width: float = 1.05,
-    margins: int = 1,
+    least_width: float = 1.0,
+    last_height: float | None = None,
 ) -> tuple[ThemedFigure, list[Axes]]:
     """A titled panel for each title, each `height` inches tall and, on screen, `width` wide.
 
-    In print, as many stand side by side as get `least_width` inches, after `margins` columns of the rows' `names`.
-    Panels that would overrun the page in one column take two.
+    In print, as many stand side by side as get `least_width` inches, beside the rows' `names`. Panels that would
+    overrun the page in one column take two. With `last_height`, the last panel has a row of its own.
     """
-    margin = 0.15 + margins * max((inches(_row_name(name)) for name in names), default=0.6)
+    margin = 0.15 + max((inches(_row_name(name)) for name in names), default=0.6)
     if theme.width:
         across = max(1, int((theme.width - margin) / (least_width + 0.12)))
-    rows = math.ceil(len(titles) / across)
-    columns = math.ceil(len(titles) / rows)
+    abreast = len(titles) - (last_height is not None)
+    rows = math.ceil(abreast / across)
+    columns = math.ceil(abreast / rows)
+    heights = [height] * rows + ([] if last_height is None else [last_height])
     screen_width = max(7.2, 3 + width * columns)
     panel_width = ((theme.width or screen_width - 1.5) - margin) / columns - 0.12
     headings = [short(title, letters(panel_width), 5) for title in titles]
-    tall = rows * (height + 0.1 + max(map(height_of, headings)) if any(titles) else height)
+    tall = sum(heights) + (len(heights) * (0.1 + max(map(height_of, headings))) if any(titles) else 0)
     if theme.is_narrow and (tall > PAGE_HEIGHT - 1.2 or panel_width < least_width):
         wide = widened(theme)
-        return panel_figure(wide, titles, height, share=share, names=names, least_width=least_width, margins=margins)
+        return panel_figure(
+            wide, titles, height, share=share, names=names, least_width=least_width, last_height=last_height
+        )
     figure = new_figure(theme, (screen_width, max(3.6, 1.5 + tall)), print_height=tall + 0.1)
     figure.panel_width = panel_width
-    grid = figure.add_gridspec(rows, columns)
-    panels = [figure.add_subplot(grid[place]) for place in range(len(titles))]
+    grid = figure.add_gridspec(len(heights), columns, height_ratios=[each - _TICKS for each in heights])
+    places = [*range(abreast), rows * columns][: len(titles)]
+    panels = [figure.add_subplot(grid[place]) for place in places]
     for axes, heading in zip(panels, headings, strict=True):
         axes.set_title(heading, fontsize=SMALL if theme.width else NORMAL, y=1, pad=4)  # With y, it is not measured.
         axes.tick_params(labelleft=is_leftmost(axes))
@@ -144,26 +150,23 @@ def name_shared_axis(panels: Sequence[Axes], text: str) -> None:
 
 
 def cell_panels(
-    theme: Theme, panels: Panels, bars: int, *, across: int = 3, width: float = 2.6, least_width: float = 1.05
+    theme: Theme, panels: Panels, bars: int, *, across: int = 3, width: float = 2.6, least_width: float = 1.0
 ) -> tuple[ThemedFigure, list[tuple[Axes, list[str], list[Cell | None]]]]:
-    """Each panel's axes, row names and cells. A short panel gets blank rows, so that all bars are equally thick."""
-    most = max(map(len, panels.values()))
-    names = [[*rows, *[""] * (most - len(rows))] for rows in panels.values()]
-    cells = [[*rows.values(), *[None] * (most - len(rows))] for rows in panels.values()]
-    height = max(row_height(each, bars) for each in names)
+    """Each panel's axes, row names and cells."""
+    panels = {title: rows for title, rows in panels.items() if rows}
+    names = [list(rows) for rows in panels.values()]
+    cells = [list(rows.values()) for rows in panels.values()]
     own_names = names[-1] != names[0]  # The panel of own learners.
     figure, axes = panel_figure(
         theme,
         list(panels),
-        height,
+        row_height(names[0], bars),
         across=across,
         width=width,
         names=[*names[0], *names[-1]],
         least_width=least_width,
-        margins=2 if own_names else 1,
+        last_height=row_height(names[-1], bars) if own_names else None,
     )
-    if own_names:
-        axes[-1].tick_params(labelleft=True)
     return figure, list(zip(axes, names, cells, strict=True))
 
 
@@ -183,7 +186,7 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
 def row_height(names: Sequence[str], bars: int = 1) -> float:
     """Inches that a panel with these rows needs."""
     text = max(height_of(_row_name(name)) for name in names)
-    return len(names) * max(text + 0.06, LINE * bars / 0.84) + 0.3
+    return len(names) * max(text + 0.06, LINE * bars / 0.84) + _TICKS
 
 
 def _row_name(name: str) -> str:

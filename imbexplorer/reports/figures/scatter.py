@@ -119,7 +119,7 @@ def _draw_points(axes: Axes, cloud: Cloud, x: Array, y: Array, theme: Theme, sca
     for rows in np.array_split(np.random.default_rng(0).permutation(len(real)), _LAYERS):
         draw_classes(rows, real.y[rows], markeredgewidth=0, alpha=0.8)
     if cloud.wrong is not None:
-        cross = {"markersize": 1.6 * size, "markeredgewidth": 0.5, "zorder": 1.9}  # Behind, so that the class shows.
+        cross = {"markersize": 1.6 * size, "markeredgewidth": 0.5}  # Thin, so that the class shows.
         draw(np.flatnonzero(cloud.wrong), marker="x", color=theme.text, **cross)
 
 
