@@ -154,6 +154,9 @@ def _add_run(run: argparse.ArgumentParser) -> None:
     output.add_argument("--predictions", type=Path, metavar="OUT.csv", help="save every tested row's prediction")
     formats = "the extension picks the format: .docx .pdf .html .xlsx .csv .tex .md .json .txt .png .svg .imbx"
     output.add_argument("-o", "--output", dest="outputs", action="append", type=Path, metavar="OUT", help=formats)
+    output.add_argument("--figures", type=Path, metavar="FOLDER", help="save every figure for print, with captions")
+    output.add_argument("--figure-format", choices=("png", "svg", "pdf"), help="of those figures (default: png)")
+    output.add_argument("--figure-columns", type=int, choices=(1, 2), help="84 or 159 mm wide (default: 2)")
     _add_overwrite(output)
     report = run.add_argument_group("what a report or workbook holds: names with commas between, all or none")
     for name, examples in REPORT_CHOICES.items():

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ..core.errors import DataError, ImbexplorerError, StudyError
 from ..core.outputs import Output
 from ..core.shell import quote
+from ..core.wording import counted
 from ..study.executors.choice import open_executor
 from ..study.executors.inline import Inline
 from ..study.executors.tasks import Executor
@@ -20,6 +21,7 @@ from .terminal import plain, print_json, print_tables, print_text, say
 
 if TYPE_CHECKING:
     from ..reports.documents.contents import Contents
+    from ..reports.figures.folder import FigureFolder
     from ..study.results import Results
     from ..study.study import Study
 
@@ -34,10 +36,11 @@ def execute(options: Namespace) -> int:
         study = _study(options) if saved is None else saved.study
         outputs = _checked_outputs(study, options)
         contents = _contents(study, outputs, options)
+        figures = _figure_folder(study, options)
         results = saved or _run(study, executor, options)
     failed = [cell for cell in results.cells if cell.error is not None]
     try:
-        _save(results, outputs, contents)
+        _save(results, outputs, contents, figures)
     finally:  # A file that cannot be saved must not cost the user the results.
         _print(results, options)
     for cell in failed:
@@ -124,6 +127,21 @@ def _contents(study: Study, outputs: list[Output], options: Namespace) -> Conten
     return Contents.parse(study, **chosen)
 
 
+def _figure_folder(study: Study, options: Namespace) -> FigureFolder | None:
+    chosen = {
+        name.removeprefix("figure_"): value for name, value in given(options, "figure_format", "figure_columns").items()
+    }
+    if "figures" not in options:
+        if chosen:
+            raise DataError(f"--figure-{next(iter(chosen))} needs --figures FOLDER.")
+        return None
+    from ..reports.figures.folder import FigureFolder
+
+    folder = FigureFolder(options.figures, overwrite="overwrite" in options, switch="--overwrite", **chosen)
+    folder.check(study)
+    return folder
+
+
 def _run(study: Study, executor: Executor, options: Namespace) -> Results:
     from ..study.estimates import duration_text, slow_parts, time_text
     from ..study.runner import is_quicker_inline, stream_study
@@ -155,7 +173,7 @@ def _run(study: Study, executor: Executor, options: Namespace) -> Results:
         return progress.results
 
 
-def _save(results: Results, outputs: list[Output], contents: Contents | None) -> None:
+def _save(results: Results, outputs: list[Output], contents: Contents | None, figures: FigureFolder | None) -> None:
     from ..api import studies as api
 
     problems = []
@@ -166,6 +184,11 @@ def _save(results: Results, outputs: list[Output], contents: Contents | None) ->
             save_results = partial(api.write_results, results, contents=contents)
             output.write(partial(save_predictions, results) if output.kind == "predictions" else save_results)
             say(f"Saved {output.path}.")
+        except ImbexplorerError as error:
+            problems.append(str(error))
+    if figures is not None:
+        try:
+            say(f"Saved {counted(len(figures.write(results)), 'figure')} and their captions in {figures.path}.")
         except ImbexplorerError as error:
             problems.append(str(error))
     if problems:

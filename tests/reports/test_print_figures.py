@@ -11,6 +11,7 @@ from matplotlib.text import Annotation, Text
 from PIL import Image
 
 import imbexplorer as imb
+from imbexplorer.cli import main
 from imbexplorer.reports.figures.gallery import VIEWS
 from imbexplorer.reports.figures.marks import hatches, lightness
 from imbexplorer.reports.figures.style import PAGE_HEIGHT, figure_bytes
@@ -155,3 +156,15 @@ def test_a_changed_figure_stops_the_folder_before_anything_is_written(course, fe
     ):
         with pytest.raises(imb.ImbexplorerError, match=why):
             imb.export_figures(course, folder, **options)
+
+
+def test_imbx_saves_the_folder_and_refuses_before_it_runs(few_figures, tmp_path, capsys):
+    imb.save(synthetic(), data := tmp_path / "data.csv")
+    command = ["run", str(data), "-c", "naive-bayes", "--folds", "2", "--jobs", "1", "--figure-format", "pdf"]
+    assert main(command) == 2 and "needs --figures" in capsys.readouterr().err
+    command += ["--figures", str(tmp_path / "figures"), "--figure-columns", "1"]
+    assert main(command) == 0 and "Saved 2 figures" in capsys.readouterr().err
+    assert b"/MediaBox [ 0 0 237.6 " in (tmp_path / "figures" / "confusion.pdf").read_bytes()
+    (tmp_path / "figures" / "captions.txt").write_text("my own words")
+    assert main(command) == 2
+    assert "--overwrite" in (refusal := capsys.readouterr().err) and "combinations done" not in refusal
