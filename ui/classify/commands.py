@@ -65,7 +65,7 @@ class StudyCommands(QObject):
         self.exports = (
             self.report,
             action(self, "Custo&m report…", self._choose_report, help="Pick the tables, metrics and figures to save"),
-            action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV, LaTeX, Markdown or JSON"),
+            action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV or JSON"),
             action(self, "Export all &figures…", self._save_figures, help="To a folder, ready for print, with captions"),
             action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
         )
@@ -188,7 +188,7 @@ class StudyCommands(QObject):
             self._export("Save report", "report", (*_REPORT_SUFFIXES, ".xlsx"), self._contents)
 
     def _save_tables(self) -> None:
-        self._export("Export all tables", "results", (".xlsx", ".csv", ".tex", ".md", ".json"))
+        self._export("Export all tables", "results", (".xlsx", ".csv", ".json"))
 
     def _save_figures(self) -> None:
         from .figure_export import export_figures

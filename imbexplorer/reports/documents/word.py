@@ -173,6 +173,7 @@ def _rows(panel: Panel, style: str, noted: bool) -> Iterator[str]:
         for box in boxes:
             ruled = boxes is panel.headings or (heading and box.parts[0])
             runs = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(part)}</w:t>' for part in box.parts)
+            looks = "<w:b/>" if box.bold else "<w:i/>" if box.is_band else ""
             cells += [
                 f'<w:tc><w:tcPr><w:tcW w:w="{sum(map(_twips, panel.widths[j : j + box.span]))}" w:type="dxa"/>',
                 f'<w:gridSpan w:val="{box.span}"/>' if box.span > 1 else "",
@@ -180,7 +181,7 @@ def _rows(panel: Panel, style: str, noted: bool) -> Iterator[str]:
                 '<w:vAlign w:val="bottom"/>' if heading else "",
                 f'</w:tcPr><w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" if keep else ""}',
                 f'<w:jc w:val="{"center" if boxes is panel.groups else panel.sides[j]}"/></w:pPr>',
-                f"<w:r><w:rPr>{'<w:b/>' if box.bold else '<w:i/>' if box.is_band else ''}</w:rPr>{runs}</w:r></w:p></w:tc>",
+                f"<w:r><w:rPr>{looks}</w:rPr>{runs}</w:r></w:p></w:tc>",
             ]
             j += box.span
         return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if heading else ''}</w:trPr>{''.join(cells)}</w:tr>"
