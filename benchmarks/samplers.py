@@ -4,7 +4,6 @@ Both get the same scaled float32 rows, one thread, and the same amounts, neighbo
 """
 
 import argparse
-import time
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,8 +17,6 @@ from imblearn import under_sampling as under
 from sklearn.cluster import KMeans
 from sklearn.ensemble import RandomForestClassifier
 
-import imbexplorer as imb
-from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.learning.preparation import Preparation
 from imbexplorer.learning.rows import Rows
 from imbexplorer.learning.threads import one_thread
@@ -28,8 +25,10 @@ from imbexplorer.pipeline.pipeline import Pipeline
 from imbexplorer.remedies.catalogue import REMEDIES
 
 from . import synthetic
+from .processor import least_seconds, prepared, side_by_side
 
 _KMEANS = partial(KMeans, n_init=1, max_iter=20)
+KMEANS_SMOTE = "kmeans-smote:clusters=50,share=0.02"
 PEERS: dict[str, Callable[[], Any]] = {
     "random-over": over.RandomOverSampler,
     "rose": partial(over.RandomOverSampler, shrinkage=1),
@@ -37,7 +36,7 @@ PEERS: dict[str, Callable[[], Any]] = {
     "adasyn": over.ADASYN,
     "borderline-smote": over.BorderlineSMOTE,
     "svm-smote": over.SVMSMOTE,
-    "kmeans-smote:clusters=50,share=0.02": lambda: over.KMeansSMOTE(
+    KMEANS_SMOTE: lambda: over.KMeansSMOTE(
         k_neighbors=5, kmeans_estimator=_KMEANS(50), cluster_balance_threshold=0.02
     ),
     "random-under": under.RandomUnderSampler,
@@ -62,30 +61,18 @@ DATA: dict[str, Callable[[float], pd.DataFrame]] = {
     "9 to 1": lambda scale: synthetic.shaped(int(20_000 * scale), 30),
 }
 _MOST_ROWS = {"condensed-nn": 3000}  # The peer refits for every row that it keeps.
-_REPEAT_SECONDS = 1
+_REPEAT_SECONDS = 0.1
 
 
-def seconds(work: Callable[[], object]) -> float:
-    """The best of up to five runs, in processor time."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < _REPEAT_SECONDS:
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
-
-
-def compared(spec: str, rows: Rows, pipeline: Pipeline) -> str:
-    context = Conditions().context(rows.source)
-    rows = rows.take(slice(_MOST_ROWS.get(spec)))
-    view = rows.view
+def compared(spec: str, rows: Rows) -> str:
+    pipeline = Pipeline(Preparation(), REMEDIES.parse(spec).steps)
+    context, view = Conditions().context(rows.source), rows.view
     # A fresh copy has no view yet, so ours pays for the one-hot coding that the peer is given.
-    ours = seconds(lambda: pipeline.resample(replace(rows), context))
+    ours = least_seconds(lambda: pipeline.resample(replace(rows), context), _REPEAT_SECONDS)
     try:
-        theirs = seconds(lambda: PEERS[spec]().fit_resample(view, rows.y))
+        return side_by_side(ours, least_seconds(lambda: PEERS[spec]().fit_resample(view, rows.y), _REPEAT_SECONDS))
     except (RuntimeError, ValueError):
         return f"{ours:.3f} s; the peer fails"
-    return f"{ours:.3f} / {theirs:.3f} s, {theirs / ours:.1f}x"
 
 
 def main() -> None:
@@ -93,16 +80,13 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="only these remedies")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the rows")
     options = parser.parse_args()
-    prepared = {
-        name: Pipeline(Preparation()).prepare(to_matrix(imb.load(make(options.scale)))) for name, make in DATA.items()
-    }
-    headings = [f"{name}, {len(rows):,} x {rows.encoding.width}" for name, rows in prepared.items()]
+    sets = {name: prepared(make(options.scale)) for name, make in DATA.items()}
+    headings = [f"{name}, {len(rows):,} × {rows.encoding.width}" for name, rows in sets.items()]
     print(f"| Ours / imbalanced-learn | {' | '.join(headings)} |\n|{' --- |' * (1 + len(headings))}")
     with one_thread(), warnings.catch_warnings(action="ignore"):
         for spec in PEERS:
             if not options.names or spec.partition(":")[0] in options.names:
-                pipeline = Pipeline(Preparation(), REMEDIES.parse(spec).steps)
-                fields = [compared(spec, rows, pipeline) for rows in prepared.values()]
+                fields = [compared(spec, rows.take(slice(_MOST_ROWS.get(spec)))) for rows in sets.values()]
                 print(f"| `{spec}` | {' | '.join(fields)} |", flush=True)
 
 

@@ -83,7 +83,7 @@ def _cells(column: pd.Series, mark_fractions: bool) -> pa.Array:
 
 def _cell(value: Any, mark_fractions: bool) -> str:
     if isinstance(value, float | int | np.number) and not isinstance(value, bool) and math.isfinite(value):
-        return _number(float(value), _FRACTION if mark_fractions and value % 1 else 0)
+        return _number(float(value), _FRACTION if mark_fractions and float(value) % 1 else 0)
     if isinstance(value, datetime) and value >= _FIRST_DATE:
         return _number((value - _EPOCH) / timedelta(days=1), _DAY if value.time() == time.min else _MOMENT)
     return _text(str(value))
