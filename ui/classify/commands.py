@@ -66,7 +66,7 @@ class StudyCommands(QObject):
             self.report,
             action(self, "Custo&m report…", self._choose_report, help="Pick the tables, metrics and figures to save"),
             action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV or JSON"),
-            action(self, "Export all &figures…", self._save_figures, help="To a folder, ready for print, with captions"),
+            action(self, "Export all &figures…", self._save_figures, help="To a folder, for print, with captions"),
             action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
         )
         self.copies = (
