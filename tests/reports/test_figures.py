@@ -14,7 +14,8 @@ from imbexplorer.reports.export import save_figure
 from imbexplorer.reports.figures import comparisons, curves, heat, scatter
 from imbexplorer.reports.figures.cloud import Cloud, sampled_positions, synthetic_rows
 from imbexplorer.reports.figures.gallery import VIEWS
-from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_heading, short
+from imbexplorer.reports.figures.lettering import short
+from imbexplorer.reports.figures.style import DARK, LIGHT, new_figure, set_heading
 from imbexplorer.reports.figures.view import DATA, DATASETS, Selection
 from support import synthetic
 

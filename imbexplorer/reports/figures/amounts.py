@@ -17,9 +17,10 @@ from ...study.results import Cell, Results
 from ..palette import class_colour, classifier_colour
 from ..tables.comparisons import caution_of
 from .bars import leave_room
+from .lettering import letters, short
 from .marks import dashes, marker
 from .panels import Grid, is_leftmost, name_rows, name_shared_axis, panel_figure, row_height
-from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, letters, set_heading, short
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, set_heading
 
 _MOST_CLASSES = 40
 

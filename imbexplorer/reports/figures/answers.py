@@ -19,8 +19,9 @@ from ...study.study import Study
 from ..palette import PLAIN
 from ..tables.comparisons import caution_of
 from .curves import line_styles
+from .lettering import short
 from .panels import name_rows, panel_figure, row_height
-from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading, short
+from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading
 
 if TYPE_CHECKING:
     from ...evaluation.learning_curve import LearningCurve

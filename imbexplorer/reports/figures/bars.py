@@ -13,9 +13,10 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from ...core.wording import number_text
+from .lettering import inches, letters, short, wraps
 from .marks import hatches
 from .panels import name_rows, name_shared_axis, panel_figure, row_height
-from .style import SMALL, Theme, ThemedFigure, add_legend, inches, letters, new_figure, owner, short, wraps
+from .style import SMALL, Theme, ThemedFigure, add_legend, new_figure, owner
 
 _VALUE = 0.28  # Inches across a value such as 0.72.
 

@@ -12,8 +12,9 @@ from ...study.results import Results
 from ..palette import PLAIN
 from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
 from .bars import Bars, bars_legend, draw_bars, grouped_bars
+from .lettering import height_of, short, wraps
 from .panels import Grid, name_shared_axis, panel_figure, row_height
-from .style import LIGHT, SMALL, Theme, ThemedFigure, height_of, new_figure, set_heading, short, widened, wraps
+from .style import LIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, widened
 
 
 def datasets_figure(

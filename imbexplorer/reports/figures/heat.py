@@ -14,23 +14,8 @@ from ...core.wording import count_text
 from ...evaluation.measure import confusion
 from ...study.results import Cell, cell_name, cell_phrase
 from ..tables.cells import counting_notes
-from .style import (
-    LIGHT,
-    LINE,
-    NORMAL,
-    PAGE_HEIGHT,
-    SMALL,
-    Theme,
-    ThemedFigure,
-    height_of,
-    inches,
-    letters,
-    new_figure,
-    set_heading,
-    short,
-    widened,
-    wraps,
-)
+from .lettering import LINE, height_of, inches, letters, short, wraps
+from .style import LIGHT, NORMAL, PAGE_HEIGHT, SMALL, Theme, ThemedFigure, new_figure, set_heading, widened
 
 _MOST_WRITTEN_CLASSES = 20
 

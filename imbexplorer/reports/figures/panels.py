@@ -12,21 +12,8 @@ from ...evaluation.comparison import cells_of
 from ...study.results import Cell, Results
 from ...study.study import Study
 from ..palette import NEUTRAL, remedy_colour
-from .style import (
-    LINE,
-    NORMAL,
-    PAGE_HEIGHT,
-    SMALL,
-    Theme,
-    ThemedFigure,
-    height_of,
-    inches,
-    letters,
-    new_figure,
-    owner,
-    short,
-    widened,
-)
+from .lettering import LINE, height_of, inches, letters, short
+from .style import NORMAL, PAGE_HEIGHT, SMALL, Theme, ThemedFigure, new_figure, owner, widened
 
 Panels = dict[str, dict[str, Cell | None]]  # By title, then by the name of each row.
 _NAME_LETTERS, _NAME_LINES = 22, 4

@@ -17,9 +17,10 @@ from ...core.wording import count_text
 from ...pipeline.preview import Fate, Preview
 from ..palette import NEUTRAL, PLAIN, class_colour
 from .bars import leave_room
+from .lettering import short
 from .marks import marker
 from .panels import name_rows, panel_figure, row_height
-from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, message_figure, new_figure, set_heading, short
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, message_figure, new_figure, set_heading
 
 _MARKS: dict[Fate, dict[str, Any]] = {  # In the order of drawing.
     Fate.REMOVED: {"marker": "x", "markersize": 4, "markeredgewidth": 0.7, "alpha": 0.45},

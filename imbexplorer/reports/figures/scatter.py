@@ -20,21 +20,10 @@ from ...study.results import Cell, cell_phrase
 from ..palette import class_colour
 from ..tables.comparisons import caution_of
 from .cloud import Cloud
+from .lettering import letters, short, wraps
 from .marks import dashes, marker
 from .resampling import leave_out_outliers
-from .style import (
-    LIGHT,
-    SMALL,
-    Theme,
-    ThemedFigure,
-    add_legend,
-    letters,
-    new_figure,
-    set_heading,
-    short,
-    widened,
-    wraps,
-)
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, widened
 
 _MOST_IN_LEGEND = 12  # Colours and markers repeat after so many classes.
 _LAYERS = 4

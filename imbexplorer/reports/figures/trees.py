@@ -15,19 +15,8 @@ from ...core.wording import count_text, counted
 from ...study.results import Cell, cell_name, cell_phrase
 from ..palette import class_colour
 from ..tables.comparisons import caution_of
-from .style import (
-    LIGHT,
-    SMALL,
-    Theme,
-    ThemedFigure,
-    add_legend,
-    height_of,
-    letters,
-    new_figure,
-    set_heading,
-    short,
-    widened,
-)
+from .lettering import height_of, letters, short
+from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, widened
 
 if TYPE_CHECKING:
     from ...evaluation.inspection import ModelView
