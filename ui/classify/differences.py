@@ -29,7 +29,7 @@ class Differences(FigurePane):
         self._shown: tuple[Results, Measure, str] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.tools.addWidget(label("The differences from no remedy, with their 95% intervals", "muted"))
-        for each in (self.copy_button, self.save_button, self):  # The Visualize tab has the figure to take away.
+        for each in (self.print_button, self.copy_button, self.save_button, self):  # The Visualize tab has the figure to take away.
             each.hide()
 
     def show_for(self, results: Results, measure: Measure, dataset: str, room: int) -> None:
@@ -49,8 +49,7 @@ def _forest(results: Results, measure: Measure, dataset: str, theme: Theme) -> F
     from imbexplorer.reports.figures.forest import forest_figure
 
     figure = forest_figure(results, measure, dataset, theme)
-    if not theme.width:
-        figure.set_size_inches(8, 2)
-        for heading in figure.texts:  # The table's notes say the same.
-            heading.set(visible=False, in_layout=False)
+    figure.set_size_inches(8, 2)
+    for heading in figure.texts:  # The table's notes say the same.
+        heading.set(visible=False, in_layout=False)
     return figure
