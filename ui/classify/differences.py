@@ -29,7 +29,8 @@ class Differences(FigurePane):
         self._shown: tuple[Results, Measure, str] | None = None
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.tools.addWidget(label("The differences from no remedy, with their 95% intervals", "muted"))
-        for each in (self.print_button, self.copy_button, self.save_button, self):  # The Visualize tab has the figure to take away.
+        # The Visualize tab has the figure to take away.
+        for each in (self.print_button, self.copy_button, self.save_button, self):
             each.hide()
 
     def show_for(self, results: Results, measure: Measure, dataset: str, room: int) -> None:
