@@ -8,12 +8,12 @@ from typing import Any, Literal
 
 from .references import Reference
 
-Trait = Literal["", "numeric", "nominal", "missing", "two classes", "more classes", "weights"]
+Trait = Literal["", "numeric", "nominal", "missing", "two classes", "more classes", "weights", "costs", "no costs"]
 
 
 @dataclass(frozen=True)
 class When:
-    """Text that holds only with these option `values` (a tuple gives several), and on `data` of this kind."""
+    """Text that holds only with these option `values` (a tuple gives several), and where `data` is true."""
 
     text: str
     values: Mapping[str, Any] = field(default_factory=dict)
@@ -29,7 +29,7 @@ class When:
         """For the catalogue, where no value is set yet."""
         listing = {name: each if isinstance(each, tuple) else (each,) for name, each in self.values.items()}
         given = [f"{name}={'/'.join(map(str, each))}".lower() for name, each in listing.items() if None not in each]
-        return f"With {','.join(given)}: {self.text}" if given else self.text
+        return f"{self.text.removesuffix('.')} (with {','.join(given)})." if given else self.text
 
 
 @dataclass(frozen=True)

@@ -88,9 +88,9 @@ AUTO = Classifier(
     family="Blends",
     use_when="You want the best ranking and true risks, and can wait. Add the remedy threshold to raise recall.",
     statement=Statement(
-        "blended extra trees, a balanced random forest, gradient-boosted trees, logistic regression, a "
+        "combined extra trees, a balanced random forest, gradient-boosted trees, logistic regression, a "
         "multilayer perceptron and, unless the data was large, three RBF SVMs. Their settings are "
-        "imbexplorer's, by the size of the data, and some see whitened attributes. Each was calibrated by a "
+        "imbexplorer's, by the size of the data, and some saw whitened attributes. Each was calibrated by a "
         "sigmoid and weighted by its likelihood in inner folds of the training set, and the blend was "
         "calibrated once more",
         libraries=("scikit-learn",),

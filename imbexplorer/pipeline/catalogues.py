@@ -11,7 +11,7 @@ from ..classifiers.base import Classifier
 from ..core.errors import SpecError
 from ..core.options import Option
 from ..core.specs import Catalogue, Shape, Spec, Step
-from ..core.statements import Statement
+from ..core.statements import Statement, When
 from ..learning.contracts import Context, Model
 from ..learning.rows import Rows
 from ..remedies import catalogue as own_remedies
@@ -138,6 +138,9 @@ def _classifier(make: Maker, **fields: Any) -> Classifier:
     def fit(rows: Rows, context: Context, /, **values: Any) -> Model:
         return fit_external(make(values), rows, context)
 
+    stated = fields["statement"]
+    keeps_missing = When("missing numbers left missing if it accepts them", data="missing")
+    fields["statement"] = replace(stated, settings=(*stated.settings, keeps_missing))
     return Classifier(**fields, fit=fit, seconds=_seconds, load=partial(_versions, make))
 
 

@@ -195,10 +195,8 @@ THRESHOLD = Remedy(
             When("a recall of 0.8 as its goal", {"goal": "recall", "recall": None}),
             "a precision of {precision} as its goal",
             When("a precision of 0.8 as its goal", {"goal": "precision", "precision": None}),
-            When(
-                "the lowest cost as its goal, by the study's costs or else the inverse of each class's share",
-                {"goal": "cost", "costs": None},
-            ),
+            When("the lowest cost as its goal", {"goal": "cost", "costs": None}),
+            When("the inverse of each class's share as its cost", {"goal": "cost", "costs": None}, data="no costs"),
             "the lowest cost as its goal (costs of {costs})",
             "{folds} inner folds",
         ),

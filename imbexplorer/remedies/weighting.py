@@ -25,7 +25,8 @@ OWN_COSTS = replace(
 )
 COSTS_STATED = (
     "costs of {costs}",
-    When("the study's costs if it has any, and otherwise the inverse of each class's share", {"costs": None}),
+    When("the study's costs", {"costs": None}, data="costs"),
+    When("the inverse of each class's share as the cost of missing it", {"costs": None}, data="no costs"),
 )
 _LEAST_WEIGHT = 1e-6
 

@@ -51,8 +51,8 @@ class Questions:
         "those find.",
         automatic="no limit",
         metavar="N|P%",
-        reported="Of the tested rows, the top {} by score were taken as checked, pooled over folds, with tied rows "
-        "sharing the last places equally.",
+        reported="Of all the tested rows, the top {} by score were taken as checked, with tied rows sharing the last "
+        "places equally.",
         scope="testing",
         changes_scores=False,
     ).field()
@@ -79,7 +79,7 @@ class Questions:
         "expected loss: risk times amount.",
         metavar="NAME",
         attribute_kinds=("numeric",),
-        reported="A row's expected loss was its probability times its {}.",
+        reported="A row's expected loss was its probability times its '{}'.",
         scope="fitting",  # A trained model ranks new rows by it.
         changes_scores=False,
     ).field()
@@ -90,6 +90,7 @@ class Questions:
         "Cost of checking a row",
         "What it costs to check one row, in the amount's units.",
         minimum=0,
+        reported="Checking a row cost {}.",
         scope="testing",
         changes_scores=False,
     ).field()
@@ -101,7 +102,7 @@ class Questions:
         "An attribute such as sex or region. Shows recall, false alarms and calibration for each of its values.",
         metavar="NAME",
         attribute_kinds=("nominal", "string", "numeric", "date"),
-        reported="Rates within the subgroups of {} have Wilson's 95% intervals.",
+        reported="Rates within the subgroups by '{}' have Wilson's 95% intervals.",
         scope="testing",
         changes_scores=False,
     ).field()

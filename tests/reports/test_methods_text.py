@@ -13,9 +13,10 @@ from sklearn.svm import LinearSVC
 
 import imbexplorer as imb
 from imbexplorer.core.papers import BY_KEY
-from imbexplorer.core.specs import Step
+from imbexplorer.core.specs import Shape, Step
 from imbexplorer.core.statements import Statement
 from imbexplorer.data.edits.catalogue import apply_edit
+from imbexplorer.pipeline.auto_members import members_for
 from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
 from imbexplorer.reports.documents.methods import methods_section, methods_text
 from imbexplorer.study.accounts import Account
@@ -185,7 +186,7 @@ def test_the_analysts_questions_are_told():
     data = with_column(MIXED, value=np.arange(84.0) % 13)
     name = next(each.name for each in data.attributes if each.kind == "nominal" and each.used)
     text = text_of(data, budget="10%", amount="value", review_cost=3, prevalence=0.02, by=name)
-    assert all(words in text for words in ("10% of the tested rows", "'value'", "cost 3", "2%", f"by '{name}'"))
+    assert all(words in text for words in ("top 10%", "'value'", "cost 3", "share of 0.02", f"by '{name}'"))
     assert "main measure was precision in the budget" in text
 
 
@@ -195,7 +196,20 @@ def test_only_the_tests_that_were_made_are_cited():
     assert all(name in text_of(MIXED, ["none", "smote", "tomek"], t_test=True) for name in ("Nadeau", "Holm"))
     several = text_of([MIXED, replace(THREE, name="other")], ["none", "smote"])
     assert all(words in several for words in ("Friedman", "Wilcoxon", "In other, ")) and "Holm" not in several
+    assert "bootstrap" not in text_of(synthetic((40, 4)))
     assert "No test was possible for 1 of 1 comparison: fewer than 5" in text_of(synthetic((40, 4)), ["none", "smote"])
+
+
+def test_the_costs_that_a_remedy_used_are_told():
+    assert "inverse of each class's share" in text_of(MIXED, ["min-cost", "threshold:goal=cost"])
+    text = text_of(MIXED, ["min-cost", "threshold:goal=cost"], costs={"c1": {"c0": 5}})
+    assert "inverse" not in text and "5 for predicting 'c0' for a row of 'c1'" in text
+
+
+def test_auto_names_every_member():
+    members = members_for(Shape(500, 10, 2, 50), 10)
+    kinds = {re.sub("^narrow |^wide |, whitened$", "", member.title.lower()) for member in members}
+    assert all(kind in CLASSIFIERS["auto"].statement.did.lower() for kind in kinds)
 
 
 def test_cautions_failures_and_unfinished_cells_are_told():

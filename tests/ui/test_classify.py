@@ -342,11 +342,15 @@ def test_all_figures_are_saved_to_a_folder_after_asking_about_foreign_files(wind
 def test_every_export_and_copy(window, classify, user, tmp_path):
     assert not window.study.report.isEnabled() and "Run a study" in window.study.report.toolTip()
     run(user, classify)
-    report, _, tables, _, predictions = window.study.exports
+    report, _, tables, _, predictions, references = window.study.exports
     for command, name in zip((report, tables, predictions), ("report.html", "tables", "predictions.csv"), strict=True):
         user.will_answer(tmp_path / name)
         command.trigger()
         user.settle()
+    user.will_answer(tmp_path / "refs")
+    references.trigger()
+    user.settle()
+    assert "@inproceedings{drummond2003" in (tmp_path / "refs.bib").read_text("utf-8")
     assert "random-under" in (tmp_path / "report.html").read_text("utf-8")
     assert len(openpyxl.load_workbook(tmp_path / "tables.xlsx").sheetnames) > 2
     assert len(pd.read_csv(tmp_path / "predictions.csv")) == 4 * 120

@@ -68,6 +68,7 @@ class StudyCommands(QObject):
             action(self, "Export all &tables…", self._save_tables, help="As XLSX, CSV or JSON"),
             action(self, "Export all &figures…", self._save_figures, help="To a folder, for print, with captions"),
             action(self, "Export &predictions…", self._save_predictions, help="Every tested row's scores, as CSV"),
+            action(self, "Export references as &BibTeX…", self._save_references, help="Those of the methods text"),
         )
         self.copies = (
             action(self, "Copy as c&ommand", partial(self._copy, "as_command"), help="The imbx command for this study"),
@@ -195,6 +196,9 @@ class StudyCommands(QObject):
 
         if (results := self._session.results) is not None:
             export_figures(self._window, self._session, results)
+
+    def _save_references(self) -> None:
+        self._export("Export references", "references", (".bib",))
 
     def _save_predictions(self) -> None:
         self._export("Export predictions", "predictions", (".csv",))

@@ -160,11 +160,8 @@ SMO = weka_classifier(
         encoded="no",
     ),
     departures=(
-        (
-            "Its optimum is not found by SMO, but by an interior-point method if the kernel is linear and "
-            "otherwise by LIBSVM; WEKA stops just short of it, so a few rows on the boundary can fall the other "
-            "way."
-        ),
+        When("Its optimum is found by an interior-point method, not by SMO.", {"kernel": POLYNOMIAL, "exponent": 1}),
+        "WEKA stops just short of the optimum, so a few rows on the boundary can fall the other way there.",
         When(
             "As in WEKA, its scores are votes (0 or 1 for two classes), so ROC AUC and average precision "
             "understate how well it can rank.",

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...core import papers
 from ...core.wording import counted, number_text
 from ...evaluation.bootstrap import RESAMPLES
@@ -11,13 +13,15 @@ from ...evaluation.comparison import decision_measure, uses_t_test
 from ...evaluation.fold_test import ENOUGH_FOLDS
 from ...evaluation.judgement import Judgement
 from ...evaluation.ranks import rank_remedies
-from ...evaluation.row_test import TRAINING_LUCK
+from ...evaluation.row_test import TRAINING_LUCK, score_interval
 from .facts import Facts, all_of
 
 
 def comparison_sentences(facts: Facts) -> Iterator[str]:
     judged = [found for name in facts.datasets if (found := Judgement.of(facts.results, name)) and found.family]
-    yield from _bootstrap(facts)
+    measures = {name: decision_measure(facts.results, name) for name in facts.datasets}
+    if any(np.isfinite(score_interval(cell, measures[cell.dataset])).all() for cell in facts.results.succeeded):
+        yield from _bootstrap(facts)
     if tested := [each for each in judged if each.tested]:
         yield from _against_baseline(facts, tested)
     for each in judged:

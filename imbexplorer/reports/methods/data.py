@@ -112,6 +112,6 @@ def _encoding(facts: Facts) -> Iterator[str]:
     steps = [step for step, happened in done.items() if happened]
     views = {each: {step.encoded for step in each.method.steps} - {"no"} for each in facts.applied}
     if steps and (users := [facts.phrase(each) for each in (*facts.classifiers, *facts.remedies) if views[each]]):
-        unless = ", except as noted under Cautions" if any("either" in view for view in views.values()) else ""
+        unless = ", except where noted" if any("either" in view for view in views.values()) else ""
         clauses = ", and ".join(filter(None, [", ".join(steps[:-1]), steps[-1]]))
         yield f"For {all_of(users)}, {clauses}{unless}."

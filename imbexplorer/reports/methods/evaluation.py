@@ -8,20 +8,19 @@ import numpy as np
 
 from ...core import papers
 from ...core.naming import in_sentence
-from ...core.wording import counted, percent_text
+from ...core.wording import counted
 from ...data.profile.groups import grouping
 from ...evaluation.comparison import decision_measure, has_folds
 from ...study.accounts import costs_text
+from ...study.questions import QUESTIONS
 from ...study.study import SETTINGS
-from .facts import Facts, Studied, all_of, quoted
+from .facts import Facts, Studied, all_of
 
 
 def evaluation_sentences(facts: Facts) -> Iterator[str]:
-    study, cells = facts.study, facts.results.succeeded
+    cells = facts.results.succeeded
     yield from _holding_out(facts)
-    for name, value in study.settings.items():
-        if SETTINGS[name].reported and value != SETTINGS[name].default:
-            yield SETTINGS[name].reported.format(value)
+    yield from _settings(facts, questions=False)
     for studied in facts.datasets.values():
         yield from _groups(facts, studied)
     if len(cells) > len(facts.datasets):
@@ -31,7 +30,7 @@ def evaluation_sentences(facts: Facts) -> Iterator[str]:
     if any(cell.leaky and cell.leaky.error is None for cell in cells):
         yield "For contrast only, the scores marked leaky come from resampling and shuffling all rows before the split."
     yield from _scoring(facts)
-    yield from _questions(facts)
+    yield from _settings(facts, questions=True)
 
 
 def _holding_out(facts: Facts) -> Iterator[str]:
@@ -96,25 +95,15 @@ def _scoring(facts: Facts) -> Iterator[str]:
     by_noun: dict[str, list[str]] = {}
     for name, each in facts.datasets.items():
         measure = decision_measure(results, name)
-        meaning = in_sentence(measure.entry.help).partition(";")[0].rstrip(".")
+        meaning = in_sentence(measure.entry.help).partition(";")[0].rstrip(".").replace("your ", "the ")
         by_noun.setdefault(f"{measure.noun(each.holdout.minority)} ({meaning})", []).append(name)
     measures = [noun if len(by_noun) == 1 else f"{noun} in {all_of(names)}" for noun, names in by_noun.items()]
     yield f"The main measure was {all_of(measures)}."
 
 
-def _questions(facts: Facts) -> Iterator[str]:
-    questions, tested = facts.study.questions, facts.datasets.values()
-    classes = quoted(each.holdout.minority for each in tested)
-    if questions.prevalence is not None and any(each.holdout.reading.prevalence for each in tested):
-        yield (
-            f"The tested rows were weighted to give {classes} its real share of {percent_text(questions.prevalence)}; "
-            "models and thresholds were fitted at its share in the data."
-        )
-    if (budget := questions.budget) is not None:
-        rows = f"{budget} of the tested rows" if isinstance(budget, str) else f"{counted(budget, 'tested row')}"
-        yield f"The budget was the {rows} with the highest scores for {classes}."
-    if questions.amount is not None:
-        cost = "" if questions.review_cost is None else f", and checking a row cost {questions.review_cost:,.15g}"
-        yield f"The amount at stake in each row was its '{questions.amount}'{cost}."
-    if questions.by is not None:
-        yield f"The same predictions were also scored within subgroups by '{questions.by}', with no further fitting."
+def _settings(facts: Facts, *, questions: bool) -> Iterator[str]:
+    """Those that declare a sentence, and are set. The questions only read the scores, so they come last."""
+    for name, value in facts.study.settings.items():
+        setting = SETTINGS[name]
+        if setting.reported and value != setting.default and (name in QUESTIONS) == questions:
+            yield setting.reported.format(value)

@@ -103,6 +103,7 @@ class Facts:
         for method in methods:
             if cells := [cell for cell in self.results.succeeded if getattr(cell, part) == method.text]:
                 traits = set[str]().union(*(self.datasets[cell.dataset].traits for cell in cells))
+                traits.add("costs" if self.study.costs else "no costs")
                 yield Applied(method, cells, traits | {"weights" for cell in cells if self._is_weighted(cell)})
 
     def _is_weighted(self, cell: Cell) -> bool:

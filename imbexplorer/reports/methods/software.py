@@ -30,10 +30,12 @@ def software_sentences(facts: Facts) -> Iterator[str]:
 
     yield f"The study was run in {named('imbexplorer')}, on {all_of(map(named, ('Python', 'NumPy', 'SciPy')))}."
     steps = [step for each in facts.applied for step in each.method.steps]
+    is_recorded = all(step.did for step in steps)
+    if not is_recorded:
+        yield "That version did not record the methods' default settings, preparation or libraries; a new run would."
     if versions.get("imbexplorer", __version__) != __version__:
         yield f"Intervals and tests were computed from its predictions by imbexplorer {__version__}."
-    if not all(step.did for step in steps):
-        yield "That version did not record the methods' default settings or libraries; a new run would."
+    if not is_recorded:
         return
     users = _users(facts)
     for library, names in users.items():

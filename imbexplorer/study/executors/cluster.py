@@ -51,7 +51,7 @@ class ClusterPool:
         if not threads:
             raise StudyError(f"The Dask scheduler at {self._address} has no workers.")
         for worker, installed in self._client.run(eval, _VERSION_QUERY, {}).items():
-            for name, ours in library_versions().items():
+            for name, ours in library_versions("imbalanced-learn").items():
                 if installed.get(name) != ours:
                     theirs = f"{name} {installed[name]}" if name in installed else f"no {name}"
                     raise StudyError(f"Version mismatch: worker {worker} has {theirs}, but this computer has {ours}.")

@@ -25,7 +25,7 @@ def default_workers() -> int:
 
 
 @cache
-def library_versions() -> dict[str, str]:
-    """Of everything that a result depends on."""
-    libraries = ("scikit-learn", "imbalanced-learn", "numpy", "scipy")
+def library_versions(*others: str) -> dict[str, str]:
+    """Of what the catalogue's own methods depend on, and of `others`."""
+    libraries = ("scikit-learn", *others, "numpy", "scipy")
     return {"imbexplorer": __version__} | {name: metadata.version(name) for name in libraries}

@@ -43,7 +43,7 @@ def loopback(tmp_path_factory):
 
 
 def test_a_version_mismatch_is_named(loopback, monkeypatch):
-    monkeypatch.setattr(cluster, "library_versions", lambda: {"scikit-learn": "0.1"})
+    monkeypatch.setattr(cluster, "library_versions", lambda *others: {"scikit-learn": "0.1"})
     with pytest.raises(StudyError, match=r"Version mismatch: worker .* has scikit-learn 1\..* has 0\.1"):
         cluster.ClusterPool(loopback[0])
 
