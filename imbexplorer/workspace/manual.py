@@ -22,9 +22,11 @@ CONTENTS = "README.md"
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _MARK = "\x01"  # Around each matched word.
 # A heading that is the query comes first. Otherwise headings count most, and the page in plain words has a lead.
+# The gallery's captions use terms without explaining them, so they lag.
 _SELECT = """
     SELECT rowid, highlight(manual, 2, :mark, :mark) || ' ' || highlight(manual, 3, :mark, :mark) FROM manual(:terms)
-    ORDER BY lower(heading) != :query, bm25(manual, 0, 3, 12, 1) * iif(address LIKE 'reading-results.md%', 1.6, 1)
+    ORDER BY lower(heading) != :query, bm25(manual, 0, 3, 12, 1)
+        * iif(address LIKE 'reading-results.md%', 1.6, iif(address LIKE 'gallery.md%', 0.6, 1))
     LIMIT 30
 """
 
