@@ -74,6 +74,7 @@ def _compared(name: str, frame: pd.DataFrame) -> str:
     if name in samplers.PEERS:
         return samplers.compared(name, rows)
     learn, view = learner(*CLASSIFIERS.parse(name).steps), rows.view
+    learn(rows, Conditions().context(rows.source))  # Loads the compiled loops.
     ours = least_seconds(lambda: learn(replace(rows), Conditions().context(rows.source)))
     return side_by_side(ours, least_seconds(lambda: LEARNERS[name]().fit(view, rows.y)))
 

@@ -1,4 +1,4 @@
-"""Each sampler beside imbalanced-learn's, at equal work: python -m benchmarks.samplers [--scale 0.1] [NAME ...]
+"""Each sampler beside imbalanced-learn's, at equal work: python -m benchmarks.samplers [--scale 5] [NAME ...]
 
 Both get the same scaled float32 rows, one thread, and the same amounts, neighbours, clusters, folds and trees.
 """
@@ -36,9 +36,7 @@ PEERS: dict[str, Callable[[], Any]] = {
     "adasyn": over.ADASYN,
     "borderline-smote": over.BorderlineSMOTE,
     "svm-smote": over.SVMSMOTE,
-    KMEANS_SMOTE: lambda: over.KMeansSMOTE(
-        k_neighbors=5, kmeans_estimator=_KMEANS(50), cluster_balance_threshold=0.02
-    ),
+    KMEANS_SMOTE: lambda: over.KMeansSMOTE(k_neighbors=5, kmeans_estimator=_KMEANS(50), cluster_balance_threshold=0.02),
     "random-under": under.RandomUnderSampler,
     "nearmiss": under.NearMiss,
     "nearmiss:version=2": partial(under.NearMiss, version=2),
@@ -56,11 +54,11 @@ PEERS: dict[str, Callable[[], Any]] = {
     "smote-enn": combine.SMOTEENN,
 }
 DATA: dict[str, Callable[[float], pd.DataFrame]] = {
-    "fraud": lambda scale: synthetic.fraud(0.2 * scale),
-    "insurance": lambda scale: synthetic.insurance(0.03 * scale),
-    "9 to 1": lambda scale: synthetic.shaped(int(20_000 * scale), 30),
+    "fraud": lambda scale: synthetic.fraud(0.04 * scale),
+    "insurance": lambda scale: synthetic.insurance(0.008 * scale),
+    "9 to 1": lambda scale: synthetic.shaped(int(6000 * scale), 30),
 }
-_MOST_ROWS = {"condensed-nn": 3000}  # The peer refits for every row that it keeps.
+_MOST_ROWS = {"condensed-nn": 800}  # The peer refits for every row that it keeps.
 _REPEAT_SECONDS = 0.1
 
 

@@ -1,6 +1,6 @@
-"""Our Newton solver against scikit-learn's quickest, on one core, at an equal value of the same objective.
+"""Our Newton solver against scikit-learn's quickest, in processor seconds, at an equal value of the same objective.
 
-    python -m benchmarks.solvers [--scale 0.1] [SHAPE ...]
+    python -m benchmarks.solvers [--scale 3] [SHAPE ...]
 
 Each of scikit-learn's solvers gets the loosest tolerance at which it comes within 0.01% of our objective, and dense or
 sparse rows, whichever is quicker. Building its input is not timed; building ours is.
@@ -8,7 +8,6 @@ sparse rows, whichever is quicker. Building its input is not timed; building our
 
 import argparse
 import math
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -19,7 +18,8 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
-from imbexplorer.classifiers.newton import Loss, fit_linear, logistic_loss, squared_hinge_loss
+from imbexplorer.classifiers.linear import fit_each
+from imbexplorer.classifiers.newton import Loss, logistic_loss, squared_hinge_loss
 from imbexplorer.core.arrays import Array
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.learning.inputs import to_matrix
@@ -27,39 +27,33 @@ from imbexplorer.learning.rows import Rows
 from imbexplorer.learning.threads import one_thread
 from imbexplorer.pipeline.conditions import Conditions
 
+from .processor import least_seconds
 from .synthetic import shaped
 
 SHAPES = {  # Rows, numeric attributes, and the labels of each nominal one.
     "small": (1000, 16, (2, 3, 5, 8)),
-    "large": (250_000, 30, ()),
-    "one-hot": (100_000, 10, (4, 7, 12, 18, 50, 104)),
-    "wide": (1000, 5000, ()),
+    "large": (100_000, 30, ()),
+    "one-hot": (30_000, 10, (4, 7, 12, 18, 50, 104)),
+    "wide": (500, 2500, ()),
 }
 MODELS = {"logistic": (logistic_loss, 10.0), "svm": (squared_hinge_loss, 1.0)}  # With their default C.
 _TOLERANCES = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10)
 _EQUAL = 1e-4
-_MOST_SECONDS = 10  # A solver that has not arrived in this time gets no tighter tolerance.
+_REPEAT_SECONDS = 0.05
+_MOST_SECONDS = 1  # A solver that has not arrived in this time gets no tighter tolerance.
 
 
-def _peers(loss: Loss, c: float, columns: int) -> Iterator[tuple[str, Callable[..., Any]]]:
+def _peers(loss: Loss, c: float, rows: int, columns: int) -> Iterator[tuple[str, Callable[..., Any]]]:
     """liblinear penalises the intercept, which ours does not; scaling the intercept up makes that small."""
     if loss is squared_hinge_loss:
         for scaling in (1, 10, 100):
-            for name, dual in (("primal", False), ("dual", True)):
-                yield f"liblinear {name}", partial(LinearSVC, C=c, dual=dual, intercept_scaling=scaling, random_state=0)
+            svm = partial(LinearSVC, C=c, intercept_scaling=scaling, max_iter=200, random_state=0)
+            yield "liblinear primal", partial(svm, dual=False)
+            if rows < columns:  # With more rows, the dual takes minutes.
+                yield "liblinear dual", partial(svm, dual=True)
         return
     for solver in ("lbfgs", "newton-cg", "liblinear", *(["newton-cholesky"] if columns <= 1000 else [])):
         yield solver, partial(LogisticRegression, C=c, solver=solver, intercept_scaling=100, max_iter=1000)
-
-
-def _timed(fit: Callable[[], Any]) -> tuple[float, Any]:
-    """The least of up to five runs."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < 0.5:
-        started = time.perf_counter()
-        result = fit()
-        times.append(time.perf_counter() - started)
-    return min(times), result
 
 
 def _compare(rows: Rows, loss: Loss, c: float, context: Callable[[], Any]) -> list[str]:
@@ -68,16 +62,20 @@ def _compare(rows: Rows, loss: Loss, c: float, context: Callable[[], Any]) -> li
     def objective(weights: Array, intercept: float) -> float:
         return float(c * loss((precise @ weights + intercept) * sign)[0].sum() + weights @ weights / 2)
 
-    ours, coefficients = _timed(lambda: fit_linear(rows, 1, loss, c, context()))
+    fit = partial(fit_each, rows, np.array([1]), loss, c)
+    ours, (coefficients,) = least_seconds(lambda: fit(context())), fit(context())
     target = objective(coefficients[:-1], coefficients[-1])
     inputs = {"float32": rows.view, "float64": precise}
     if np.count_nonzero(precise) < precise.size / 2:
         inputs["sparse"] = csr_array(precise)
     best, winner = math.inf, ["none arrived", "", "", ""]
-    for name, peer in _peers(loss, c, precise.shape[1]):
+    for name, peer in _peers(loss, c, *precise.shape):
         for layout, points in inputs.items():
+            if layout == "float32" and name.startswith("liblinear"):
+                continue  # It would make float64 of them.
             for tolerance in _TOLERANCES:
-                seconds, fitted = _timed(partial(peer(tol=tolerance).fit, points, rows.y))
+                fitted = peer(tol=tolerance)
+                seconds = least_seconds(partial(fitted.fit, points, rows.y), _REPEAT_SECONDS)
                 if seconds > best:
                     break
                 if (value := objective(fitted.coef_[0].astype(float), fitted.intercept_[0])) <= target * (1 + _EQUAL):

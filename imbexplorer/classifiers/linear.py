@@ -26,6 +26,7 @@ from .checks import (
 from .description import IMPUTED, SECONDS_PER_DAY, aligned, class_names, significant
 from .kernel_svm import KERNELS, MOST_DEGREE, fit_kernel_svm
 from .newton import Design, Loss, fit_linear, logistic_loss, squared_hinge_loss
+from .wide_newton import fit_wide, is_wide
 
 _CURVED: dict[str, Any] = {"kernel": tuple(KERNELS)}
 _MULTINOMIAL_STEPS = 300
@@ -103,10 +104,17 @@ def _in_own_units(coefficients: Array, encoding: Encoding) -> tuple[list[tuple[s
     return terms, intercept
 
 
+def fit_each(rows: Rows, labels: Array, loss: Loss, c: float, context: Context) -> Array:
+    """A row of coefficients for each of the `labels` against the rest."""
+    if is_wide(len(rows), rows.encoding.width):
+        return fit_wide(rows, labels, loss, c, context)
+    return np.array([fit_linear(rows, label, loss, c, context) for label in labels])
+
+
 def _one_against_rest(rows: Rows, context: Context, loss: Loss, c: float) -> Linear:
     classes = np.flatnonzero(rows.counts)
-    fitted = [fit_linear(rows, label, loss, c, context) for label in classes[-output_count(classes) :]]
-    return Linear(classes, np.array(fitted), probabilities=loss is logistic_loss)
+    fitted = fit_each(rows, classes[-output_count(classes) :], loss, c, context)
+    return Linear(classes, fitted, probabilities=loss is logistic_loss)
 
 
 def _fit_logistic(rows: Rows, context: Context, *, c: float) -> Model:
@@ -131,6 +139,8 @@ def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: floa
 
 def _linear_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     models = 1 if shape.classes == 2 else 3 * shape.classes
+    if shape.classes == 2 and is_wide(shape.rows, shape.columns):
+        return 0.002 + shape.rows * (5e-9 * shape.columns + 2e-11 * shape.rows * (shape.columns + 6 * shape.rows))
     return models * (0.002 + 1e-8 * shape.rows * shape.columns + 3e-7 * min(shape.rows, 12000) * shape.columns)
 
 

@@ -29,6 +29,7 @@ from .outline import Condition, TreeNode, outline_of
 
 # scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.
 _MAGNIFY = 2**20
+_LARGE_CELLS = 150_000  # From here on, sorting once repays the loading of a compiled loop.
 
 DEPTH = Option(
     "depth",
@@ -134,10 +135,18 @@ def _fit(
     laplace: bool,
     sample: int | None,
 ) -> Model:
+    rows = sampled(rows, sample, context)
+    if len(rows) * rows.encoding.width >= _LARGE_CELLS and not prune:
+        from .sorted_tree import grow_sorted
+
+        classes, y = np.unique(rows.y, return_inverse=True)
+        grown = grow_sorted(rows.view, y, rows.weights, depth, leaf, criterion == "entropy", context.rng)
+        columns, thresholds, left, totals, sizes = grown
+        right, weights = np.where(left < 0, -1, left + 1), totals.sum(axis=1)
+        return Tree(classes, columns, thresholds, left, right, totals / weights[:, None], weights, sizes, laplace)
     import sklearn
     from sklearn.tree import DecisionTreeClassifier
 
-    rows = sampled(rows, sample, context)
     estimator = DecisionTreeClassifier(
         criterion=criterion,
         max_depth=depth,
@@ -162,8 +171,9 @@ def _fit(
     )
 
 
-def _seconds(rows: int, columns: float) -> float:
-    return 4e-4 + 3e-9 * rows * columns * math.log2(rows + 1) ** 2
+def _seconds(rows: int, columns: float, prune: float) -> float:
+    rate = 7e-10 if rows * columns >= _LARGE_CELLS and not prune else 3e-9
+    return 4e-4 + rate * rows * columns * math.log2(rows + 1) ** 2
 
 
 DEPTH_STATED = ("a depth of at most {depth}", When("no limit on depth", {"depth": None}))
@@ -200,6 +210,6 @@ TREE = Classifier(
     search_space=lambda values: {"depth": (None, 3, 6), "leaf": (5, 1, 20)},
     single_tree=True,
     modules=("sklearn.tree",),
-    seconds=lambda shape, values: _seconds(sampled_rows(shape, values["sample"]), shape.columns),
+    seconds=lambda shape, values: _seconds(sampled_rows(shape, values["sample"]), shape.columns, values["prune"]),
     faster="boosted-trees",
 )

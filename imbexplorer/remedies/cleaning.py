@@ -11,7 +11,7 @@ from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, nearest, nearest_others, search_seconds
-from ..learning.rows import Rows
+from ..learning.rows import Origin, Rows
 from .base import Remedy, Values, named, neighbours_option
 from .synthesis import members_of
 
@@ -41,6 +41,8 @@ STRICTER = When("The paper removes a row only if its neighbours outvote it.", {"
 _CLEAN_STATED = (When("the minority class spared", {"clean": "larger"}), When("every class cleaned", {"clean": "all"}))
 _SCREENING_SAMPLE = 1024
 _CONDENSING_BLOCK = 512
+_SIBLING_BLOCK = 256
+_SPARE_NEIGHBOURS = 7
 
 
 def tomek(rows: Rows, values: Values, context: Context) -> Rows:
@@ -82,7 +84,7 @@ def one_sided(rows: Rows, values: Values, context: Context) -> Rows:
 
 def neighbourhood_cleaning(rows: Rows, values: Values, context: Context) -> Rows:
     cleanable = _cleanable(rows, values, context)
-    removed = _contradicted(rows, cleanable, values["k"], "most")
+    removed = _contradicted(rows, cleanable, values["k"], "most", _Neighbours(rows, values["k"]))
     spared = np.flatnonzero(~cleanable[rows.y])
     neighbours = nearest_others(rows.view, spared, values["k"])[1]
     removed[neighbours[_outvoted(rows.y[spared], rows.y[neighbours])]] = True
@@ -118,13 +120,15 @@ def _edited(rows: Rows, sizes: Sequence[int], values: Values, context: Context) 
     cleanable = _cleanable(rows, values, context)
     least = rows.counts[~cleanable].max(initial=0)
     kept, settled = rows, None
+    neighbours = _Neighbours(rows, max(sizes) + (_SPARE_NEIGHBOURS if len(sizes) > 1 else 0))
     for turn, k in enumerate(sizes, 1):
         if k == settled:
             break
-        removed = _contradicted(kept, cleanable, k, values["agree"])
+        removed = _contradicted(kept, cleanable, k, values["agree"], neighbours)
         left = np.bincount(kept.y[~removed], minlength=len(rows.labels))
         overturned = ((left < least) & (left < kept.counts)).any()
         edited = _without(kept, removed, context)
+        neighbours.keep(~removed | (left == 0)[kept.y])
         kept, settled = edited, k if edited is kept else None
         if overturned and turn < len(sizes):
             context.note(f"Cleaning stopped after pass {turn}, which took a large class below the small one.")
@@ -136,11 +140,32 @@ def _edited(rows: Rows, sizes: Sequence[int], values: Values, context: Context) 
     return _noting_idle(rows, kept, "rows that neighbours contradict", context)
 
 
-def _contradicted(rows: Rows, cleanable: Array, k: int, agree: str) -> Array:
+class _Neighbours:
+    """Each row's nearest, kept from pass to pass. A row is searched for again only when too few of them are left."""
+
+    def __init__(self, rows: Rows, listed: int) -> None:
+        self._lists = np.full((len(rows), min(listed, len(rows) - 1)), -1, np.int32)
+
+    def of(self, rows: Rows, index: Array, k: int) -> Array:
+        k = min(k, len(rows) - 1)
+        lacking = index[np.count_nonzero(self._lists[index] >= 0, axis=1) < k]
+        found = nearest_others(rows.view, lacking, self._lists.shape[1])[1]
+        self._lists[lacking] = -1
+        self._lists[lacking, : found.shape[1]] = found
+        lists = self._lists[index]
+        nearest_left: Array = lists[(lists >= 0) & (np.cumsum(lists >= 0, axis=1) <= k)]
+        return nearest_left.reshape(len(index), k)
+
+    def keep(self, stays: Array) -> None:
+        places = np.append(np.where(stays, np.cumsum(stays) - 1, -1), -1).astype(np.int32)
+        self._lists = places[self._lists[stays]]
+
+
+def _contradicted(rows: Rows, cleanable: Array, k: int, agree: str, neighbours: _Neighbours) -> Array:
     contradicted = np.zeros(len(rows), bool)
     for label in np.flatnonzero(cleanable).tolist():
         suspects = _suspects(rows, label, k)
-        votes = rows.y[nearest_others(rows.view, suspects, k)[1]]
+        votes = rows.y[neighbours.of(rows, suspects, k)]
         contradicted[suspects] = (votes != label).any(axis=1) if agree == "all" else _outvoted(rows.y[suspects], votes)
     return contradicted
 
@@ -155,7 +180,7 @@ def _suspects(rows: Rows, label: int, k: int) -> Array:
     strangers = np.flatnonzero(rows.y != label)
     size = max(_SCREENING_SAMPLE, k * len(strangers))
     if not len(strangers) or 4 * size > len(members):
-        return suspects
+        return _without_sheltered(rows, members, strangers, k)
     reach = distance_floor(rows.view, rows.view[strangers])
     while 4 * size <= len(members):
         fellows = rows.view[members[:: len(members) // size]]
@@ -165,6 +190,18 @@ def _suspects(rows: Rows, label: int, k: int) -> Array:
         suspects = suspects[np.concatenate(radii) >= reach[suspects]] if radii else suspects
         size *= 6
     return suspects
+
+
+def _without_sheltered(rows: Rows, members: Array, strangers: Array, k: int) -> Array:
+    """Synthetic rows lie close to those made just before and after. Often `k` of them are nearer than any stranger."""
+    made = np.flatnonzero(rows.origin[members] == Origin.SYNTHETIC.value)
+    if not len(strangers) or len(made) < 4 * _SCREENING_SAMPLE or len(strangers) > 2 * len(members):
+        return members
+    points, radii = rows.view[members[made]], np.full(len(made), np.inf)
+    for block in blocks(len(made), 1, _SIBLING_BLOCK):
+        if len(points[block]) > k:
+            radii[block] = nearest(points[block], points[block], k + 1)[0][:, -1]
+    return np.delete(members, made[radii < distance_floor(points, rows.view[strangers])])
 
 
 def _outvoted(own: Array, votes: Array) -> Array:
@@ -271,7 +308,7 @@ REPEATED_ENN = Remedy(
     method="Repeats ENN until it removes nothing, or has made a large class smaller than the small one.",
     options=(VOTERS, AGREE, Option("passes", "int", 100, "Most passes", "ENN runs at most this often.", 1, 1000)),
     sample=repeated_enn,
-    seconds=lambda shape, values: min(6, values["passes"]) * enn_seconds(shape, values),
+    seconds=lambda shape, values: min(1.7, values["passes"]) * enn_seconds(shape, values),
     faster="enn",
 )
 ALL_KNN = Remedy(
@@ -295,7 +332,7 @@ ALL_KNN = Remedy(
     method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is the smallest.",
     options=(VOTERS, AGREE),
     sample=all_knn,
-    seconds=lambda shape, values: values["k"] * enn_seconds(shape, values),
+    seconds=lambda shape, values: min(1.5, values["k"]) * enn_seconds(shape, values),
     faster="enn",
 )
 CONDENSED = Remedy(

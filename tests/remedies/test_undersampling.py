@@ -185,3 +185,17 @@ def test_repeated_editing_stops_where_imbalanced_learn_does(bench, sizes, shift,
     done = bench.sample(synthetic(sizes, shift=shift), spec)
     sampler.fit_resample(done.before.view, done.before.y)
     assert done.kept == sorted(sampler.sample_indices_)
+
+
+def test_passes_that_reuse_neighbours_remove_what_separate_passes_do(bench):
+    dataset = synthetic((1500, 250), numeric=3, shift=1.2)
+    assert bench.sample(dataset, "repeated-enn:passes=4").kept == bench.sample(dataset, "enn+enn+enn+enn").kept
+    assert bench.sample(dataset, "all-knn").kept == bench.sample(dataset, "enn:k=1+enn:k=2+enn:k=3").kept
+
+
+def test_screening_synthetic_rows_changes_nothing(bench):
+    dataset = synthetic((5000, 400), numeric=6, shift=0.8)
+    grown, cleaned = bench.sample(dataset, "smote").after, bench.sample(dataset, "smote+enn:clean=all").after
+    editor = peer.EditedNearestNeighbours(sampling_strategy="all")
+    editor.fit_resample(grown.view, grown.y)
+    assert np.array_equal(cleaned.view, grown.view[np.sort(editor.sample_indices_)])
