@@ -121,6 +121,8 @@ def export(results: Results, path: str | Path, contents: Contents | None = None)
         elif suffix == ".txt":
             stream.write("\n\n".join(weka_text(results, cell) for cell in results.cells).encode())
         elif suffix == ".bib":
+            if not results.succeeded:
+                raise StudyError("Every combination failed, so there is nothing to cite.")
             stream.write(bibtex(methods_section(results).references).encode())
         elif suffix == ".xlsx":
             write_workbook(study_sheets(results, contents), stream)

@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -89,6 +90,7 @@ def test_the_workbook_has_real_numbers_and_no_formulas(awkward, tmp_path):
 
 def test_the_html_report_is_one_file_with_all_parts(awkward, tmp_path):
     page = saved(awkward, tmp_path, ".html").read_text("utf-8")
+    page = re.sub('<p class="reference">.*', "", page)  # Their venues are in italics.
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;50%&lt;/b&gt;" in page
     assert page.count("<img") == page.count('src="data:image/svg+xml') == 3 and "http" not in page.split("<body>")[0]
     for words in ("Verdict", "Imbalance ratio", "Leak check", "5-fold cross-validation", "seed 1", "scikit-learn"):
@@ -115,7 +117,7 @@ def test_several_data_sets_are_ranked_in_the_report(several, tmp_path):
     assert "Mean rank" in text and "Friedman test" in text and text.count("best of the 3 combinations") == 6
 
 
-@pytest.mark.parametrize("suffix", [suffix for suffix in EXPORT_SUFFIXES if suffix not in (".png", ".svg")])
+@pytest.mark.parametrize("suffix", [suffix for suffix in EXPORT_SUFFIXES if suffix not in (".png", ".svg", ".bib")])
 def test_a_study_of_failed_cells_can_be_saved(course, tmp_path, suffix):
     cells = tuple(failed_cell(cell.key, cell.holdout, "It broke.") for cell in course.cells[:4])
     path = saved(replace(course, cells=cells), tmp_path, suffix)
