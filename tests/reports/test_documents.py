@@ -110,6 +110,7 @@ def test_the_pdf_has_vector_figures_and_no_small_type(course, tmp_path):
 def test_latex_tables_fit_without_scaling_and_have_labels(course, tmp_path):
     source = saved(course, tmp_path / "r.tex", tables="all").read_text("utf-8")
     labels = re.findall(r"\\label\{(.*?)\}", source)
+    assert "Umathcode" not in source  # pdfLaTeX would print a question mark for one of our own signs.
     assert "resizebox" not in source and "tab:scores" in labels and len(set(labels)) == source.count("\\caption")
     save_table(classifier_table(course, "none"), tmp_path / "t.tex")
     lone = r"\documentclass{article}\usepackage{array,booktabs}\begin{document}\input{t}\end{document}"

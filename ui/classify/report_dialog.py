@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.reports.documents.contents import FIGURES, TABLES, TEXTS, Contents, offered_metrics
+from imbexplorer.reports.documents.contents import TABLES, TEXTS, Contents, offered_metrics, offered_views
 from imbexplorer.study.results import Results
 
 from ..widgets.asking import FormDialog
@@ -16,6 +16,7 @@ class Ticks(QListWidget):
     def __init__(self, name: str, titles: Mapping[str, str], ticked: Collection[str]) -> None:
         super().__init__()
         named(self, name)
+        self.setSpacing(2)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.entries = {key: QListWidgetItem(title, self) for key, title in titles.items()}
         for key, item in self.entries.items():
@@ -33,14 +34,14 @@ class ReportDialog(FormDialog):
     def __init__(self, parent: QWidget, results: Results, contents: Contents | None) -> None:
         contents = contents or Contents()
         kinds = {name: kind.title for name, kind in TABLES.items() if kind.applies(results)}
-        views = {name: view.title for name, view in FIGURES.items() if not view.lacks(results)}
+        views = {view.name: view.title for view in offered_views(results)}
         self.tables = Ticks("Tables", kinds, [kind.name for kind in contents.table_kinds(results)])
         self.figures = Ticks("Figures", views, [view.name for view in contents.views(results)])
         self.text = Ticks("Text", TEXTS, contents.text)
         self._measures = offered_metrics(results)
         chosen = [title for title, measure in self._measures.items() if measure in contents.metrics]
         self.metrics = Ticks("Metrics", {title: title for title in self._measures}, chosen)
-        self.text.setFixedHeight(self.text.sizeHintForRow(0) * (len(TEXTS) + 1))
+        self.text.setFixedHeight((self.text.sizeHintForRow(0) + 4) * (len(TEXTS) + 1))
         tables = card("Tables", column(self.tables))
         usual = label("With none ticked, each table has its usual ones.", "muted", wrap=True)
         lists = row(

@@ -212,6 +212,11 @@ class Contents:
         return [FIGURES[name] for name in self.figures if not FIGURES[name].lacks(results)]
 
 
+def offered_views(results: Results) -> list[View]:
+    views = (view for view in FIGURES.values() if not view.lacks(results))
+    return [view for view in views if view.reported_if is None or view.reported_if(results)]
+
+
 def offered_metrics(results: Results) -> dict[str, Measure]:
     """By title: those of the class of interest, then the averages, then those of the other classes."""
     metrics = available_metrics(bool(results.study.user_costs), results.study.questions.budget is not None)

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
     from ..figures.style import Theme
 
+_TALLEST_FIGURE = 8.2  # Inches. It shares a page with a heading and its caption.
+
 
 def report(results: Results, contents: Contents) -> Document:
     """The answer first, then the evidence, then how it was found. Cautions come whatever is chosen."""
@@ -82,7 +84,9 @@ def _figure_parts(results: Results, contents: Contents) -> list[FigurePart]:
         return []
     from ..figures.style import TWO_COLUMNS, caption_of
 
-    figures = (figure for view in views for figure in _figures(results, view, contents.metrics, TWO_COLUMNS))
+    figures = [figure for view in views for figure in _figures(results, view, contents.metrics, TWO_COLUMNS)]
+    for figure in figures:  # Its axes give way, and its type stays as it is.
+        figure.set_figheight(min(figure.get_figheight(), _TALLEST_FIGURE))
     return [FigurePart(figure, caption_of(figure), number) for number, figure in enumerate(figures, 1)]
 
 

@@ -21,6 +21,7 @@ LEAKY_NOTE = (
     "Leaky numbers come from resampling all rows before the split, as many papers do. They are tested on copied or "
     "synthetic rows, or on an easier mix of classes, and never enter the verdict."
 )
+_REMARK = "†"  # A star would be read as significance.
 _BLANK = Field(math.nan, "")
 _LEAK_METRICS = ("f1", "recall", "precision", "roc_auc", "average_precision", "balanced_accuracy", "accuracy")
 
@@ -98,7 +99,7 @@ def _scored(cell: Cell, measure: Measure, comparison: Comparison | None = None) 
     low, high = score_interval(cell, measure)
     extras |= {"low": low, "high": high}
     tips = [*([] if math.isnan(low) else [f"95% interval of the score: {interval_text(low, high)}."]), *remarks]
-    field = Field(value, text + (" *" if remarks else ""), tip="\n".join(tips), key=cell.key, extras=extras)
+    field = Field(value, text + (f" {_REMARK}" if remarks else ""), tip="\n".join(tips), key=cell.key, extras=extras)
     if comparison is None or math.isnan(comparison.difference):
         return field
     change = number_text(comparison.difference, signed=True)
@@ -126,7 +127,7 @@ def _with_interval(field: Field, cell: Cell, comparison: Comparison | None = Non
     if cell.error is not None:
         return field
     low, high = (float(field.extras[end]) for end in ("low", "high"))
-    marks = (comparison.mark if comparison else "", "*" if field.text.endswith("*") else "")
+    marks = (comparison.mark if comparison else "", _REMARK if field.text.endswith(_REMARK) else "")
     words = (number_text(float(field.value)), *marks)
     interval = "" if math.isnan(low) else f"[{number_text(low)}, {number_text(high)}]"
     return replace(field, text=" ".join(filter(None, words)), detail=interval, extras={"low": low, "high": high})
@@ -170,7 +171,7 @@ def _comparison_notes(
         notes.append(f"No mark{'' if len(names) == len(comparisons) else ' for ' + listed(names)}: {reason}.")
     if any(cell.leaky for cell in cells):
         notes.append(LEAKY_NOTE)
-    return notes + cell_notes([cell for cell in results.cells if cell.dataset == cells[0].dataset], "* ")
+    return notes + cell_notes([cell for cell in results.cells if cell.dataset == cells[0].dataset], f"{_REMARK} ")
 
 
 def cell_notes(cells: Sequence[Cell], prefix: str = "") -> list[str]:
