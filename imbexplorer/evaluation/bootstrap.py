@@ -54,18 +54,37 @@ def draws(holdout: Holdout) -> Draws:
 def resampled_values(cell: Cell, measure: Measure) -> Array:
     """The measure on each resample of the test rows."""
     holdout = cell.holdout
-    bundle, times, *_ = draws(holdout)
     if not isinstance(measure.entry, ScoreMetric):
         return np.concatenate([measure.from_confusions(some, holdout) for some in _resampled_confusions(cell)])
     with np.errstate(divide="ignore", invalid="ignore"):
         values = [_from_scores(cell, measure.entry, label) for label in measure.classes(holdout)]
-    classes = len(holdout.labels)
+    return measure.combine(np.stack(values, axis=-1), _resampled_support(holdout))
+
+
+@remembered
+def _resampled_support(holdout: Holdout) -> Array:
+    (bundle, times, *_), classes = draws(holdout), len(holdout.labels)
     support = np.bincount(bundle * classes + holdout.actual, holdout.weights, times.shape[1] * classes)
-    return measure.combine(np.stack(values, axis=-1), times @ support.reshape(-1, classes))
+    return np.asarray(times @ support.reshape(-1, classes))
+
+
+@remembered
+def _class_rows(holdout: Holdout) -> Array:
+    return np.bincount(holdout.actual, minlength=len(holdout.labels))
 
 
 def _resampled_confusions(cell: Cell) -> Iterator[Array]:
-    """Stacks of them. With many classes most counts are empty, and only the others are summed."""
+    """Stacks of them."""
+    times, classes, (filled, by_bundle) = draws(cell.holdout).times, len(cell.holdout.labels), _bundle_counts(cell)
+    for block in blocks(len(times), classes**2, 1 << 20):
+        confusions = np.zeros((len(times[block]), classes**2))
+        confusions[:, filled] = times[block] @ by_bundle
+        yield confusions.reshape(-1, classes, classes)
+
+
+@remembered
+def _bundle_counts(cell: Cell) -> tuple[Array, Array]:
+    """The places in the confusion matrix that hold rows, which with many classes are few, and each bundle's counts."""
     holdout, classes = cell.holdout, len(cell.holdout.labels)
     bundle, times, *_ = draws(holdout)
     places = holdout.actual.astype(np.intp) * classes + cell.predicted
@@ -73,11 +92,7 @@ def _resampled_confusions(cell: Cell) -> Iterator[Array]:
     filled, column = np.flatnonzero(is_filled), np.cumsum(is_filled) - 1
     size = times.shape[1] * len(filled)
     counts = sum(np.bincount(bundle * len(filled) + column[repeat], holdout.weights, size) for repeat in places)
-    by_bundle = np.reshape(counts, (-1, len(filled))) / len(places)
-    for block in blocks(len(times), classes**2, 1 << 20):
-        confusions = np.zeros((len(times[block]), classes**2))
-        confusions[:, filled] = times[block] @ by_bundle
-        yield confusions.reshape(-1, classes, classes)
+    return filled, np.reshape(counts, (-1, len(filled))) / len(places)
 
 
 def standard_error(resampled: Array, cell: Cell, measure: Measure) -> float:
@@ -91,8 +106,7 @@ def standard_error(resampled: Array, cell: Cell, measure: Measure) -> float:
 @remembered
 def _unseen_variance(cell: Cell, measure: Measure) -> float:
     """What one more error in each class would change. Resampling five hits out of five shows no doubt at all."""
-    holdout = cell.holdout
-    rows = np.bincount(holdout.actual, minlength=len(holdout.labels))
+    holdout, rows = cell.holdout, _class_rows(cell.holdout)
     if isinstance(measure.entry, ScoreMetric):
         if measure.entry.doubt:
             return measure.entry.doubt(class_scores(cell, holdout.positive)) ** 2

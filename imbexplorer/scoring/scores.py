@@ -55,7 +55,7 @@ class Scores:
 
     def untied_average_precision(self) -> float:
         """Expected if tied rows were put in random order (McSherry and Najork, 2008). Weights are ignored."""
-        curve = Curve.of(self.truth, self.values)
+        curve = self.curve if self.weights is None else Curve.of(self.truth, self.values)
         if not curve.positives:
             return np.nan
         harmonic = np.append(0, np.cumsum(1 / np.arange(1, len(self.truth) + 1)))
@@ -125,7 +125,12 @@ class ResampledScores:
         places = (rows.truth * bundles + self.bundle) * steps + (
             len(cuts) - cuts.searchsorted(rows.values, side="right")
         )
-        return self.times @ np.bincount(places, rows.weights, 2 * bundles * steps).reshape(2, bundles, steps)
+        tallies = np.bincount(places, rows.weights, 2 * bundles * steps).reshape(2, bundles, steps)
+        added = np.zeros((2, steps, len(self.times)))
+        for side, tally in zip(added, tallies, strict=True):  # Most bundles are of one side, and most ties are empty.
+            held, reached = tally.any(axis=1), tally.any(axis=0)
+            side[reached] = tally[held][:, reached].T @ self.times[:, held].T
+        return added.transpose(0, 2, 1)
 
 
 def _cuts(hits: Array, with_ties: bool) -> Array:
