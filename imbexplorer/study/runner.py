@@ -15,6 +15,7 @@ from .estimates import estimate_seconds
 from .executors.choice import open_executor
 from .executors.machine import library_versions
 from .executors.tasks import Executor
+from .forecast import Forecast
 from .reading import Reader
 from .results import Cell, Results
 from .schedule import Batch, Schedule
@@ -68,23 +69,24 @@ def stream_study(
     schedule = Schedule(study, [key for key in study.cells if key not in kept])
     running: dict[Future[Any], Batch] = {}
     memory = executor.memory()
-    started, finished_work = time.monotonic(), 0.0
+    forecast = Forecast()
+    submitted: dict[Batch, float] = {}
     try:
         while (schedule.queue or running) and not stop.is_set():
-            pending = [*running.values(), *schedule.queue]
-            done = finished_work / (finished_work + sum(batch.seconds for batch in pending))
-            seconds_left = (time.monotonic() - started) * (1 - done) / done if done else None
-            first = pending[0].keys
+            spent = {batch: time.monotonic() - since for batch, since in submitted.items()}
+            done, seconds_left = forecast.outlook(spent, schedule.queue, executor.capacity())
+            first = next(iter(submitted or schedule.queue)).keys
             names = [study.name_of(key.classifier).phrase for key in first]
             yield Progress(results, done, seconds_left, f"{study.name_of(first[0].remedy).title}: {', '.join(names)}")
             while schedule.queue and len(running) < executor.capacity():
                 if running and schedule.queue[0].memory + sum(batch.memory for batch in running.values()) > memory:
                     break
                 batch = schedule.queue.popleft()
+                submitted[batch] = time.monotonic()
                 running[executor.submit(schedule.task(batch))] = batch
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                 batch = running.pop(future)
-                finished_work += batch.seconds
+                forecast.record(batch, time.monotonic() - submitted.pop(batch))
                 if cells := schedule.record(batch, future.result()):
                     results = results.adding(reader.read(cells))
     finally:
