@@ -11,13 +11,16 @@ import psutil
 
 from imbexplorer.study.executors.machine import cores, library_versions
 
-from . import equal_work, features, peers, window
+from . import equal_work, estimates, features, peers, window, workflow
 
 ROOT = Path(__file__).parent.parent
 TABLES = {
     equal_work.COLUMNS: equal_work.JOBS,
     ("Job", "Against", "Ours", "Peer", "Ratio", "Memory, ours / peer", "Scores, ours / peer"): peers.JOBS,
-    ("Through the window", "Seconds", "Longest stall"): window.JOBS,
+    window.COLUMNS: window.JOBS,
+    workflow.COLUMNS: {"workflow": workflow.workflow},
+    workflow.MILLION_COLUMNS: {"million": workflow.million},
+    estimates.COLUMNS: estimates.JOBS,
     features.COLUMNS: features.JOBS,
     ("Fraud job at ten times the size", "Time", "Memory"): {"scale": peers.scale},
 }

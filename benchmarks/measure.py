@@ -21,13 +21,13 @@ class Measured:
 
 
 def measure(*command: str | Path) -> Measured:
-    runs = [_once(command)]
+    runs = [once(command)]
     if runs[0].seconds < _QUICK_SECONDS:
-        runs += [_once(command), _once(command)]
+        runs += [once(command), once(command)]
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
-def _once(command: tuple[str | Path, ...]) -> Measured:
+def once(command: tuple[str | Path, ...]) -> Measured:
     samples, finished = [0.0], threading.Event()
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         started = time.perf_counter()

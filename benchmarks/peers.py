@@ -124,7 +124,7 @@ def info(bench: Bench) -> Rows:
 def small_study(bench: Bench) -> Rows:
     if bench.weka_study:
         course = imb.sample("course").source.path
-        in_window = float(measure(sys.executable, "-m", "benchmarks.driver", "study-a").output)
+        in_window = float(measure(sys.executable, "-m", "benchmarks.tours", "study-a").output)
         we = ours(course, "cv", *STUDY_A)
         weka, on_one_thread = (measure(*bench.weka_study, str(threads), course) for threads in (cores(), 1))
         areas = mean(scores(we, "roc_auc")), mean(mean(cell["roc_auc"]) for cell in json.loads(weka.output))
