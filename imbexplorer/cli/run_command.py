@@ -59,7 +59,8 @@ def _reread_project(options: Namespace) -> Results | None:
 
     changes = given(options, "remedies", "classifiers", "preset", "compare", "test", "group", "edits", *DATA_SETTINGS)
     changes |= given(options, *SETTINGS)
-    if len(options.files) > 1 or not is_project(options.files[0]) or not changes or changes.keys() - set(QUESTIONS):
+    asks = bool(changes or "learning_curve" in options) and changes.keys() <= set(QUESTIONS)
+    if not (asks and len(options.files) == 1 and is_project(options.files[0])):
         return None
     from ..api.studies import open_results
     from ..study.reading import reread

@@ -31,5 +31,5 @@ def budget_yield(cell: Cell) -> tuple[BudgetYield, BudgetYield, BudgetYield]:
         found = precision * rows
         return BudgetYield(rows, found, precision, precision * holdout.size / of_interest, found / of_interest)
 
-    low, high = score_interval(cell, BUDGET)
+    low, high = score_interval(cell, BUDGET) if rows < holdout.size else (BUDGET.pooled(cell),) * 2
     return at(BUDGET.pooled(cell)), at(low), at(min(high, of_interest / rows))

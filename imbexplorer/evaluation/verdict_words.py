@@ -134,7 +134,7 @@ def _unclear(judged: Judgement) -> str:
     rounded = int(float(f"{more:.1g}" if more < 100 else f"{more:.2g}"))
     what = rows_of(holdout.minority) if holdout.groups is None else f"groups with {rows_of(holdout.minority)}"
     if sampled:
-        what = f"{'rows' if holdout.groups is None else 'groups'} like the file's"
+        what = f"{'rows' if holdout.groups is None else 'groups'} of all classes"
     tested = "" if has_folds(holdout) else " to test on"
     return f"{text}; roughly {rounded:,} more {what}{tested} should settle that."
 

@@ -157,7 +157,7 @@ def test_a_saved_model_ranks_new_rows_by_expected_loss(tmp_path):
     losses = model.predict(new, risk=True).eval("risk * money").nlargest(10)
     assert model.predict(new, top=10)["expected loss"].to_dict() == pytest.approx(losses.to_dict())
     model.save_list(new, tmp_path / "list.xlsx", top=10)
-    assert (pd.read_excel(tmp_path / "list.xlsx", header=None) == "Expected loss").any(axis=None)
+    assert (pd.read_excel(tmp_path / "list.xlsx", header=None, engine="openpyxl") == "Expected loss").any(axis=None)
     with pytest.warns(imb.CautionWarning, match="ranked by risk alone"):
         assert model.predict(new.drop(columns="money"), top=10)["risk"].is_monotonic_decreasing
 

@@ -43,9 +43,9 @@ def gains_figure(study: Study, cells: Sequence[Cell], theme: Theme = LIGHT) -> T
         found = np.mean([found_within(curve, np.append(checked, budget or 0)) for curve in curves], axis=0)
         handles += axes.plot(checked, found[:-1], **look)
         names.append(f"{cell_name(cell)}: {rows_text(found[-1])} found" if budget else cell_name(cell))
-    guide: dict[str, Any] = {"color": theme.muted, "linewidth": 0.9, "zorder": 1}
-    handles += axes.plot(checked, np.minimum(checked, of_interest), linestyle=":", **guide)
-    handles += axes.plot(checked, checked * of_interest / holdout.size, linestyle="--", **guide)
+    guide: dict[str, Any] = {"color": theme.muted, "zorder": 1}  # Pale and wide, unlike any result's line.
+    handles += axes.plot(checked, np.minimum(checked, of_interest), linewidth=5, alpha=0.18, **guide)
+    handles += axes.plot(checked, checked * of_interest / holdout.size, linewidth=2.5, alpha=0.35, **guide)
     names += ["A perfect order", "Picking at random"]
     if budget:
         handles.append(axes.axvline(budget, color=theme.text, linewidth=1))
