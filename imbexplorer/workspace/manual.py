@@ -82,7 +82,9 @@ def search(query: str) -> list[Hit]:
             index.execute(_SELECT, given | {"terms": " AND ".join(terms)}).fetchall()
             or index.execute(_SELECT, given | {"terms": " OR ".join(terms)}).fetchall()
         )
-    return [Hit(found[number - 1], frozenset(marked.split(_MARK)[1::2])) for number, marked in rows]
+    hits = [Hit(found[number - 1], frozenset(marked.split(_MARK)[1::2])) for number, marked in rows]
+    as_typed = {word + plural for word in query.lower().split() for plural in ("", "s")}  # Holm before Holmes.
+    return sorted(hits, key=lambda hit: as_typed.isdisjoint(" ".join(hit.words).lower().split()))
 
 
 def entry_heading(entry: Entry) -> str:

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
+from imbexplorer.reports.figures.gallery import VIEWS
 from imbexplorer.scoring.metrics import METRICS
 from imbexplorer.workspace import manual
 from support import ROOT
@@ -20,6 +21,7 @@ def found(query):
     [
         ("export", "exports.md"),
         ("exporting", "exports.md"),
+        ("LaTeX", "exports.md"),
         ("Holm", "metrics.md"),
         ("cross-validation", "reading-results.md#cross-validation"),
         ("cross valid", "reading-results.md#cross-validation"),
@@ -41,10 +43,13 @@ def test_a_query_is_only_words(query):
 
 def test_every_place_that_the_window_names_exists():
     named = {
-        name for path in ROOT.glob("ui/**/*.py") for name in re.findall(r'"([\w-]+\.md[^"]*)"', path.read_text("utf-8"))
+        name
+        for path in ROOT.glob("ui/**/*.py")
+        for name in re.findall(r'"([\w-]+\.md[^"{]*)"', path.read_text("utf-8"))
     }
     entries = {manual.entry_address(entry) for entry in (*REMEDIES, *CLASSIFIERS)}
-    assert len(named) > 20 and (named | entries) - ADDRESSES == set()
+    figures = {f"gallery.md#{manual.anchor(f'{view.title} {name}')}" for name, view in VIEWS.items()}
+    assert len(named) > 20 and (named | entries | figures) - ADDRESSES == set()
 
 
 @pytest.mark.parametrize("page", ["../README.md", "../CHANGELOG.md", *PAGES])

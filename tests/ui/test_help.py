@@ -57,6 +57,10 @@ def test_f1_opens_the_page_for_the_tab_or_the_control(window, classify, user):
     assert press_f1(user, window, window.tabs.tabBar()) == "preparing-data.md"
     window.show_tab("Resample")
     assert press_f1(user, window, window.tab("Resample").editor.line) == "catalogue.md#smote"
+    window.show_tab("Visualize")
+    user.settle()
+    assert press_f1(user, window, window.tabs.tabBar()) == "gallery.md#class-distribution-classes"
+    assert heading_at_top(window.findChild(HelpDialog).page) == "Class distribution (classes)"
     assert len(window.findChildren(HelpDialog)) == 1
 
 

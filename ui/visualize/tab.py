@@ -13,6 +13,7 @@ from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.reports.figures.gallery import VIEWS, opening_view
 from imbexplorer.reports.figures.view import Fit, Selection, View
 from imbexplorer.study.results import Cell
+from imbexplorer.workspace.manual import anchor
 
 from ..jobs import WorkerJob
 from ..session import Session
@@ -27,8 +28,6 @@ _NAME = Qt.ItemDataRole.UserRole
 
 
 class VisualizeTab(QWidget):
-    help_page = "exports.md#the-visualize-tab"
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -60,6 +59,10 @@ class VisualizeTab(QWidget):
         self.figures.currentItemChanged.connect(self._on_picked)
         self.pointer.pointed.connect(self._on_pointed)
         session.opened.connect(self._on_opened)
+
+    @property
+    def help_page(self) -> str:
+        return f"gallery.md#{anchor(f'{self._view.title} {self._view.name}')}" if self._view else "gallery.md"
 
     def _refresh(self) -> None:
         data, results = self._session.dataset, self._session.results
