@@ -65,12 +65,12 @@ def install_checkout() -> None:
     wheels = ["--only-binary", ":all:", "--no-binary", "liac-arff", "--constraints", CONSTRAINTS.relative_to(ROOT)]
     wanted = ["--requirements", "pyproject.toml", "--all-extras"]
     run("uv", "pip", "install", "--quiet", "--target", LIBRARIES, *system, *wheels, *wanted)
-    run("uv", "pip", "install", "--quiet", "--target", LIBRARIES, "--no-deps", "--reinstall", ".")
+    run("uv", "pip", "install", "--quiet", "--target", LIBRARIES, "--no-deps", "--reinstall", "--editable", ".")
 
 
 def windows_python(arguments: list[str]) -> int:
-    """Under Wine, Python starts only if its standard streams are pipes. -P makes it use the installed package."""
-    command = ["wine", PYTHON / "python.exe", "-P", "-u", *arguments]
+    """Under Wine, Python starts only if its standard streams are pipes."""
+    command = ["wine", PYTHON / "python.exe", "-u", *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=ROOT, env=ENVIRONMENT, **pipes) as process:
         process.stdin.close()
