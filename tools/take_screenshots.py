@@ -32,7 +32,6 @@ from imbexplorer.ui.main_window import MainWindow
 from imbexplorer.ui.preprocess.edit_dialog import EditDialog
 from imbexplorer.ui.session import Session
 from imbexplorer.ui.theme import LIGHT
-from imbexplorer.ui.widgets.manual_view import PICTURE_SCALE
 from imbexplorer.workspace.manual import FOLDER
 
 LAST_YEAR, NEXT_TERM = (FOLDER / "examples" / f"synthetic-{name}.csv" for name in ("last-year", "next-term"))
@@ -168,7 +167,7 @@ def three_classes(window: MainWindow) -> None:
 
 
 def main() -> None:
-    os.environ["QT_SCALE_FACTOR"] = str(PICTURE_SCALE)
+    os.environ["QT_SCALE_FACTOR"] = "1.5"
     app = QApplication(sys.argv[:1])
     protect_gui_thread()
     session = Session()

@@ -16,7 +16,6 @@ from ..theme import colours
 Resource = QTextDocument.ResourceType
 
 _MARGIN = 18
-PICTURE_SCALE = 1.5  # Pictures have this many pixels to a point of the window.
 _STYLE = """
 p, li {{ line-height: 125%; }}
 h2 {{ margin-top: 22px; }}
@@ -95,7 +94,7 @@ class ManualView(QTextBrowser):
 
     def _picture(self, url: QUrl) -> QImage:
         picture, ratio = QImage(str(manual.FOLDER / url.path())), self.devicePixelRatioF()
-        width = min(picture.width() / PICTURE_SCALE, self.viewport().width() - 2 * _MARGIN)
+        width = min(picture.width(), self.viewport().width() - 2 * _MARGIN)
         picture = picture.scaledToWidth(int(width * ratio), Qt.TransformationMode.SmoothTransformation)
         picture.setDevicePixelRatio(ratio)
         return picture
