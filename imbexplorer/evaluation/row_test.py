@@ -32,7 +32,9 @@ class Pair(NamedTuple):
         return np.asarray(resampled_values(self.cell, measure) - resampled_values(self.reference, measure))
 
     def error(self, measure: Measure) -> float:
-        return standard_error(self.resampled(measure), self.cell, measure)
+        resampled, metric = self.resampled(measure), measure.entry
+        doubted = self if isinstance(metric, ScoreMetric) and metric.doubt else (self.cell,)
+        return max(standard_error(resampled, cell, measure) for cell in doubted)
 
 
 def row_test(pairs: Sequence[Pair], measure: Measure) -> list[Evidence]:

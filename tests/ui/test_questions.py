@@ -1,5 +1,7 @@
 """The analyst's questions, through the window's controls."""
 
+from PySide6.QtCore import Qt
+
 from imbexplorer.study import runner
 from imbexplorer.ui.classify.questions import QuestionsDialog
 from imbexplorer.workspace.workspace import Workspace
@@ -49,6 +51,22 @@ def test_time_gives_windows_and_is_forgotten_with_its_attribute(classify, user):
     user.session.apply_edit("drop:names=x0")
     user.settle()
     assert user.session.draft.settings["time"] is None and not user.errors
+
+
+def test_the_threshold_explorer_reaches_a_stated_recall_or_precision(classify, window, user):
+    user.click(classify.start)
+    user.settle()
+    window.show_tab("Visualize")
+    user.settle()
+    tab = window.tab("Visualize")
+    tab.figures.setCurrentItem(tab.figures.findItems("Threshold explorer", Qt.MatchFlag.MatchContains)[0])
+    user.settle()
+    user.click(tab.threshold.for_recall)
+    assert "Finds 24 of 30" in tab.threshold.summary.text()
+    user.click(tab.threshold.for_precision)
+    (_, found, _), (_, alarms, _) = tab.threshold.matrix.table.values
+    assert found / (found + alarms) >= 0.8
+    user.settle()
 
 
 def test_a_bad_value_keeps_the_dialog_open_and_says_why(classify, user):
