@@ -15,7 +15,7 @@ from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, recall_score, roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
@@ -80,6 +80,8 @@ def main(path: str, positive: str, protocol: str, remedies: str, classifiers: st
                 scores = cross_val_predict(make_pipeline(prepare, *steps), x, y, cv=folds, method=method, n_jobs=-1)
             pair = (y_test if protocol == "split" else y), (scores if scores.ndim == 1 else scores[:, 1])
             found = {"roc_auc": roc_auc_score(*pair), "average_precision": average_precision_score(*pair)}
+            if method == "predict_proba":
+                found |= {"recall": recall_score(pair[0], pair[1] > 0.5), "mean_risk": pair[1].mean()}
             cells.append({"remedy": remedy, "classifier": classifier, **found})
     print(json.dumps(cells))
 

@@ -1,17 +1,17 @@
-"""Gradient-boosted trees. scikit-learn grows them on our bins."""
+"""Gradient-boosted trees on bins, by the rules of scikit-learn's HistGradientBoostingClassifier."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, blocks
 from ..core.wording import counted
 from ..learning.contracts import Context, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
-from ..learning.threads import one_thread
-from .base import output_count, prediction_over, probabilities_from, sampled
+from .base import class_totals, output_count, prediction_over, probabilities_from, sampled, softmax
 from .binned_tree import BinnedTree, check_trees, describe_trees
 from .binning import Binning
 from .checks import (
@@ -59,34 +59,54 @@ def _steps(tree: BinnedTree, bins: Array) -> Array:
     return tree.values[:, 0].take(reached)
 
 
+class Cells(NamedTuple):
+    """Row by row, the cells outside their column's commonest bin. Sparse and one-hot columns have few."""
+
+    bounds: Array  # (columns + 1,) where each column's bins begin among those of all columns.
+    usual: Array  # (columns,) the commonest bin.
+    starts: Array  # (rows + 1,) where each row's cells begin in `slots`.
+    slots: Array  # Each cell's place in a histogram, which has three sums for every bin.
+
+    @classmethod
+    def of(cls, bins: Array) -> "Cells":
+        counts = [np.bincount(column) for column in bins]
+        bounds, usual = np.cumsum([0, *map(len, counts)]), np.array([each.argmax() for each in counts])
+        starts, slots = np.zeros(bins.shape[1] + 1, np.uint64), []
+        for block in blocks(bins.shape[1], len(bins), 1 << 20):
+            by_row = np.ascontiguousarray(bins[:, block].T)
+            listed = by_row != usual.astype(np.uint8)
+            starts[1:][block] = np.count_nonzero(listed, axis=1)
+            slots.append(3 * (by_row + bounds[:-1].astype(np.uint32))[listed])
+        return cls(bounds, usual, starts.cumsum(), np.concatenate(slots))
+
+
 def fit_gradient_boosting(
     rows: Rows, context: Context, *, trees: int, rate: float, leaves: int, leaf: int, sample: int | None
 ) -> GradientBoosting:
-    from sklearn.ensemble import HistGradientBoostingClassifier
+    from .gradient_loops import grow  # Loading numba takes a moment, which other classifiers need not wait for.
 
     rows = sampled(rows, sample, context)
-    estimator = HistGradientBoostingClassifier(
-        max_iter=trees,
-        learning_rate=rate,
-        max_leaf_nodes=leaves,
-        min_samples_leaf=max(1, min(leaf, len(rows) // 8)),  # Or a small training set could never be split.
-        l2_regularization=1.0,  # Without it, leaves of a rare class take wild steps.
-        early_stopping=False,  # Its validation rows would include synthetic ones.
-        random_state=context.random_state(),
-    )
-    binning = Binning.fit(rows)  # scikit-learn's weighted binning takes ten times as long as the boosting.
-    with one_thread():
-        estimator.fit(binning.of(rows).T.astype(float), rows.y, sample_weight=rows.weights)
-    # scikit-learn has no public way to read these trees.
-    grown = [_binned_tree(tree.nodes) for each_round in estimator._predictors for tree in each_round]
-    return GradientBoosting(estimator.classes_, binning, estimator._baseline_prediction.ravel(), grown)
+    leaf = max(1, min(leaf, len(rows) // 8))  # Or a small training set could never be split.
+    leaves = min(leaves, len(rows) // leaf)
+    binning, classes = Binning.fit(rows), np.flatnonzero(rows.counts)
+    bins, weights = binning.of(rows), np.ones(len(rows)) if rows.weights is None else rows.weights
+    cells, is_class = Cells.of(bins), rows.y == classes[-output_count(classes) :, None]
+    logs = np.log(class_totals(rows)[classes])
+    baseline = logs[1:] - logs[0] if len(classes) == 2 else logs - logs.mean()
+    logits, histograms = np.tile(baseline[:, None], len(rows)), np.empty((leaves, 3 * cells.bounds[-1]))
+    grown = []
+    for _ in range(trees):
+        for output, chances in enumerate(_chances(logits)):
+            slopes = (chances - is_class[output]) * weights, chances * (1 - chances) * weights
+            splits, steps = np.empty((2 * leaves - 1, 3), np.int32), np.empty(2 * leaves - 1)
+            nodes = grow(bins, *cells, *slopes, leaf, rate, histograms, splits, steps, logits[output])
+            grown.append(BinnedTree(splits[:nodes], steps[:nodes, None]))
+    return GradientBoosting(classes, binning, baseline, grown)
 
 
-def _binned_tree(nodes: Array) -> BinnedTree:
-    """From scikit-learn's records, renumbered so that siblings are neighbours."""
-    inner = nodes["is_leaf"] == 0
-    splits = np.full((len(nodes), 3), -1, np.int32)
-    left = 1 + 2 * np.arange(np.count_nonzero(inner))
-    splits[inner] = np.column_stack([nodes["feature_idx"][inner], np.floor(nodes["num_threshold"][inner]), left])
-    order = np.append(0, np.column_stack([nodes["left"][inner], nodes["right"][inner]]))
-    return BinnedTree(splits[order], nodes["value"][order, None])
+def _chances(logits: Array) -> Array:
+    """(outputs, rows), as the logits are."""
+    if len(logits) > 1:
+        return softmax(logits.T).T
+    chances: Array = 1 / (1 + np.exp(np.minimum(-logits, 700)))
+    return chances

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
@@ -48,6 +49,22 @@ def test_without_weights_it_cuts_where_scikit_learn_does(monkeypatch):
     assert fitted("tree:leaf=1,depth=3", rows).predict(unseen).scores == pytest.approx(
         theirs.predict_proba(unseen.view)
     )
+
+
+@pytest.mark.parametrize(
+    ("counts", "leaf", "leaves"), [((900, 150), 20, 15), ((500, 200, 90), 7, 6), ((150, 30), 20, 2)]
+)
+def test_boosted_trees_equal_scikit_learns_on_rows_that_neither_has_seen(counts, leaf, leaves):
+    rows = rows_of(counts, numeric=4, nominal=2, missing=0.05, shift=0.6)
+    rows = rows.reweighted(np.random.default_rng(0).uniform(1, 3, len(rows)))
+    train, test = rows.take(np.arange(len(rows)) % 10 > 0), rows.take(slice(None, None, 10))
+    ours = fitted(f"boosted-trees:trees=25,leaf={leaf},leaves={leaves}", train)
+    ours.check(rows.encoding)
+    settings = {"max_iter": 25, "max_leaf_nodes": leaves, "min_samples_leaf": leaf, "l2_regularization": 1}
+    theirs = HistGradientBoostingClassifier(**settings).fit(ours.binning.of(train).T, train.y, train.weights)
+    assert ours.predict(train).scores == pytest.approx(theirs.predict_proba(ours.binning.of(train).T), abs=1e-5)
+    # A cut through a gap in a node's rows may lie elsewhere in that gap.
+    assert np.abs(ours.predict(test).scores - theirs.predict_proba(ours.binning.of(test).T)).mean() < 2e-3
 
 
 def test_logistic_regression_on_wide_data_equals_scikit_learns():

@@ -135,7 +135,8 @@ def test_boosted_trees_score_as_scikit_learn_does(classes, leaves):
     model, rows = fitted(f"boosted-trees:trees=4,leaf=1,leaves={leaves}", classes)
     bins = model.binning.of(rows).T
     booster = HistGradientBoostingClassifier(max_iter=4, max_leaf_nodes=leaves, min_samples_leaf=1, l2_regularization=1)
-    assert np.array_equal(model.predict(rows).scores, booster.fit(bins, rows.y, rows.weights).predict_proba(bins))
+    expected = booster.fit(bins, rows.y, rows.weights).predict_proba(bins)  # Its gradients are float32.
+    assert model.predict(rows).scores == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_tree_is_written_in_the_datas_units():
