@@ -11,6 +11,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from statistics import mean
 
+import pandas as pd
+
 import imbexplorer as imb
 from imbexplorer.study.executors.machine import cores
 
@@ -114,6 +116,24 @@ def real_trees(title: str, name: str, classifiers: tuple[str, ...], bench: Bench
         yield compared(title, "script", *runs, f"mean AP {' / '.join(precisions)}")
 
 
+def plain_forest(bench: Bench) -> Rows:
+    """100 full trees on all rows. Our mean risk comes from a second, untimed run, which saves the predictions."""
+    if source := bench.real("adult-test.csv"):
+        path, saved, positive = bench.scratch / "adult.csv", bench.scratch / "adult-predictions.csv", ">50K."
+        imb.save(source, path)  # The script needs a header.
+        grid = ("none",), ("forest",)
+        runs = ours(path, "cv", *grid), script(path, positive, "cv", *grid)
+        subprocess.run([IMBX, "run", path, *cell_flags(*grid), "--predictions", saved], check=True, capture_output=True)
+        tested = pd.read_csv(saved)
+        recall, precision = (
+            " / ".join(f"{scores(run, metric)[0]:.3f}" for run in runs) for metric in ("recall", "average_precision")
+        )
+        risk = f"{tested[f'score:{positive}'].mean():.3f} / {scores(runs[1], 'mean_risk')[0]:.3f}"
+        share = (tested["actual"] == positive).mean()
+        quality = f"recall {recall}; AP {precision}; mean risk {risk}, true share {share:.3f}"
+        yield compared("Plain forest on adult-test, 10 folds", "script", *runs, quality)
+
+
 def info(bench: Bench) -> Rows:
     path = bench.synthetic("fraud", ".arff")
     if bench.java:
@@ -158,6 +178,7 @@ JOBS = {
     "fraud": partial(large, "Fraud, logistic, 10 folds", "fraud", "cv", STUDY_B),
     "insurance": partial(large, "Insurance, logistic, 70/30", "insurance", "split", STUDY_B),
     "trees": partial(large, "Fraud, trees, 70/30", "fraud", "split", (("none", "smote"), ("forest", "boosted-trees"))),
+    "forest": plain_forest,
     "cards": partial(real_trees, "Study B on the card sample", CARDS, ("logistic", "forest")),
     "caravans": partial(real_trees, "Study B on ticdata2000", "ticdata2000.txt", ("logistic", "forest")),
     "boosting": partial(real_trees, "Both boosters on the card sample", CARDS, ("adaboost", "boosted-trees")),

@@ -65,7 +65,7 @@ class Cells(NamedTuple):
     bounds: Array  # (columns + 1,) where each column's bins begin among those of all columns.
     usual: Array  # (columns,) the commonest bin.
     starts: Array  # (rows + 1,) where each row's cells begin in `slots`.
-    slots: Array  # Each cell's place in a histogram, which has three sums for every bin.
+    slots: Array  # Each cell's place in a histogram, which has room for four sums in every bin.
 
     @classmethod
     def of(cls, bins: Array) -> "Cells":
@@ -76,7 +76,7 @@ class Cells(NamedTuple):
             by_row = np.ascontiguousarray(bins[:, block].T)
             listed = by_row != usual.astype(np.uint8)
             starts[1:][block] = np.count_nonzero(listed, axis=1)
-            slots.append(3 * (by_row + bounds[:-1].astype(np.uint32))[listed])
+            slots.append(4 * (by_row + bounds[:-1].astype(np.uint32))[listed])
         return cls(bounds, usual, starts.cumsum(), np.concatenate(slots))
 
 
@@ -93,7 +93,7 @@ def fit_gradient_boosting(
     cells, is_class = Cells.of(bins), rows.y == classes[-output_count(classes) :, None]
     logs = np.log(class_totals(rows)[classes])
     baseline = logs[1:] - logs[0] if len(classes) == 2 else logs - logs.mean()
-    logits, histograms = np.tile(baseline[:, None], len(rows)), np.empty((leaves, 3 * cells.bounds[-1]))
+    logits, histograms = np.tile(baseline[:, None], len(rows)), _aligned(leaves, 4 * cells.bounds[-1])
     grown = []
     for _ in range(trees):
         for output, chances in enumerate(_chances(logits)):
@@ -102,6 +102,12 @@ def fit_gradient_boosting(
             nodes = grow(bins, *cells, *slopes, leaf, rate, histograms, splits, steps, logits[output])
             grown.append(BinnedTree(splits[:nodes], steps[:nodes, None]))
     return GradientBoosting(classes, binning, baseline, grown)
+
+
+def _aligned(rows: int, columns: int) -> Array:
+    """An empty table in which no bin's sums straddle two lines of the cache."""
+    room = np.empty(rows * columns + 4)
+    return room[-room.ctypes.data % 32 // 8 :][: rows * columns].reshape(rows, columns)
 
 
 def _chances(logits: Array) -> Array:

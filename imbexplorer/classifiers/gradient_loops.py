@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
+from numba.extending import intrinsic
 
 from ..core.arrays import Array
 from ..core.compiling import compiled, inlined
@@ -13,6 +15,21 @@ _LEAST_HESSIAN = 1e-3
 _GRADIENT, _HESSIAN, _ROWS = range(3)
 _ONE = np.uint64(1)  # An unsigned index is not tested for counting from the end.
 _FLOATS, _PLACES = types.float64[::1], types.uint64[::1]
+
+
+@intrinsic
+def _tally(typing: Any, histogram: Any, slot: Any, gradient: Any, hessian: Any) -> Any:
+    """Add a gradient, a hessian and one row to the sums at `slot` in one instruction, which numba would not."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        lanes, place = ir.VectorType(ir.DoubleType(), 4), builder.zext(arguments[1], ir.IntType(64))
+        start = context.make_array(histogram)(context, builder, arguments[0]).data
+        sums, added = builder.bitcast(builder.gep(start, [place]), lanes.as_pointer()), lanes([0, 0, 1, 0])
+        for lane in (_GRADIENT, _HESSIAN):
+            added = builder.insert_element(added, arguments[2 + lane], ir.IntType(32)(lane))
+        builder.store(builder.fadd(builder.load(sums, align=8), added), sums, align=8)
+
+    return types.void(histogram, types.uint32, types.float64, types.float64), code
 
 
 @inlined
@@ -27,7 +44,7 @@ def _best_cut(
             slot = bounds[column] if direction > 0 else bounds[column + 1] - 1
             g = h = n = 0.0
             while slot != bounds[column] + usual[column]:
-                first = np.uint64(3 * slot)
+                first = np.uint64(4 * slot)
                 g += histograms[layer, first]
                 h += histograms[layer, first + _ONE]
                 n += histograms[layer, first + _ONE + _ONE]
@@ -39,7 +56,7 @@ def _best_cut(
     if best_column < 0:
         return 0.0, -1, -1
     start = bounds[best_column]
-    while best_slot != start + usual[best_column] and not histograms[layer, 3 * best_slot + _ROWS]:
+    while best_slot != start + usual[best_column] and not histograms[layer, 4 * best_slot + _ROWS]:
         best_slot -= 1  # The cut lies just above the last rows that go left.
     return best - unsplit, best_column, best_slot - start
 
@@ -93,21 +110,18 @@ def grow(
         may_split = nodes < len(splits) and last[larger] - first[larger] >= 2 * leaf
         for slot in range(histograms.shape[1] if may_split else 0):
             histograms[layer, slot] = 0
-        gradient = hessian = 0.0
+        own_layer, gradient, hessian = histograms[layer], 0.0, 0.0
         for place in range(first[smaller], last[smaller]):
             row = np.uint64(index[place])
             g, h = gradients[row], hessians[row]
             gradient, hessian = gradient + g, hessian + h
             for cell in range(starts[row], starts[row + _ONE] if may_split else starts[row]):
-                own = np.uint64(slots[cell])
-                histograms[layer, own] += g
-                histograms[layer, own + _ONE] += h
-                histograms[layer, own + _ONE + _ONE] += 1
+                _tally(own_layer, slots[cell], g, h)  # type: ignore[call-arg]
         sums[smaller, _GRADIENT], sums[smaller, _HESSIAN] = gradient, hessian
         if nodes > 1:
             sums[larger, _GRADIENT] -= gradient
             sums[larger, _HESSIAN] -= hessian
-            kept, own_layer = histograms[layers[larger]], histograms[layer]
+            kept = histograms[layers[larger]]
             for slot in range(len(kept) if may_split else 0):
                 kept[slot] -= own_layer[slot]
         for node in range(max(0, nodes - 2), nodes):
