@@ -50,6 +50,11 @@ def listed(items: Sequence[str], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def truncated(text: str, most: int) -> str:
+    """The first `most` characters, and an ellipsis if there were more."""
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
 def distinct_names(names: Sequence[str]) -> list[str]:
     """The names, with repeats numbered."""
     taken: dict[str, None] = {}

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memo import remembered
 from ..pipeline.risk import shifted_risks
 from ..scoring.budget import checked_shares
 from ..scoring.scores import ResampledScores, Scores
 from ..study.results import Cell, Holdout
 from .bootstrap import MOST_CURVES, draws
-from .measure import remembered
 from .row_test import FEWEST_TO_BOOTSTRAP
 
 Rule = Literal["flagged", "by_score", "by_expected_loss", "worth_checking"]

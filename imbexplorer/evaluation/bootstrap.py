@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..core.memo import remembered
 from ..scoring.metrics import ScoreMetric
 from ..scoring.scores import ResampledScores
 from ..study.results import Cell, Holdout
-from .measure import Measure, class_scores, confusion, remembered
+from .measure import Measure, class_scores, confusion
 
 RESAMPLES = 1000
 _MOST_BUNDLES = 600  # In all classes together.

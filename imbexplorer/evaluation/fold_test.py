@@ -9,10 +9,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memo import remembered
 from ..scoring.metrics import ScoreMetric
 from ..scoring.scores import Scores
 from ..study.results import Cell
-from .measure import Measure, class_scores, fold_confusions, fold_rows, remembered
+from .measure import Measure, class_scores, fold_confusions, fold_rows
 from .row_test import Pair, row_test
 from .significance import ALPHA, Evidence, corrected_error, corrected_t_test, critical_t, holm
 

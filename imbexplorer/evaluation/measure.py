@@ -2,41 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memo import remembered
 from ..learning.costs import label_index
 from ..scoring.metrics import METRICS, Average, Metric, decision_metrics, metric_named, score_metrics
 from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout
 
 AVERAGES: tuple[Average, ...] = ("macro", "weighted")
-
-Owner = TypeVar("Owner")
-Answer = TypeVar("Answer")
-Arguments = ParamSpec("Arguments")
-
-
-def remembered(
-    function: Callable[Concatenate[Owner, Arguments], Answer],
-) -> Callable[Concatenate[Owner, Arguments], Answer]:
-    """Keep each answer for as long as the first argument, a cell or a holdout, lives."""
-    answers: WeakKeyDictionary[Any, dict[Any, Answer]] = WeakKeyDictionary()
-
-    @wraps(function)
-    def lookup(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        known, key = answers.setdefault(owner, {}), (args, tuple(kwargs.items()))
-        if key not in known:
-            known[key] = function(owner, *args, **kwargs)
-        return known[key]
-
-    return lookup
 
 
 @dataclass(frozen=True)

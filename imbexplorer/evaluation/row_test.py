@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memo import remembered
 from ..scoring.metrics import ScoreMetric
 from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout
 from .bootstrap import draws, resampled_values, standard_error
-from .measure import Measure, class_scores, confusion, remembered
+from .measure import Measure, class_scores, confusion
 from .significance import ALPHA, Evidence, critical_t, t_test
 
 FEWEST_TO_BOOTSTRAP = 5

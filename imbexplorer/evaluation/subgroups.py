@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.memo import remembered
 from ..pipeline.risk import shifted_risks
 from ..study.results import Cell, Holdout
 from .amounts import risks_of
-from .measure import remembered
 
 FEWEST_TO_JUDGE = 10  # Tested rows, of the class of interest and of the rest.
 _Z = 1.959963984540054

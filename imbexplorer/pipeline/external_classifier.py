@@ -23,7 +23,7 @@ from .external import (
     one_line_repr,
     parts,
 )
-from .external_inputs import Inputs
+from .external_inputs import InputFormat
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class ExternalModel:
     """A fitted object of another library, which no model file can hold."""
 
     estimator: Any
-    inputs: Inputs
+    inputs: InputFormat
     values: Array  # What the estimator calls each class.
     trained: Array  # The classes that had rows, in the order of its scores.
 
@@ -58,7 +58,7 @@ def fit_external(original: Any, rows: Rows, context: Context) -> ExternalModel:
     from sklearn.exceptions import ConvergenceWarning
 
     estimator = fresh_copy(original, context)
-    name, inputs, weights = type(estimator).__name__, Inputs.wanted_by(estimator), {}
+    name, inputs, weights = type(estimator).__name__, InputFormat.wanted_by(estimator), {}
     for part in parts(estimator):
         if getattr(part, "decision_function_shape", None) == "ovo":  # A score per pair of classes is of no use here.
             part.set_params(decision_function_shape="ovr")

@@ -32,12 +32,12 @@ _FLOAT32_ERROR = 2e-7
 
 
 @dataclass(frozen=True)
-class Inputs:
+class InputFormat:
     form: Form
     keeps_missing: bool
 
     @classmethod
-    def wanted_by(cls, estimator: Any) -> Inputs:
+    def wanted_by(cls, estimator: Any) -> InputFormat:
         """A pipeline that transforms its columns gets them as it would from scikit-learn itself."""
         from sklearn.compose import ColumnTransformer
         from sklearn.pipeline import Pipeline

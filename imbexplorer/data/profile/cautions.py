@@ -1,6 +1,7 @@
 """What in a data set would make its scores mislead, as cautions."""
 
 from ...core.cautions import RESAMPLED, Caution
+from ...core.memo import remembered
 from ...core.wording import counted
 from ..dataset import Dataset
 from ..edits.catalogue import edit_text
@@ -10,10 +11,9 @@ from .codes import Placeholders, placeholders
 from .giveaways import giveaways
 from .groups import grouping, labelled_rows
 from .interpolation import interpolated_class
-from .memo import once_per_dataset
 
 
-@once_per_dataset
+@remembered
 def data_cautions(dataset: Dataset) -> tuple[Caution, ...]:
     """Those that hold however the rows are split, the gravest first."""
     found = (resampling_caution(dataset), _giveaway_caution(dataset))

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from ...core.arrays import Array
+from ...core.memo import remembered
 from ..dataset import Attribute, Dataset
 from ..equality import equal_sets, group_codes
 from ..formats import PROVENANCE_COLUMNS
 from ..roles import named_like_id, words_of
 from .copies import NOTICEABLE, Copies, find_copies, mean_over_classes
-from .memo import columns_of, once_per_dataset
+from .memo import columns_of
 
 _PERSON = re.compile(
     r"(patient|pat|pt|subject|subj|participant|person|individual|student|pupil|customer|client|user|member|employee"
@@ -35,7 +36,7 @@ class Grouping:
         return replace(dataset, roles={**dataset.roles, self.identifier: "group"})
 
 
-@once_per_dataset
+@remembered
 def grouping(dataset: Dataset) -> Grouping:
     rows, y = labelled_rows(dataset)
     seen = {a.name: plain_values(columns_of(dataset)[a.name], rows) for a in dataset.attributes if a.used}

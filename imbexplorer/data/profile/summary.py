@@ -11,13 +11,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ...core.errors import DataError
+from ...core.memo import remembered
 from ...core.wording import counted
 from ..arrow import each, spread, to_numpy, whole
 from ..dataset import Dataset, kind_of
 from ..default_class import other_classes
 from ..edits.catalogue import apply_edit, edit_steps
 from ..numerals import as_number, number_label
-from .memo import columns_of, once_per_dataset
+from .memo import columns_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Facts:
     sd: float | None = None
 
 
-@once_per_dataset
+@remembered
 def attribute_facts(dataset: Dataset) -> dict[str, Facts]:
     facts = each(_facts, columns_of(dataset).values(), len(dataset))
     return dict(zip(dataset.frame.columns, facts, strict=True))

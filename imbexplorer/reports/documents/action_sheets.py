@@ -8,6 +8,7 @@ from typing import Any
 
 from ...core.errors import DataError
 from ...core.files import atomic_write
+from ...core.wording import truncated
 from ...data.io.spreadsheet import workbook, write_text
 from ..tables.table import Field
 from .action_list import ONE_PAGE, SHEET_SUFFIXES, ActionList
@@ -71,7 +72,8 @@ def _pages(sheet: ActionList, points: float) -> Any:
         for fields in (list(map(Field.label, table.columns)), *table.rows):
             row = grid.row()
             for field in fields:
-                text = "\n".join(pages.printable(_cut(part)) for part in (field.text, field.detail) if part)
+                parts = [truncated(part, _LONGEST_FIELD) for part in (field.text, field.detail) if part]
+                text = "\n".join(map(pages.printable, parts))
                 row.cell(text, style=FontFace(emphasis="B" if field.bold else None))
     pages.ln(2)
     pages.paragraph(" ".join(table.notes), 7, colour=MUTED, after=0)
@@ -88,10 +90,6 @@ def _widths(pages: Any, sheet: ActionList, points: float) -> list[float]:
     ]
     reasons = len(table.columns) - fixed
     return [*widths, *[max((pages.epw - sum(widths)) / reasons, _LEAST_REASON)] * reasons]
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_FIELD else f"{text[:_LONGEST_FIELD]}…"
 
 
 def _height(text: str, width: int) -> int:

@@ -13,7 +13,7 @@ from ..methods.cautions import caution_sentences
 from ..methods.comparisons import comparison_sentences
 from ..methods.data import data_sentences, preparation_sentences
 from ..methods.evaluation import evaluation_sentences
-from ..methods.facts import Facts
+from ..methods.facts import StudyFacts
 from ..methods.software import software_sentences
 from ..methods.steps import classifier_sentences, remedy_sentences, tuning_sentences
 from ..reproduce import as_command
@@ -65,22 +65,24 @@ def data_table(results: Results) -> Table:
     return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
 
 
-class Paragraph(NamedTuple):
+class MethodsParagraph(NamedTuple):
     heading: str  # To run in before the text, or to stand above it.
     text: str  # Plain text, which holds the user's names and labels.
 
 
 class MethodsSection(NamedTuple):
-    paragraphs: list[Paragraph]
+    paragraphs: list[MethodsParagraph]
     references: list[Reference]  # Just those that the paragraphs cite, in alphabetical order.
 
 
 def methods_section(results: Results) -> MethodsSection:
     if not results.succeeded:
-        return MethodsSection([Paragraph("Results", "No combination of remedy and classifier gave a result.")], [])
-    facts = Facts(results)
+        return MethodsSection(
+            [MethodsParagraph("Results", "No combination of remedy and classifier gave a result.")], []
+        )
+    facts = StudyFacts(results)
     texts = {heading: " ".join(sentences(facts)) for heading, sentences in _PARAGRAPHS.items()}
-    paragraphs = [Paragraph(heading, facts.citations.settled(text)) for heading, text in texts.items() if text]
+    paragraphs = [MethodsParagraph(heading, facts.citations.settled(text)) for heading, text in texts.items() if text]
     return MethodsSection(paragraphs, facts.citations.references)
 
 

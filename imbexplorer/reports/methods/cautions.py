@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from ...core.wording import counted, listed
 from ...study.results import Cell, cell_phrase
-from .facts import Facts, all_of
+from .facts import StudyFacts, all_of
 
 # What follows a caution's first sentence is advice to the user. A full stop within quotes ends nothing.
 _FIRST_SENTENCE = re.compile(r"(?:(?<!\w)'[^']*'|[^.]|\.(?! ))*+\.?")
 _MOST_NAMED_CELLS = 6
 
 
-def caution_sentences(facts: Facts) -> Iterator[str]:
+def caution_sentences(facts: StudyFacts) -> Iterator[str]:
     results = facts.results
     for name, studied in facts.datasets.items():
         sentences = [*studied.holdout.notes]
@@ -36,7 +36,7 @@ def caution_sentences(facts: Facts) -> Iterator[str]:
         )
 
 
-def _notes(facts: Facts, cells: Sequence[Cell]) -> Iterator[str]:
+def _notes(facts: StudyFacts, cells: Sequence[Cell]) -> Iterator[str]:
     noting: dict[str, list[Cell]] = {}
     for cell in cells:
         for note in cell.notes:

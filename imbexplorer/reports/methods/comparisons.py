@@ -14,10 +14,10 @@ from ...evaluation.fold_test import ENOUGH_FOLDS
 from ...evaluation.judgement import Judgement
 from ...evaluation.ranks import rank_remedies
 from ...evaluation.row_test import TRAINING_LUCK, score_interval
-from .facts import Facts, all_of
+from .facts import StudyFacts, all_of
 
 
-def comparison_sentences(facts: Facts) -> Iterator[str]:
+def comparison_sentences(facts: StudyFacts) -> Iterator[str]:
     judged = [found for name in facts.datasets if (found := Judgement.of(facts.results, name)) and found.family]
     measures = {name: decision_measure(facts.results, name) for name in facts.datasets}
     if any(np.isfinite(score_interval(cell, measures[cell.dataset])).all() for cell in facts.results.succeeded):
@@ -32,7 +32,7 @@ def comparison_sentences(facts: Facts) -> Iterator[str]:
     yield from _over_datasets(facts)
 
 
-def _bootstrap(facts: Facts) -> Iterator[str]:
+def _bootstrap(facts: StudyFacts) -> Iterator[str]:
     units = all_of("rows" if each.holdout.groups is None else "groups" for each in facts.datasets.values())
     yield (
         f"Standard errors came from {RESAMPLES:,} bootstrap resamples of the tested {units.replace('and', 'or')}, "
@@ -42,7 +42,7 @@ def _bootstrap(facts: Facts) -> Iterator[str]:
     )
 
 
-def _against_baseline(facts: Facts, judged: list[Judgement]) -> Iterator[str]:
+def _against_baseline(facts: StudyFacts, judged: list[Judgement]) -> Iterator[str]:
     tests = [test for each in judged for test in each.tested]
     sizes = " or ".join(map(str, sorted({len(each.tested) for each in judged})))
     family = f"the {sizes} comparisons of a measure{' in a data set' if facts.several else ''}"
@@ -79,7 +79,7 @@ def _against_baseline(facts: Facts, judged: list[Judgement]) -> Iterator[str]:
         )
 
 
-def _over_datasets(facts: Facts) -> Iterator[str]:
+def _over_datasets(facts: StudyFacts) -> Iterator[str]:
     ranking = rank_remedies(facts.results, decision_measure(facts.results))
     if ranking is None:
         return

@@ -10,20 +10,20 @@ from ...data.edits.catalogue import WITHHELD, edit_steps
 from ...data.removed import shareable_edits
 from ...learning.inputs import default_positive
 from ...learning.words import LEAST_ROWS
-from .facts import Facts, Studied, all_of, quoted
+from .facts import Studied, StudyFacts, all_of, quoted
 
 _MOST_CLASSES = 30
 _SCALES = {"standard": "standard deviation", "range": "range", "robust": "interquartile range"}
 
 
-def data_sentences(facts: Facts) -> Iterator[str]:
+def data_sentences(facts: StudyFacts) -> Iterator[str]:
     if facts.several:
         yield f"The study used {counted(len(facts.datasets), 'data set')}."
     for studied in facts.datasets.values():
         yield from _described(facts, studied)
 
 
-def _described(facts: Facts, studied: Studied) -> Iterator[str]:
+def _described(facts: StudyFacts, studied: Studied) -> Iterator[str]:
     data, subject = studied.data, f"The data set {studied.name}"
     steps = [step for edit in shareable_edits(data) for step in edit_steps(edit)]
     if edits := [text for step in steps if (text := step.entry.reported(step.values))]:
@@ -65,7 +65,7 @@ def _minority(sizes: dict[str, int], of_interest: str, folds: int) -> str:
     return f"The class of interest was '{of_interest}', and {which} was '{minority}'."
 
 
-def preparation_sentences(facts: Facts) -> Iterator[str]:
+def preparation_sentences(facts: StudyFacts) -> Iterator[str]:
     steps = [*_words(facts), *_selection(facts), *_encoding(facts)]
     yield from steps
     if steps:
@@ -76,7 +76,7 @@ def preparation_sentences(facts: Facts) -> Iterator[str]:
         yield "WEKA's classifiers got the attributes in their own units, and treated them as WEKA does."
 
 
-def _words(facts: Facts) -> Iterator[str]:
+def _words(facts: StudyFacts) -> Iterator[str]:
     if texts := [each.name for data in facts.datasets.values() for each in data.used if each.role == "words"]:
         yield (
             f"Text ({quoted(texts)}) was split into lower-case words of two letters or more. Up to "
@@ -86,7 +86,7 @@ def _words(facts: Facts) -> Iterator[str]:
         )
 
 
-def _selection(facts: Facts) -> Iterator[str]:
+def _selection(facts: StudyFacts) -> Iterator[str]:
     keep = facts.study.preparation.select
     has_more = (len(d.used) > (keep or 0) or any(a.role == "words" for a in d.used) for d in facts.datasets.values())
     if keep and any(has_more):
@@ -97,7 +97,7 @@ def _selection(facts: Facts) -> Iterator[str]:
         )
 
 
-def _encoding(facts: Facts) -> Iterator[str]:
+def _encoding(facts: StudyFacts) -> Iterator[str]:
     preparation, datasets = facts.study.preparation, facts.datasets.values()
     kinds = {each.kind for data in datasets for each in data.used if each.used_as_values}
     missing = {kind for data in datasets for kind in data.kinds_missing}

@@ -14,10 +14,10 @@ from ...evaluation.comparison import decision_measure, has_folds
 from ...study.accounts import costs_text
 from ...study.questions import QUESTIONS
 from ...study.study import SETTINGS
-from .facts import Facts, Studied, all_of
+from .facts import Studied, StudyFacts, all_of
 
 
-def evaluation_sentences(facts: Facts) -> Iterator[str]:
+def evaluation_sentences(facts: StudyFacts) -> Iterator[str]:
     cells = facts.results.succeeded
     yield from _holding_out(facts)
     yield from _settings(facts, questions=False)
@@ -33,7 +33,7 @@ def evaluation_sentences(facts: Facts) -> Iterator[str]:
     yield from _settings(facts, questions=True)
 
 
-def _holding_out(facts: Facts) -> Iterator[str]:
+def _holding_out(facts: StudyFacts) -> Iterator[str]:
     protocol, seed, datasets = facts.study.protocol, facts.study.seed, facts.datasets.values()
     if protocol.kind == "cv" and protocol.time is None:
         repeated, seeds = "", f"seed {seed}"
@@ -67,7 +67,7 @@ def _sizes(studied: Studied) -> str:
     return f"The {len(sizes)} windows held {tested}, and the training rows grew from {sizes[0]:,} to {sizes[-1]:,}."
 
 
-def _groups(facts: Facts, studied: Studied) -> Iterator[str]:
+def _groups(facts: StudyFacts, studied: Studied) -> Iterator[str]:
     if studied.holdout.groups is None:
         return
     related = [f"rows with the same '{name}'" for name in filter(None, [studied.data.group_name])]
@@ -84,7 +84,7 @@ def _groups(facts: Facts, studied: Studied) -> Iterator[str]:
     yield facts.within(studied.name, f"{subject[0].upper()}{subject[1:]} {rule}.")
 
 
-def _scoring(facts: Facts) -> Iterator[str]:
+def _scoring(facts: StudyFacts) -> Iterator[str]:
     results, holdout = facts.results, facts.results.succeeded[0].holdout
     if has_folds(holdout):
         parts = "folds" if facts.study.protocol.time is None else "windows"
@@ -101,7 +101,7 @@ def _scoring(facts: Facts) -> Iterator[str]:
     yield f"The main measure was {all_of(measures)}."
 
 
-def _settings(facts: Facts, *, questions: bool) -> Iterator[str]:
+def _settings(facts: StudyFacts, *, questions: bool) -> Iterator[str]:
     """Those that declare a sentence, and are set. The questions only read the scores, so they come last."""
     for name, value in facts.study.settings.items():
         setting = SETTINGS[name]

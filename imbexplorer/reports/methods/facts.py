@@ -74,7 +74,7 @@ class Applied:
         return [each for each in remarks if each.data in ("", *self.traits)]
 
 
-class Facts:
+class StudyFacts:
     def __init__(self, results: Results) -> None:
         self.results, self.study, self.citations = results, results.study, Citations()
         self.cite = self.citations.of

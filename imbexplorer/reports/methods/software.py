@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...core import papers
 from ...core.version import __version__
-from .facts import Applied, Facts, all_of
+from .facts import Applied, StudyFacts, all_of
 
 _PAPERS = {
     "scikit-learn": papers.SCIKIT_LEARN,
@@ -21,7 +21,7 @@ _PAPERS = {
 _WEKA_VERSION = "3.9.7"
 
 
-def software_sentences(facts: Facts) -> Iterator[str]:
+def software_sentences(facts: StudyFacts) -> Iterator[str]:
     versions = {name.lower(): version for name, version in facts.results.versions.items()}
 
     def named(software: str) -> str:
@@ -48,7 +48,7 @@ def software_sentences(facts: Facts) -> Iterator[str]:
         yield f"Those with WEKA's names were written to give the results of {weka}; WEKA itself was not run."
 
 
-def _users(facts: Facts) -> dict[str, list[str]]:
+def _users(facts: StudyFacts) -> dict[str, list[str]]:
     users: dict[str, list[str]] = {}
     for applied in (*facts.classifiers, *facts.remedies):
         for library in _libraries(applied):

@@ -15,13 +15,13 @@ from ...remedies.inner import folds_for
 from ...scoring.metrics import METRICS
 from ...study.accounts import Account, Remark
 from .citing import with_aside
-from .facts import Applied, Facts, all_of
+from .facts import Applied, StudyFacts, all_of
 
 _MOST_COUNTED_DATASETS = 3
 _MOST_COUNTED_CLASSES = 12
 
 
-def classifier_sentences(facts: Facts) -> Iterator[str]:
+def classifier_sentences(facts: StudyFacts) -> Iterator[str]:
     if len(facts.classifiers) > 1:
         yield f"The study compared {len(facts.classifiers)} classifiers."
     teller = _Teller(facts)
@@ -29,7 +29,7 @@ def classifier_sentences(facts: Facts) -> Iterator[str]:
         yield from teller.sentences(applied)
 
 
-def remedy_sentences(facts: Facts) -> Iterator[str]:
+def remedy_sentences(facts: StudyFacts) -> Iterator[str]:
     remedies = [each for each in facts.remedies if each.method.capabilities]
     has_baseline = len(remedies) < len(facts.remedies)
     if not remedies:
@@ -46,7 +46,7 @@ def remedy_sentences(facts: Facts) -> Iterator[str]:
             yield from filter(None, (_rows_trained_on(facts, applied, name) for name in facts.datasets))
 
 
-def tuning_sentences(facts: Facts) -> Iterator[str]:
+def tuning_sentences(facts: StudyFacts) -> Iterator[str]:
     cells = [cell for cell in facts.results.succeeded if cell.tuned]
     if not cells:
         return
@@ -63,7 +63,7 @@ def tuning_sentences(facts: Facts) -> Iterator[str]:
 class _Teller:
     """A method that comes up again is not explained again."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: StudyFacts) -> None:
         self._facts = facts
         self._explained: set[str] = set()
         self._told: set[tuple[str, ...]] = set()
@@ -115,7 +115,7 @@ def _tried(option: TunedOption, step: Account) -> str:
     return f"{option.title.rpartition(', ')[2]} ({', '.join(first)} or {last})"
 
 
-def _rows_trained_on(facts: Facts, applied: Applied, dataset: str) -> str:
+def _rows_trained_on(facts: StudyFacts, applied: Applied, dataset: str) -> str:
     """Counted from the fits, so it tells which class really grew or shrank."""
     cells = [cell for cell in applied.cells if cell.dataset == dataset]
     if not cells:

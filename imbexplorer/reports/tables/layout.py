@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, pairwise
 from typing import Literal, TypeVar
 
+from ...core.wording import truncated
 from .markup import one_line
 from .table import Field, Table
 from .typeface import text_width, wrapped
@@ -242,7 +243,7 @@ class _Fit:
 
 
 def _printed(text: str) -> str:
-    return one_line(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+    return one_line(truncated(text, _LONGEST_TEXT))
 
 
 def _is_prose(field: Field) -> bool:
