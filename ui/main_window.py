@@ -41,6 +41,8 @@ _PAUSE_MS = 50
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
 _NEEDED_SOON = (
     f"{__package__}.dialogs.help",
+    f"{__package__}.classify.models",
+    "imbexplorer.evaluation.validation",
     "imbexplorer.reports.tables.summary",
     "imbexplorer.reports.export",
     "imbexplorer.reports.figures.style",

@@ -18,7 +18,7 @@ from .checks import (
     require,
 )
 
-BINS = 128
+BINS = 128  # A power of two.
 BINNED = f"Trees cut each column only at the edges of at most {BINS} bins."
 _EDGE_ROWS = 20000
 
@@ -44,9 +44,12 @@ class Binning:
     def of(self, rows: Rows) -> Array:
         """(columns, rows) bin numbers, made without a one-hot view."""
         bins = np.zeros((len(self.edges), len(rows)), np.uint8)
-        for block in blocks(len(rows), 1, 1 << 13):
-            for column, values in enumerate(rows.encoding.imputed(rows.numbers[block]).T):
-                bins[column, block] = self.edges[column].searchsorted(values)
+        numeric = rows.numbers.shape[1]
+        table = np.full((numeric, BINS), np.inf)
+        for padded, edges in zip(table, self.edges, strict=False):
+            padded[: len(edges)] = edges
+        for block in blocks(len(rows), numeric + rows.codes.shape[1]):
+            bins[:numeric, block] = _edges_below(rows.encoding.imputed(rows.numbers[block]), table).T
             columns, values = rows.encoding.hot_cells(rows.codes[block])
             bins[columns[values > 0], block.start + np.nonzero(values)[0]] = 1
         return bins
@@ -94,6 +97,16 @@ class Flags(NamedTuple):
     @classmethod
     def none(cls, columns: int) -> Flags:
         return cls(np.full(columns, -1, np.int32), *(np.empty(0, kind) for kind in (np.uint8, np.uint64, np.uint32)))
+
+
+def _edges_below(values: Array, table: Array) -> Array:
+    """A binary search of all values at once. It has no branch to mispredict, so it outruns `searchsorted`."""
+    values, edges = values.astype(float), table.ravel()
+    places = np.tile(np.arange(len(table)) * BINS, (len(values), 1))
+    step = BINS
+    while step := step // 2:
+        places += (edges[step - 1 :].take(places, mode="clip") < values).view(np.uint8) * np.uint8(step)
+    return places.astype(np.uint8) % BINS
 
 
 def _with_missed_values(ascending: Array, rows: Rows, column: int) -> Array:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -110,20 +111,26 @@ class Labelled:
 
     def with_reasons(self, most: int | None = None) -> Labelled:
         """For the `most` rows of highest risk, or for all."""
-        explainer, ranked, reasons = Explainer(self.model), self.places[self._ranking()][:most], dict(self.reasons)
-        for part, orders in zip(
-            np.split(ranked, [THOROUGH_ROWS]), (explainer.thorough_orders, QUICK_ORDERS), strict=True
-        ):
-            index = part[~np.isin(part, list(reasons))]
-            reasons.update(zip(index.tolist(), explainer.reasons(self.matrix, index, orders), strict=True))
+        return self.adding_reasons(self.explaining(most)())
+
+    def explaining(self, most: int | None = None) -> Callable[[], dict[int, tuple[Reason, ...]]]:
+        """The slow part of `with_reasons`. It holds only the rows that it needs, to be quick to send to a worker."""
+        ranked = self.places[self._ranking()][:most]
+        parts = (part[~np.isin(part, list(self.reasons))] for part in np.split(ranked, [THOROUGH_ROWS]))
+        return partial(_reasons_by_place, self.model, [(part, self.matrix.take(part)) for part in parts])
+
+    def adding_reasons(self, found: Mapping[int, tuple[Reason, ...]]) -> Labelled:
+        reasons = {**self.reasons, **found}
         names = self.reason_columns or self._new_names([f"reason {number + 1}" for number in range(REASONS)])
-        rows = [reasons.get(place, ()) for place in self.places.tolist()]
-        columns = {
-            name: pd.array([str(row[number]) if number < len(row) else None for row in rows], "str")
-            for number, name in enumerate(names)
-        }
+        is_explained = np.isin(self.places, list(reasons))
+        rows = [reasons[place] for place in self.places[is_explained].tolist()]
+        turns = np.where(is_explained, is_explained.cumsum() - 1, -1)
+        columns = {}
+        for number, name in enumerate(names):
+            texts = pd.array([str(row[number]) if number < len(row) else None for row in rows], "str")
+            columns[name] = texts.take(turns, allow_fill=True)
         rougher = f"Below the {THOROUGH_ROWS:,} rows of highest {self.ranked_by}, reasons are a rougher estimate."
-        notes = [ABOUT_REASONS, rougher] if len(ranked) > THOROUGH_ROWS else [ABOUT_REASONS]
+        notes = [ABOUT_REASONS, rougher] if len(rows) > THOROUGH_ROWS else [ABOUT_REASONS]
         return replace(self, dataset=self._adding(columns, *notes), reason_columns=tuple(names), reasons=reasons)
 
     def keeping(self, columns: Sequence[str]) -> Labelled:
@@ -155,3 +162,12 @@ class Labelled:
         return replace(
             self.dataset, frame=frame, notes=tuple(dict.fromkeys([*self.doubts, *notes, *self.dataset.notes]))
         )
+
+
+def _reasons_by_place(model: TrainedModel, parts: Sequence[tuple[Array, Matrix]]) -> dict[int, tuple[Reason, ...]]:
+    """`parts` are the places and rows to explain thoroughly, then those to explain quickly."""
+    explainer = Explainer(model)
+    found: dict[int, tuple[Reason, ...]] = {}
+    for (places, matrix), orders in zip(parts, (explainer.thorough_orders, QUICK_ORDERS), strict=True):
+        found.update(zip(places.tolist(), explainer.reasons(matrix, np.arange(len(places)), orders), strict=True))
+    return found

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Array
+from ..core.arrays import Array, blocks
 from ..core.errors import DataError
 from ..core.wording import counted, distinct_names, listed, number_text, percent_text
+from ..data.arrow import each as on_all_cores
 from ..data.dataset import Dataset, make_frame
 from ..data.formats import shown
 from ..data.matching import read_like
+from ..learning.contracts import Prediction
 from ..learning.encoding import Encoding
 from ..learning.matrix import Matrix
 from ..learning.state import check_indices, stored
@@ -26,6 +28,8 @@ from .model_inputs import ModelInputs
 from .pipeline import FittedPipeline
 from .risk import RiskScale
 from .shapley import Usual
+
+_BLOCK_ROWS = 1 << 15
 
 
 @stored("validation")
@@ -104,7 +108,7 @@ class TrainedModel:
         if not len(new):
             raise DataError(f"{new.name} has no rows to label.")
         matrix, doubts = self.inputs.matrix(new)
-        prediction = compute(lambda: self.fitted.predict(self.fitted.encode(matrix)))
+        prediction = compute(lambda: self._predict(matrix))
         losses = self._expected_losses(new, matrix, prediction.scores[:, self.positive])
         if losses is None and self.amount is not None and self.risk_scale:
             doubts = [*doubts, f"There are no numbers for {shown(self.amount)}, so rows are ranked by risk alone."]
@@ -130,6 +134,16 @@ class TrainedModel:
             amounts = new.frame[self.amount].to_numpy()
         known = np.isfinite(amounts)
         return self.risk_scale.at(scores) * np.where(known, amounts, 0) if known.any() else None
+
+    def _predict(self, matrix: Matrix) -> Prediction:
+        """In blocks on all cores. Their size is fixed, so the scores do not depend on the machine."""
+
+        def predict(block: slice) -> Prediction:
+            return self.fitted.predict(self.fitted.encode(matrix.take(np.arange(block.start, block.stop))))
+
+        parts = on_all_cores(predict, blocks(len(matrix), 1, _BLOCK_ROWS), len(matrix))
+        scores, predicted = np.vstack([part.scores for part in parts]), np.hstack([part.predicted for part in parts])
+        return Prediction(scores, predicted, parts[0].probabilities)
 
     def facts(self) -> Iterator[tuple[str, str]]:
         """Topics, with a line on each."""

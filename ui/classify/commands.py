@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -221,10 +222,9 @@ class StudyCommands(QObject):
 
 
 def _training(results: Results, cell: Cell) -> Callable[[], TrainedModel]:
-    from imbexplorer.evaluation.validation import validation_of
-    from imbexplorer.study.training import train
+    from imbexplorer.evaluation.validation import train_tested
 
-    return partial(train, results.study, cell.key, validation_of(results, cell))
+    return partial(train_tested, replace(results, cells=(cell,)), cell)
 
 
 def _write(results: Results, contents: Contents | None, path: Path, *, predictions: bool) -> None:

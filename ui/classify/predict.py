@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
@@ -107,8 +108,15 @@ class PredictionsDialog(Notice):
         if self._labelled is not None:
             self.explain_all.hide()
             self.status.setText("Working out the reasons…")
-            work = partial(self._labelled.with_reasons, most)
-            self._job.call(work, self._on_explained, self._on_not_explained, "Working out the reasons…")
+            labelled, failed = self._labelled, self._on_not_explained
+
+            def find(work: Callable[[], Any]) -> None:
+                self._job.call(work, add, failed, "Working out the reasons…")
+
+            def add(found: Any) -> None:
+                self._job.run(partial(labelled.adding_reasons, found), self._on_explained, failed)
+
+            self._job.run(partial(labelled.explaining, most), find, failed)
 
     def _on_explained(self, labelled: Labelled) -> None:
         self._job.release()
