@@ -146,7 +146,7 @@ NAIVE_BAYES = Classifier(
     options=(Option("smoothing", "float", 1, "Smoothing", "Added to the count of every label.", 1e-9, 1e6),),
     fit=_fit_naive_bayes,
     search_space=lambda values: {"smoothing": (1, 0.1, 10)},
-    seconds=lambda shape, values: 0.001 + 1.5e-8 * shape.rows * shape.columns,
+    seconds=lambda shape, values: 0.001 + 1.3e-8 * shape.rows * shape.attributes,
 )
 
 ZERO_R = Classifier(

@@ -107,6 +107,7 @@ BOOSTED_TREES = Classifier(
         * (1 if shape.classes == 2 else shape.classes)
         * (1e-4 + 5e-6 * shape.columns + 2.5e-9 * sampled_rows(shape, v["sample"]) * (shape.columns + 10))
     ),
+    modules=("imbexplorer.classifiers.gradient_loops",),
     faster="logistic",
 )
 
@@ -137,7 +138,8 @@ ADABOOST = Classifier(
     search_space=lambda values: {"rounds": (50, 200), "depth": (1, 2)},
     probabilities=False,
     seconds=lambda shape, v: (
-        v["rounds"] * v["depth"] * level_seconds(sampled_rows(shape, v["sample"]), shape.columns + 20)
+        v["rounds"] * v["depth"] * level_seconds(sampled_rows(shape, v["sample"]), shape.costly_columns + 20)
     ),
+    modules=("imbexplorer.classifiers.tree_loops",),
     faster="boosted-trees",
 )

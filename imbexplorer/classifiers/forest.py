@@ -114,6 +114,7 @@ FOREST = Classifier(
     fit=fit_forest,
     search_space=lambda values: {"leaf": (1, 3, 10), "features": (None, 16)},
     seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
+    modules=("imbexplorer.classifiers.tree_loops",),
     faster="boosted-trees",
 )
 
@@ -134,5 +135,6 @@ EXTRA_TREES = Classifier(
     fit=fit_extra_trees,
     search_space=FOREST.search_space,
     seconds=lambda shape, v: 1.5 * forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
+    modules=("imbexplorer.classifiers.tree_loops",),
     faster="boosted-trees",
 )

@@ -103,6 +103,8 @@ KNN = Classifier(
     ),
     fit=_fit,
     search_space=lambda values: {"k": (5, 1, 3, 9, 15, 25)},
-    seconds=lambda shape, values: 0.001 + shape.rows**2 / 9 * (3e-11 * shape.columns + 8e-10),
+    seconds=lambda shape, values: (
+        0.001 + shape.rows * (8e-9 * shape.columns + shape.rows / 9 * (1.6e-11 * shape.columns + 4e-10))
+    ),
     faster="boosted-trees",
 )

@@ -138,16 +138,21 @@ def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: floa
 
 
 def _linear_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    models = 1 if shape.classes == 2 else 3 * shape.classes
+    models = 1 if shape.classes == 2 else shape.classes / 2.5
     if shape.classes == 2 and is_wide(shape.rows, shape.columns):
         return 0.002 + shape.rows * (5e-9 * shape.columns + 2e-11 * shape.rows * (shape.columns + 6 * shape.rows))
-    return models * (0.002 + 1e-8 * shape.rows * shape.columns + 3e-7 * min(shape.rows, 12000) * shape.columns)
+    return models * (0.002 + 5e-9 * shape.rows * shape.columns + 1e-7 * min(shape.rows, 12000) * shape.columns)
+
+
+def kernel_seconds(shape: Shape) -> float:
+    support = min(shape.rows, 4 * shape.minority_rows * (shape.classes - 1) + shape.rows / 20)
+    return 0.002 + 1e-9 * shape.rows * support * (shape.columns + 15)
 
 
 def _svm_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     if values["kernel"] == "linear":
         return _linear_seconds(shape, values)
-    return 0.002 + 1e-9 * shape.rows * min(shape.rows, 4 * shape.minority_rows + shape.rows / 20) * (shape.columns + 15)
+    return kernel_seconds(shape)
 
 
 def _svm_space(values: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:

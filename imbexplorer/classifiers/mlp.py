@@ -121,7 +121,13 @@ MLP = Classifier(
     modules=("sklearn.neural_network",),
     seconds=lambda shape, v: (
         v["steps"]
-        * (2e-4 + 1.5e-10 * sampled_rows(shape, v["sample"]) * v["hidden"] * (shape.columns + 40 * v["layers"]))
+        * (
+            2e-4
+            + 1.5e-10
+            * sampled_rows(shape, v["sample"])
+            * v["hidden"]
+            * (shape.columns + 40 * v["layers"] + 5 * shape.classes)
+        )
     ),
     faster="logistic",
 )

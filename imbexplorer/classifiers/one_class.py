@@ -148,7 +148,8 @@ def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int | N
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     kept = sampled_rows(shape, values["sample"])
-    return search_seconds(kept / max(1, shape.classes - 1) + shape.rows / 9, kept, shape.columns)
+    searching = search_seconds(kept / max(1, shape.classes - 1) + shape.rows / 9, kept, shape.columns)
+    return searching + 2e-3 * shape.classes
 
 
 ONE_CLASS = Classifier(

@@ -36,6 +36,16 @@ class Shape(NamedTuple):
     columns: int
     classes: int
     minority_rows: int
+    dummies: int = 0  # Of the columns, those that one-hot coding adds.
+
+    @property
+    def attributes(self) -> int:
+        return self.columns - self.dummies
+
+    @property
+    def costly_columns(self) -> int:
+        """For work that skips zeros, such as a tree's split: a dummy counts for a part of a column."""
+        return self.attributes + self.dummies // 7
 
 
 class Capability(StrEnum):
@@ -54,7 +64,7 @@ class Capability(StrEnum):
 
 
 def _negligible(shape: Shape, values: Mapping[str, Any]) -> float:
-    return 1e-8 * shape.rows * shape.columns
+    return 2e-9 * shape.rows * shape.attributes
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -88,14 +88,15 @@ def default_positive(class_counts: Mapping[str, int], folds: int) -> str:
 
 def shape_of(dataset: Dataset) -> Shape:
     sizes = [rows for rows in dataset.class_counts.values() if rows] or [len(dataset)]
-    columns = 0
+    columns = dummies = 0
     for attribute in dataset.attributes:
         if attribute.role == "words":
             columns += Preparation.vocabulary
         elif attribute.used:
             labels = len(dataset.frame[attribute.name].cat.categories) if attribute.kind == "nominal" else 1
-            columns += min(labels, MAX_ONE_HOT) if labels > 2 else 1
-    return Shape(sum(sizes), max(1, columns), len(sizes), min(sizes))
+            columns += 1
+            dummies += min(labels, MAX_ONE_HOT) - 1 if labels > 2 else 0
+    return Shape(sum(sizes), max(1, columns + dummies), len(sizes), min(sizes), dummies)
 
 
 def numbers_of(column: pd.Series) -> Array:

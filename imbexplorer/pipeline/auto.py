@@ -97,6 +97,12 @@ AUTO = Classifier(
     ),
     fit=fit_auto,
     offers_held_out=True,
+    modules=(
+        "imbexplorer.classifiers.tree_loops",
+        "imbexplorer.classifiers.gradient_loops",
+        "sklearn.neural_network",
+        "sklearn.svm",
+    ),
     seconds=_seconds,
     faster="boosted-trees",
 )

@@ -245,9 +245,14 @@ def _consistent_subset(points: Array, reach: Array) -> Array:
     return kept
 
 
+def _condensing_seconds(shape: Shape) -> float:
+    """Beyond the searches. With many classes, most rows are kept, a few at a time."""
+    return 6e-6 * shape.rows * max(0, shape.classes - 2)
+
+
 def link_seconds(shape: Shape, values: Values) -> float:
-    outside = shape.minority_rows if shape.classes <= 2 else shape.rows / 2
-    return search_seconds(min(shape.rows, 1.5 * outside), shape.rows, shape.columns)
+    queries = min(shape.rows, 1.5 * shape.minority_rows) if shape.classes <= 2 else 3 * shape.rows
+    return search_seconds(queries, shape.rows, shape.costly_columns)
 
 
 def enn_seconds(shape: Shape, values: Values) -> float:
@@ -354,7 +359,9 @@ CONDENSED = Remedy(
     method="Keeps a small part of each larger class from which the nearest neighbour still labels all of it correctly.",
     sample=condensed,
     resized=lambda shape, values: shape._replace(rows=min(shape.rows, 4 * shape.minority_rows * shape.classes)),
-    seconds=lambda shape, values: search_seconds(shape.rows, min(shape.rows, 8 * shape.minority_rows), shape.columns),
+    seconds=lambda shape, values: (
+        search_seconds(shape.rows, min(shape.rows, 8 * shape.minority_rows), shape.columns) + _condensing_seconds(shape)
+    ),
     faster="random-under",
 )
 ONE_SIDED = Remedy(
@@ -380,7 +387,7 @@ ONE_SIDED = Remedy(
         Option("seeds", "int", 1, "Starting rows", "The random rows that each larger class starts from.", 1, 1e6),
     ),
     sample=one_sided,
-    seconds=lambda shape, values: 4 * link_seconds(shape, values),
+    seconds=lambda shape, values: 4 * link_seconds(shape, values) + _condensing_seconds(shape),
     faster="random-under",
 )
 NEIGHBOURHOOD_CLEANING = Remedy(

@@ -129,7 +129,7 @@ def _rounds(default: int) -> Option:
 
 
 def _level_seconds(shape: Shape, values: Values) -> float:
-    return level_seconds(shrunk(shape, values).rows, shape.columns + 20)
+    return level_seconds(shrunk(shape, values).rows, shape.costly_columns + 10 * shape.classes**0.8)
 
 
 EASY_ENSEMBLE = Remedy(
@@ -208,7 +208,7 @@ RUSBOOST = Remedy(
     member_sample=member_sample,
     modules=("imbexplorer.classifiers.tree_loops",),
     seconds=lambda shape, values: (
-        values["rounds"] * (values["depth"] * _level_seconds(shape, values) + 4e-8 * shape.rows * shape.classes)
+        values["rounds"] * (values["depth"] * _level_seconds(shape, values) + 1e-8 * shape.rows * (6 + shape.classes))
     ),
     faster="balanced-forest",
 )

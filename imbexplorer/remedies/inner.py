@@ -124,7 +124,7 @@ def inner_shape(shape: Shape, folds: int) -> Shape:
 
 
 def splitting_seconds(shape: Shape, values: Values) -> float:
-    return float(shape.rows * (1.5e-6 + 3e-9 * shape.columns * values["folds"]))
+    return float(shape.rows * (5e-7 * (1 + shape.classes) + 3e-9 * shape.attributes * values["folds"]))
 
 
 def weights_at(rows: Rows, index: Array) -> Array:

@@ -118,7 +118,7 @@ def _most_typical(rows: Rows, voters: Array, dummies: Dummies) -> Array:
 
 
 def writing_seconds(shape: Shape, values: Values) -> float:
-    return grown(shape, values).rows * (4e-8 + 2.5e-9 * shape.columns)
+    return grown(shape, values).rows * (4e-8 + 2.5e-9 * shape.attributes)
 
 
 def seed_rows(shape: Shape) -> int:

@@ -79,6 +79,9 @@ SELF_PACED = Remedy(
     resized=shrunk,
     fits=lambda values: values["members"] + 1,
     modules=("imbexplorer.classifiers.tree_loops",),
-    seconds=lambda shape, values: values["members"] * shape.rows * (2e-7 + 1e-8 * shape.columns),
+    seconds=lambda shape, values: (
+        values["members"]
+        * (shape.rows * (1.5e-7 * shape.classes + 1e-8 * shape.attributes) + 1e-4 * min(shape.attributes, 1000))
+    ),
     faster="random-under",
 )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 SLOW_SECONDS = 120
 _BRIEF_SECONDS = 7
 _SCORING_SECONDS = 1e-3
+QUICK_FIT = 1.0  # Seconds. Slower classifiers run alone and last, so that quick cells fill in first.
 _BYTES_PER_VALUE = 12  # The float32 rows, their view and a working copy.
 
 
@@ -74,12 +76,25 @@ def _fit_cost(candidate: Candidate, training: Shape) -> FoldCost:
     if classifier and classifier.entry.offers_held_out and len(remedy) == 1 and remedy[0].entry.layer != Layer.TRAINING:
         remedy = ()
     remedy_seconds, fitting, peak_rows = estimate(remedy, training, fit_seconds)
-    return FoldCost(remedy_seconds, fitting, float(peak_rows) * training.columns * _BYTES_PER_VALUE)
+    encoding = training.attributes * (1.5e-5 + 4e-9 * training.rows)
+    return FoldCost(encoding + remedy_seconds, fitting, float(peak_rows) * training.columns * _BYTES_PER_VALUE)
 
 
 def estimate_seconds(study: Study) -> float:
     """Work on one core."""
-    return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for cost in _costs(study).values())
+    return _turns(study) * sum(cost.remedy_seconds + cost.fit_seconds for _, cost in shared_folds(study, study.cells))
+
+
+def shared_folds(study: Study, keys: Iterable[CellKey]) -> Iterator[tuple[tuple[CellKey, ...], FoldCost]]:
+    """The cells that resample a fold once between them, and what that fold costs. Slow and tuned cells are alone."""
+    costs, by_remedy = fold_costs(study), defaultdict(list)
+    for key in keys:
+        by_remedy[key.dataset, key.remedy].append(key)
+    for alike in by_remedy.values():
+        untuned = [key for key in alike if not study.pipeline(key).is_tuned]
+        quick = tuple(key for key in untuned if costs[key].fit_seconds <= max(QUICK_FIT, costs[key].remedy_seconds))
+        for together in filter(None, (quick, *((key,) for key in alike if key not in quick))):
+            yield together, costs[together[0]]._replace(fit_seconds=sum(costs[key].fit_seconds for key in together))
 
 
 def time_text(study: Study, jobs: int | None = None) -> str:
@@ -96,7 +111,7 @@ def remedies_to_compare(datasets: Iterable[Dataset]) -> tuple[str, ...]:
 
 
 def slow_parts(study: Study) -> list[Slow]:
-    costs, turns = _costs(study), _turns(study)
+    costs, turns = fold_costs(study), _turns(study)
     to_wall_time = turns / min(cores(), turns * len(costs))
     found = []
     for text in study.remedies:
@@ -138,6 +153,6 @@ def _turns(study: Study) -> int:
     return (protocol.folds * protocol.repeats if protocol.kind == "cv" else 1) * (2 if study.leak_check else 1)
 
 
-def _costs(study: Study) -> dict[CellKey, FoldCost]:
+def fold_costs(study: Study) -> dict[CellKey, FoldCost]:
     shapes = {name: training_shape(shape_of(dataset), study.protocol) for name, dataset in study.by_name.items()}
     return {key: fold_cost(study.pipeline(key), shapes[key.dataset]) for key in study.cells}

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import logging
 import math
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.specs import Capability
-from ..learning.inputs import shape_of
 from .assembly import assemble, failed_cell
-from .estimates import fold_cost, training_shape
+from .estimates import QUICK_FIT, fold_costs, shared_folds
 from .executors.tasks import Failure, Task
 from .fold_task import FoldOutcome, run_fold
 from .leak import run_leaky
@@ -20,7 +19,6 @@ from .planning import plan_splits
 from .results import Cell
 from .study import CellKey, Study
 
-_QUICK_FIT = 1.0  # Seconds. Slower classifiers run alone and last, so that quick cells fill in first.
 _OVERHEAD = 0.005
 
 log = logging.getLogger(__name__)
@@ -97,22 +95,12 @@ class Schedule:
 
     def _batches(self, wanted: list[CellKey]) -> Iterator[tuple[float, Batch]]:
         """Each with its rank: the slow comes last, and otherwise the study's order holds."""
-        by_remedy: dict[tuple[str, str], list[CellKey]] = defaultdict(list)
-        for key in wanted:
-            by_remedy[key.dataset, key.remedy].append(key)
-        shapes = {
-            name: training_shape(shape_of(self._study.by_name[name]), self._study.protocol) for name in self._splits
-        }
-        for (name, _), keys in by_remedy.items():
-            costs = {key: fold_cost(self._study.pipeline(key), shapes[name]) for key in keys}
-            sharing = [key for key in keys if not self._study.pipeline(key).is_tuned]
-            quick = tuple(k for k in sharing if costs[k].fit_seconds <= max(_QUICK_FIT, costs[k].remedy_seconds))
-            turns = self._turns[name]
-            for together in filter(None, (quick, *((key,) for key in keys if key not in quick))):
-                shared, _, memory = costs[together[0]]
-                seconds = _OVERHEAD + shared + sum(costs[key].fit_seconds for key in together)
-                rank = 0 if together is quick and shared <= _QUICK_FIT else seconds
-                yield from ((rank, Batch(together, turn, seconds, memory)) for turn in turns)
-                for key in filter(self._leaky.__contains__, together):
-                    leaky_seconds = shared + len(turns) * (_OVERHEAD + costs[key].fit_seconds)
-                    yield rank, Batch((key,), None, leaky_seconds, 2 * memory)
+        costs = fold_costs(self._study)
+        for together, (shared, fitting, memory) in shared_folds(self._study, wanted):
+            turns, seconds = self._turns[together[0].dataset], _OVERHEAD + shared + fitting
+            is_quick = max(shared, *(costs[key].fit_seconds for key in together)) <= QUICK_FIT
+            rank = 0 if is_quick and not self._study.pipeline(together[0]).is_tuned else seconds
+            yield from ((rank, Batch(together, turn, seconds, memory)) for turn in turns)
+            for key in filter(self._leaky.__contains__, together):
+                leaky_seconds = shared + len(turns) * (_OVERHEAD + costs[key].fit_seconds)
+                yield rank, Batch((key,), None, leaky_seconds, 2 * memory)

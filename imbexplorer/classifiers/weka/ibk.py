@@ -142,6 +142,8 @@ IBK = weka_classifier(
     fit=_fit,
     search_space=lambda values: {"k": (1, 3, 5, 9, 15, 25)},
     modules=("imbexplorer.learning.weka_distances",),
-    seconds=lambda shape, values: 0.002 + shape.rows**2 / 9 * (1e-10 * shape.columns + 2e-9),
+    seconds=lambda shape, values: (
+        0.002 + shape.rows * (8e-8 * shape.attributes + shape.rows / 9 * (2e-10 * shape.attributes + 1e-9))
+    ),
     faster="knn",
 )

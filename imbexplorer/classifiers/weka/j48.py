@@ -212,5 +212,7 @@ J48_ENTRY = weka_classifier(
     raw_values=True,
     single_tree=True,
     modules=("imbexplorer.classifiers.weka.c45",),
-    seconds=lambda shape, values: 0.002 + 2e-9 * shape.rows * shape.columns * math.log2(shape.rows + 1) ** 2,
+    seconds=lambda shape, values: (
+        0.002 + 3e-10 * (8 + shape.classes) * shape.rows * shape.costly_columns * math.log2(shape.rows + 1) ** 2
+    ),
 )

@@ -91,7 +91,8 @@ def _fit(data: Matrix, context: Context, *, ridge: float) -> Model:
 
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    return 200 * (5e-5 + shape.rows * shape.classes * (1e-8 + 3e-10 * shape.columns))
+    steps = 75 * min(shape.columns, 1000) ** (1 / 3)
+    return float(steps) * (5e-5 + shape.rows * shape.classes * (1e-8 + 3e-10 * shape.columns))
 
 
 LOGISTIC = weka_classifier(

@@ -154,5 +154,5 @@ WEKA_NAIVE_BAYES = weka_classifier(
     ),
     raw_values=True,
     fit=_fit,
-    seconds=lambda shape, values: 0.002 + 4e-8 * shape.rows * shape.columns,
+    seconds=lambda shape, values: 0.002 + shape.attributes * (1e-4 + 7e-8 * shape.rows),
 )

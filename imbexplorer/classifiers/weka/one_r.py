@@ -115,5 +115,5 @@ ONE_R = weka_classifier(
     search_space=lambda values: {"bucket": (6, 3, 12, 24)},
     raw_values=True,
     modules=("imbexplorer.classifiers.weka.one_r_loops",),
-    seconds=lambda shape, values: 0.002 + 1e-7 * shape.rows * shape.columns,
+    seconds=lambda shape, values: 0.002 + 1e-7 * shape.rows * shape.attributes,
 )

@@ -24,6 +24,7 @@ from ..base import prediction_over
 from ..checks import check_classes, check_floats, check_type, require
 from ..description import class_names, significant
 from ..kernel_svm import MOST_DEGREE
+from ..linear import kernel_seconds
 from .base import weka_classifier
 from .inputs import IMPUTED, Inputs, normalised
 from .likelihood import RIDGE, fit_logits
@@ -132,8 +133,8 @@ def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     if Kernel(values["kernel"], values["exponent"], values["lower"], values["gamma"]).is_linear:
         pairs, rows = shape.classes * (shape.classes - 1) / 2, 2 * shape.rows / max(2, shape.classes)
         columns = min(shape.columns, rows)
-        return float(25 * pairs * (1e-4 + rows * (4e-8 + 2e-9 * columns + 2e-11 * columns**2)))
-    return 0.002 + 2e-9 * shape.rows * min(shape.rows, 4 * shape.minority_rows + shape.rows / 20) * (shape.columns + 15)
+        return float(40 * pairs * (2e-5 + rows * (4e-8 + 2e-9 * columns + 2e-11 * columns**2)))
+    return 2 * kernel_seconds(shape)
 
 
 _CURVED: tuple[dict[str, Any], ...] = ({"kernel": RBF}, {"exponent": tuple(range(2, MOST_DEGREE + 1))})

@@ -148,7 +148,7 @@ SPREAD_SUBSAMPLE = weka_filter(
     exclusive=("seed", "reseed"),
     sample=spread_subsample,
     resized=_spread_shape,
-    seconds=lambda shape, values: 20 * drawing_seconds(shape, values),
+    seconds=lambda shape, values: 200 * drawing_seconds(shape, values),
 )
 WEKA_RESAMPLE = weka_filter(
     "Resample",

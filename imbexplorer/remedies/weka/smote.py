@@ -130,7 +130,7 @@ def _grown(shape: Shape, values: Values) -> Shape:
 
 
 def _seconds(shape: Shape, values: Values) -> float:
-    return shape.minority_rows**2 * (4e-10 * shape.columns + 1e-9) + 8 * writing_seconds(
+    return shape.minority_rows**2 * (4e-10 * shape.attributes + 1e-9) + 8 * writing_seconds(
         shape, {"counts": None, **values}
     )
 
