@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
+from imbexplorer.core.errors import ImbexplorerError
+
 if TYPE_CHECKING:
     from imbexplorer.study.executors.local import LocalPool
 
@@ -71,6 +73,12 @@ class Activity(QObject):
 @cache
 def activity() -> Activity:
     return Activity()
+
+
+def report_if_bug(error: Exception) -> None:
+    """For a pane that shows its own errors: one that is not the user's to fix also gets the error dialog."""
+    if not isinstance(error, ImbexplorerError):
+        activity().failed.emit(error)
 
 
 class Job(QObject):

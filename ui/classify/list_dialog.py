@@ -1,12 +1,10 @@
 """Choosing what goes on the sheet to print."""
 
-from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from imbexplorer.pipeline.labelled import Labelled
 from imbexplorer.reports.documents import action_list
@@ -15,28 +13,7 @@ from imbexplorer.reports.documents.action_sheets import save_action_list
 from ..session import Session
 from ..widgets.asking import FormDialog, accepted, save_as
 from ..widgets.basics import card, column, label, named, row
-
-
-class _Ticks(QListWidget):
-    def __init__(self, title: str, names: Sequence[str], ticked: Collection[str]) -> None:
-        super().__init__()
-        self.setAccessibleName(title)
-        self._names = names
-        for name in names:
-            QListWidgetItem(name, self).setCheckState(
-                Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
-            )
-
-    @property
-    def ticked(self) -> list[str]:
-        return [
-            name for place, name in enumerate(self._names) if self.item(place).checkState() == Qt.CheckState.Checked
-        ]
-
-    def yield_to(self, item: QListWidgetItem) -> None:
-        """Untick what has been ticked in the other list."""
-        if item.checkState() == Qt.CheckState.Checked and item.text() in self._names:
-            self.item(self._names.index(item.text())).setCheckState(Qt.CheckState.Unchecked)
+from ..widgets.ticks import Ticks
 
 
 class ListDialog(FormDialog):
@@ -46,8 +23,8 @@ class ListDialog(FormDialog):
         rows, attributes = len(labelled.places), labelled.model.inputs.attributes
         private = action_list.private_by_name([*labelled.own_columns, *attributes])
         self.top = named(QSpinBox(minimum=1, maximum=rows, value=min(rows, action_list.ONE_PAGE)), "Rows to list")
-        self.columns = _Ticks("Columns to show", labelled.own_columns, labelled.who_columns(private))
-        self.private = _Ticks("Never quote in a reason", attributes, private)
+        self.columns = Ticks("Columns to show", labelled.own_columns, labelled.who_columns(private))
+        self.private = Ticks("Never quote in a reason", attributes, private)
         self.columns.itemChanged.connect(self.private.yield_to)
         self.private.itemChanged.connect(self.columns.yield_to)
         lists = row(*(card(each.accessibleName(), column(each)) for each in (self.columns, self.private)))

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QSpinBox, QStackedWidget, QTabWidget, QWidget
 
 from imbexplorer.classifiers.outline import levels_within
-from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.evaluation.inspection import ModelView, model_view
 from imbexplorer.reports.tables.rules import rules_table
 from imbexplorer.study.results import Cell, cell_name
 
-from ..jobs import WorkerJob
+from ..jobs import WorkerJob, report_if_bug
 from ..session import Session
 from ..widgets.basics import ElidedLabel, EmptyState, Refresher, column, label, named
 from ..widgets.figure_pane import FigurePane
@@ -99,8 +98,7 @@ class ModelPage(QWidget):
 
     def _on_failed(self, error: Exception) -> None:
         self._say("The model cannot be shown", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
 
 def _figure(view: ModelView, cell: Cell, levels: int, theme: Theme) -> Figure:

@@ -1,31 +1,14 @@
 """The dialog that asks what goes into a report."""
 
-from collections.abc import Collection, Mapping
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
 from imbexplorer.reports.documents.contents import TABLES, TEXTS, Contents, offered_metrics, offered_views
 from imbexplorer.study.results import Results
 
 from ..widgets.asking import FormDialog
-from ..widgets.basics import card, column, label, named, row, tip
-
-
-class Ticks(QListWidget):
-    def __init__(self, name: str, titles: Mapping[str, str], ticked: Collection[str]) -> None:
-        super().__init__()
-        named(self, name)
-        self.setSpacing(2)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.entries = {key: QListWidgetItem(title, self) for key, title in titles.items()}
-        for key, item in self.entries.items():
-            item.setCheckState(Qt.CheckState.Checked if key in ticked else Qt.CheckState.Unchecked)
-            item.setToolTip(tip(item.text()))
-
-    @property
-    def ticked(self) -> list[str]:
-        return [key for key, item in self.entries.items() if item.checkState() == Qt.CheckState.Checked]
+from ..widgets.basics import card, column, label, row, tip
+from ..widgets.ticks import Ticks
 
 
 class ReportDialog(FormDialog):
@@ -40,7 +23,12 @@ class ReportDialog(FormDialog):
         self.text = Ticks("Text", TEXTS, contents.text)
         self._measures = offered_metrics(results)
         chosen = [title for title, measure in self._measures.items() if measure in contents.metrics]
-        self.metrics = Ticks("Metrics", {title: title for title in self._measures}, chosen)
+        self.metrics = Ticks("Metrics", list(self._measures), chosen)
+        for ticks in (self.tables, self.figures, self.text, self.metrics):
+            ticks.setSpacing(2)
+            ticks.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            for item in ticks.entries.values():
+                item.setToolTip(tip(item.text()))
         self.text.setFixedHeight((self.text.sizeHintForRow(0) + 4) * (len(TEXTS) + 1))
         tables = card("Tables", column(self.tables))
         usual = label("With none ticked, each table has its usual ones.", "muted", wrap=True)

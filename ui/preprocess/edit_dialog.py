@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.options import Option
@@ -16,10 +16,11 @@ from imbexplorer.data.edits.attribute_edits import names_in
 from imbexplorer.data.edits.catalogue import Edit, edit_text
 from imbexplorer.data.profile.summary import edit_preview, facts_text
 
-from ..jobs import Job, activity
+from ..jobs import Job, report_if_bug
 from ..widgets.asking import FormDialog
-from ..widgets.basics import column, label, named, set_kind
+from ..widgets.basics import column, label, set_kind
 from ..widgets.options_form import OptionsForm
+from ..widgets.ticks import Ticks
 
 _MOST_OFFERED = 5000
 
@@ -36,7 +37,7 @@ class EditDialog(FormDialog):
         self._labels: list[str] = []
         if "name" in given and dataset.attribute(given["name"]).kind == "nominal":
             self._labels = dataset.frame[given["name"]].cat.categories[:_MOST_OFFERED].tolist()
-        self.ticks = named(QListWidget(), f"Labels to {edit.name}")
+        self.ticks = Ticks(f"Labels to {edit.name}", self._labels if edit.ticked_labels else ())
         settled = {*given, edit.ticked_labels}
         self.form = OptionsForm([self._field(option, current) for option in edit.options if option.name not in settled])
         self.outcome = label(wrap=True)
@@ -47,8 +48,6 @@ class EditDialog(FormDialog):
         super().__init__(parent, edit.title, column(*texts, self.ticks, self.form, self.outcome), "Apply")
         self.setMinimumWidth(480)
         self.ticks.setVisible(bool(edit.ticked_labels))
-        for text in self._labels if edit.ticked_labels else ():
-            QListWidgetItem(text, self.ticks).setCheckState(Qt.CheckState.Unchecked)
         typed = (name for name, control in self.form.controls.items() if isinstance(control, QLineEdit))
         self.form.show_automatic({n: edit.placeholders.get(n, "") for n in typed if edit.option(n).default is None})
         self._job = Job(self)
@@ -77,9 +76,7 @@ class EditDialog(FormDialog):
             if self._edit.option(name).kind == "names" and text is not None:
                 values[name] = [part.strip() for part in text.split(",") if part.strip()] or None
         if self._edit.ticked_labels:
-            items = map(self.ticks.item, range(self.ticks.count()))
-            ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
-            values[self._edit.ticked_labels] = ticked or None
+            values[self._edit.ticked_labels] = self.ticks.ticked or None
         return {**values, **self._given}
 
     def _preview(self) -> None:
@@ -102,8 +99,7 @@ class EditDialog(FormDialog):
     def _on_failed(self, error: Exception) -> None:
         self.ok.setEnabled(False)
         self._show("error", str(error))
-        if not isinstance(error, ImbexplorerError):
-            activity().failed.emit(error)
+        report_if_bug(error)
 
     def _show(self, kind: str, text: str) -> None:
         set_kind(self.outcome, kind)

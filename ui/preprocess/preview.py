@@ -15,7 +15,7 @@ from imbexplorer.data.formats import DECIMAL_MARKS, OFFERED_VALUES, options_for
 from imbexplorer.data.io.reading import first_lines, read
 from imbexplorer.data.profile.summary import outcome_text
 
-from ..jobs import Job, activity
+from ..jobs import Job, report_if_bug
 from ..session import Session
 from ..widgets.asking import FormDialog, accepted
 from ..widgets.basics import column, disable_because, named, row
@@ -88,5 +88,4 @@ class PreviewDialog(FormDialog):
         self.outcome.say(str(error).replace(str(self._path), self._path.name, 1))
         self.table.show_rows(None)
         disable_because(self.ok, "The file does not read with these settings.")
-        if not isinstance(error, ImbexplorerError):
-            activity().failed.emit(error)
+        report_if_bug(error)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.specs import Shape
 from imbexplorer.learning.inputs import shape_of, to_matrix
 from imbexplorer.learning.matrix import Matrix
@@ -19,7 +18,7 @@ from imbexplorer.pipeline.preview import MOST_PREVIEWS, Preview, preview_seconds
 from imbexplorer.reports.tables.previews import counts_table
 from imbexplorer.study.estimates import duration_text
 
-from ..jobs import Job, WorkerJob
+from ..jobs import Job, WorkerJob, report_if_bug
 from ..session import Session
 from ..widgets.basics import ElidedLabel, button, column, combo, fill_combo, label, panel, row
 from ..widgets.figure_pane import FigurePane
@@ -52,7 +51,6 @@ class _Inputs:
 class PreviewPane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
         self._inputs: _Inputs | None = None
         self._wanted: tuple[_Inputs, str, Conditions] | None = None
         self._previews: list[Preview] = []
@@ -148,8 +146,7 @@ class PreviewPane(QWidget):
     def _on_failed(self, error: Exception) -> None:
         if not self.busy:
             self._clear("There is no preview", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
     def _on_done(self, wanted: tuple[_Inputs, str, Conditions], done: list[Preview]) -> None:
         if wanted is not self._wanted:

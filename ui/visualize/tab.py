@@ -9,13 +9,12 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
-from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.reports.figures.gallery import VIEWS, opening_view
 from imbexplorer.reports.figures.view import Fit, Selection, View
 from imbexplorer.study.results import Cell
 from imbexplorer.workspace.manual import anchor
 
-from ..jobs import WorkerJob
+from ..jobs import WorkerJob, report_if_bug
 from ..session import Session
 from ..widgets.basics import Refresher, column, label, named, row, show_text, splitter, tip
 from ..widgets.figure_pane import FigurePane
@@ -130,8 +129,7 @@ class VisualizeTab(QWidget):
     def _on_failed(self, error: Exception) -> None:
         self._fitting = None
         self.pane.show_message("This figure cannot be drawn", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
     def _on_picked(self, item: QListWidgetItem | None, before: QListWidgetItem | None) -> None:
         if item is not None and before is not None:  # Getting the focus makes the first item current.

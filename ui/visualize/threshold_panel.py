@@ -10,13 +10,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QFormLayout, QFrame, QSlider, QWidget
 
-from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.evaluation.threshold import ThresholdSweep
 from imbexplorer.reports.palette import WARNING
 from imbexplorer.reports.tables.cells import threshold_summary, threshold_table
 from imbexplorer.study.results import Cell
 
-from ..jobs import Job
+from ..jobs import Job, report_if_bug
 from ..session import Session
 from ..widgets.basics import button, column, label, named, panel, row
 from ..widgets.figure_pane import FigurePane
@@ -35,7 +34,7 @@ _STEPS = 1000
 class ThresholdPanel(QWidget):
     def __init__(self, session: Session, pane: FigurePane, pointer: Pointer) -> None:
         super().__init__()
-        self._session, self._pane, self._pointer = session, pane, pointer
+        self._pane, self._pointer = pane, pointer
         self._job = Job(self)
         self._about: tuple[Cell, str | None] | None = None
         self._sweep: ThresholdSweep | None = None
@@ -114,8 +113,7 @@ class ThresholdPanel(QWidget):
         self._pane.show_message("There is no threshold to explore", str(error))
         self.summary.clear()
         self.matrix.show_message("")
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
     def _on_slid(self, step: int) -> None:
         if self._sweep is not None:

@@ -12,9 +12,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QImage, QMouseEvent, QPixmap, QResizeEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QScrollArea, QStackedWidget, QWidget
 
-from imbexplorer.core.errors import ImbexplorerError
-
-from ..jobs import DRAWING, Job, run_once
+from ..jobs import DRAWING, Job, report_if_bug, run_once
 from ..session import Session
 from ..theme import is_dark
 from .actions import action, menu_button
@@ -206,8 +204,7 @@ class FigurePane(QWidget):
 
     def _on_failed(self, error: Exception) -> None:
         self.show_message("This figure cannot be drawn", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
     def _on_copied(self, image: QImage) -> None:
         QGuiApplication.clipboard().setImage(image)

@@ -12,10 +12,10 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from imbexplorer.core.cautions import sentence
-from imbexplorer.core.errors import DataError, ImbexplorerError
+from imbexplorer.core.errors import DataError
 from imbexplorer.reports.tables.table import Field, Table
 
-from ..jobs import Job, run_once
+from ..jobs import Job, report_if_bug, run_once
 from ..session import Session
 from .asking import save_as
 from .basics import EmptyState, button, column, disable_because, row, tab_through
@@ -156,8 +156,7 @@ class TablePane(QWidget):
 
     def _on_failed(self, error: Exception) -> None:
         self.show_message("There is no such table", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
     def _on_copied(self, content: tuple[str, str]) -> None:
         data = QMimeData()
