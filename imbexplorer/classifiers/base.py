@@ -11,7 +11,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Capability, Entry, Shape, Step
 from ..core.wording import number_text
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -29,7 +29,7 @@ NEVER = -1e9  # The ranking score of a class that had no training rows.
 class Classifier(Entry):
     # (rows, context, **options); the rows hold two classes or more. With `raw_values` they come as a Matrix, in WEKA's
     # order, and the model reads `rows.raw` when it predicts.
-    fit: Callable[..., Model]
+    fit: Callable[..., FittedModel]
     probabilities: bool = True  # False where the scores only rank.
     single_tree: bool = False
     offers_held_out: bool = False  # It runs inner folds itself, which a threshold or calibration can use.
@@ -41,7 +41,7 @@ class Classifier(Entry):
 
 
 def learner(step: Step[Classifier]) -> Learner:
-    def learn(rows: Rows, context: Context) -> Model:
+    def learn(rows: Rows, context: Context) -> FittedModel:
         rows = rows.without_weightless()
         if np.count_nonzero(rows.counts) < 2:
             context.note("The training rows held only one class, which is therefore always predicted.")

@@ -11,7 +11,7 @@ from ..core.arrays import Array, blocks
 from ..core.options import Option
 from ..core.statements import Statement, When
 from ..core.wording import number_text
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -81,7 +81,7 @@ class NaiveBayes:
         )
 
 
-def _fit_naive_bayes(rows: Rows, context: Context, *, smoothing: float) -> Model:
+def _fit_naive_bayes(rows: Rows, context: Context, *, smoothing: float) -> FittedModel:
     trained, classes = np.flatnonzero(rows.counts), len(rows.labels)
     weights = np.ones(len(rows)) if rows.weights is None else rows.weights
     moments = np.zeros((3, len(trained), rows.numbers.shape[1]))
@@ -116,7 +116,7 @@ def _steps(numbers: Array) -> Array:
     return steps
 
 
-def fit_zero_r(rows: Rows, context: Context) -> Model:
+def fit_zero_r(rows: Rows, context: Context) -> FittedModel:
     smoothed = class_totals(rows) + 1
     return Constant(smoothed / smoothed.sum())
 

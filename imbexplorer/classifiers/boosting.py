@@ -9,7 +9,7 @@ from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -46,7 +46,9 @@ class AdaBoost:
         return f"AdaBoost: the weighted vote of {describe_trees(self.voters.trees)}"
 
 
-def _fit_adaboost(rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int | None) -> Model:
+def _fit_adaboost(
+    rows: Rows, context: Context, *, rounds: int, depth: int, rate: float, sample: int | None
+) -> FittedModel:
     """SAMME, which for two classes is the original AdaBoost."""
     rows = sampled(rows, sample, context)
     trained, everyone, binning = np.flatnonzero(rows.counts), np.arange(len(rows)), Binning.fit(rows)

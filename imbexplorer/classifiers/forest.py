@@ -10,7 +10,7 @@ import numpy as np
 from ..core import papers
 from ..core.options import Option
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model
+from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Rows
 from ..learning.subsamples import class_members, proportional_sizes
 from .base import SAMPLE, SAMPLE_STATED, Classifier, sampled, sampled_rows
@@ -29,7 +29,7 @@ def fit_forest(
     features: int | None,
     balanced: bool = False,
     sample: int | None = None,
-) -> Model:
+) -> FittedModel:
     """With `balanced`, each tree draws equally many rows of every class; otherwise a bootstrap within each class."""
     rows = rows.without_weightless()
     members = class_members(rows)
@@ -57,7 +57,7 @@ def fit_forest(
 
 def fit_extra_trees(
     rows: Rows, context: Context, *, trees: int, depth: int | None, leaf: int, features: int | None, sample: int | None
-) -> Model:
+) -> FittedModel:
     """Every tree grows on all the rows; they differ by their random cuts."""
     rows = sampled(rows, sample, context)
     binning = Binning.fit(rows)

@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
 from ..core.wording import counted
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.neighbours import nearest
 from ..learning.rows import Rows
@@ -72,7 +72,7 @@ class Neighbours:
         return "\n".join(lines)
 
 
-def _fit(rows: Rows, context: Context, *, k: int, vote: str) -> Model:
+def _fit(rows: Rows, context: Context, *, k: int, vote: str) -> FittedModel:
     if k > len(rows):
         context.note(f"knn used k={len(rows)}: there were only that many training rows.")
     if rows.weights is not None:

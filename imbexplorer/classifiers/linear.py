@@ -13,7 +13,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -117,7 +117,7 @@ def _one_against_rest(rows: Rows, context: Context, loss: Loss, c: float) -> Lin
     return Linear(classes, fitted, probabilities=loss is logistic_loss)
 
 
-def _fit_logistic(rows: Rows, context: Context, *, c: float) -> Model:
+def _fit_logistic(rows: Rows, context: Context, *, c: float) -> FittedModel:
     classes = np.count_nonzero(rows.counts)
     if classes == 2:
         return _one_against_rest(rows, context, logistic_loss, c)
@@ -131,7 +131,7 @@ def _fit_logistic(rows: Rows, context: Context, *, c: float) -> Model:
     return Linear(estimator.classes_, np.column_stack([estimator.coef_, estimator.intercept_]), probabilities=True)
 
 
-def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: float | None, degree: int) -> Model:
+def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: float | None, degree: int) -> FittedModel:
     if kernel == "linear":
         return _one_against_rest(rows, context, squared_hinge_loss, c)
     return fit_kernel_svm(rows, kernel, c, gamma, degree)

@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement
 from ..core.wording import counted
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -80,7 +80,7 @@ def _inputs(rows: Rows) -> Array:
 
 def _fit(
     rows: Rows, context: Context, *, hidden: int, layers: int, decay: float, steps: int, sample: int | None
-) -> Model:
+) -> FittedModel:
     from sklearn.neural_network import MLPClassifier
 
     rows = sampled(rows, sample, context)

@@ -13,7 +13,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.costs import label_index
 from ..learning.encoding import Encoding
 from ..learning.neighbours import nearest, search_seconds
@@ -120,7 +120,9 @@ class OneClass:
         )
 
 
-def _fit(rows: Rows, context: Context, *, k: int, reject: float, sample: int | None, **chosen: str | None) -> Model:
+def _fit(
+    rows: Rows, context: Context, *, k: int, reject: float, sample: int | None, **chosen: str | None
+) -> FittedModel:
     rows = sampled(rows, sample, context)
     trained = np.flatnonzero(rows.counts)
     learned = trained.tolist()

@@ -12,7 +12,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
 from ..core.wording import counted
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -134,7 +134,7 @@ def _fit(
     prune: float,
     laplace: bool,
     sample: int | None,
-) -> Model:
+) -> FittedModel:
     rows = sampled(rows, sample, context)
     if len(rows) * rows.encoding.width >= _LARGE_CELLS and not prune:
         from .sorted_tree import grow_sorted

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array, blocks
 from ..core.wording import counted
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -22,7 +22,7 @@ _MOST_ROWS = 20000  # Enough to estimate the correlations.
 @stored("whitened")
 @dataclass(frozen=True, eq=False)
 class Whitened:
-    model: Model
+    model: FittedModel
     projection: Array  # (numeric, numeric)
 
     def predict(self, rows: Rows) -> Prediction:

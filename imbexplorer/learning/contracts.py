@@ -63,12 +63,12 @@ class Prediction:
         return cls(scores, scores.argmax(axis=1), probabilities)
 
 
-class Model(Protocol):
+class FittedModel(Protocol):
     def predict(self, rows: Rows) -> Prediction: ...
 
     def describe(self, encoding: Encoding) -> str:
         """The model as text, in the data's own units and labels."""
 
 
-Learner = Callable[[Rows, Context], Model]
+Learner = Callable[[Rows, Context], FittedModel]
 """Fits a model. Every learner honours `rows.weights` and copes with classes that have no rows."""

@@ -10,7 +10,7 @@ import numpy as np
 from ..classifiers.base import Classifier, class_totals
 from ..core.specs import Shape
 from ..core.statements import Statement
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.rows import Origin, Rows
 from ..remedies.calibration import Calibrated, fit_curves, risks
 from ..remedies.inner import (
@@ -30,7 +30,7 @@ _LARGE_ROWS = 30_000
 _ENOUGH_HELD_OUT = 100  # Rows of the small class. Large data runs only as many inner folds as hold out so many.
 
 
-def fit_auto(rows: Rows, context: Context) -> Model:
+def fit_auto(rows: Rows, context: Context) -> FittedModel:
     shape = Shape(
         len(rows), rows.encoding.width, int(np.count_nonzero(rows.counts)), int(rows.counts[context.minority])
     )
@@ -43,7 +43,7 @@ def fit_auto(rows: Rows, context: Context) -> Model:
     members = members_for(shape, rows.numbers.shape[1])
     learners = [member.learner(rows.counts) for member in members]
 
-    def learn_each(training: Rows, inner: Context) -> Iterator[Model]:
+    def learn_each(training: Rows, inner: Context) -> Iterator[FittedModel]:
         return (learn(training, inner) for learn in learners)
 
     judged = held_out_each(learn_each, rows, with_offspring(rows, splits), context, as_given=bool(rows.origin.any()))
@@ -53,7 +53,7 @@ def fit_auto(rows: Rows, context: Context) -> Model:
     likelihoods = np.column_stack([each[np.arange(len(index)), rows.y[index]] for each in held_risks])
     weights = blend_weights(likelihoods, weights_at(standing_in, index))
     kept = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-    calibrated: list[Model] = [Calibrated(learners[place](rows, quiet), *curves[place]) for place in kept]
+    calibrated: list[FittedModel] = [Calibrated(learners[place](rows, quiet), *curves[place]) for place in kept]
     blend = Blend([members[place].title for place in kept], calibrated, weights[kept])
     # A mean of true risks is too cautious, so it is calibrated once more.
     together = HeldOut(index, mixed(held_risks, weights))

@@ -11,7 +11,7 @@ from ..classifiers.catalogue import CLASSIFIERS
 from ..classifiers.whitening import fit_whitened
 from ..core.arrays import Array
 from ..core.specs import Shape, Step
-from ..learning.contracts import Context, Learner, Model
+from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 from ..learning.subsamples import subsample
 from ..remedies.catalogue import REMEDIES
@@ -36,7 +36,7 @@ class Member:
         shares = np.minimum(1, self._most_per_class(int(np.count_nonzero(counts))) / np.maximum(counts, 1))
         fit: Learner = partial(fit_whitened, self._fit, self.shrinkage) if self.shrinkage else self._fit
 
-        def learn(rows: Rows, context: Context) -> Model:
+        def learn(rows: Rows, context: Context) -> FittedModel:
             context = context.inner(0).for_step(self.title)
             sizes = np.ceil(rows.counts * shares).astype(int)[rows.counts > 0]
             return fit(rows if sizes.sum() == len(rows) else subsample(rows, sizes, context.rng), context)
@@ -61,7 +61,7 @@ class Member:
     def _step(self) -> Step[Classifier] | None:
         return CLASSIFIERS.parse(self.classifier).steps[0] if self.classifier else None
 
-    def _fit(self, rows: Rows, context: Context) -> Model:
+    def _fit(self, rows: Rows, context: Context) -> FittedModel:
         if (step := self._step()) and self.sharpness:
             gamma = self.sharpness / max(float(rows.view.var(axis=0).sum()), 1e-6)
             step = replace(step, values={**step.values, "gamma": gamma})

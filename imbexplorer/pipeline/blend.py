@@ -8,7 +8,7 @@ from ..classifiers.checks import check_floats, check_list, require
 from ..classifiers.description import aligned
 from ..core.arrays import Array
 from ..core.wording import counted, number_text
-from ..learning.contracts import Model, Prediction
+from ..learning.contracts import FittedModel, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -23,7 +23,7 @@ class Blend:
     """The heaviest member comes first."""
 
     titles: list[str]
-    members: list[Model]
+    members: list[FittedModel]
     weights: Array
 
     def predict(self, rows: Rows) -> Prediction:

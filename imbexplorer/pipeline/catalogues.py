@@ -12,7 +12,7 @@ from ..core.errors import SpecError
 from ..core.options import Option
 from ..core.specs import Catalogue, Shape, Spec, Step
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model
+from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Rows
 from ..remedies import catalogue as own_remedies
 from ..remedies.base import Remedy, Values
@@ -135,7 +135,7 @@ def _statement(did: str, packages: Iterable[str]) -> Statement:
 
 
 def _classifier(make: Maker, **fields: Any) -> Classifier:
-    def fit(rows: Rows, context: Context, /, **values: Any) -> Model:
+    def fit(rows: Rows, context: Context, /, **values: Any) -> FittedModel:
         return fit_external(make(values), rows, context)
 
     stated = fields["statement"]

@@ -13,7 +13,7 @@ from ..classifiers.outline import TreeNode, rules_text
 from ..core.arrays import Array
 from ..core.errors import StudyError
 from ..core.specs import Step
-from ..learning.contracts import Context, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.costs import cost_matrix, label_index
 from ..learning.encoding import Encoding
 from ..learning.matrix import Matrix
@@ -104,7 +104,7 @@ class Prefix:
 @dataclass(frozen=True, eq=False)
 class FittedPipeline:
     encoding: Encoding
-    model: Model
+    model: FittedModel
     trained_on: Array  # Rows per class, after the remedy.
     notes: tuple[str, ...]
     tuned: tuple[TunedOption, ...] = ()

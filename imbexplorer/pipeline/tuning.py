@@ -14,7 +14,7 @@ import numpy as np
 from ..classifiers.base import Classifier, learner
 from ..core.naming import in_sentence
 from ..core.specs import Step, value_text
-from ..learning.contracts import Context, Model
+from ..learning.contracts import Context, FittedModel
 from ..learning.costs import cost_matrix
 from ..learning.rows import Rows
 from ..learning.tuned import TunedOption
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
     def steps(self) -> list[Step[Any]]:
         return [*self.remedy, *filter(None, [self.classifier])]
 
-    def fit(self, rows: Rows, context: Context) -> Model:
+    def fit(self, rows: Rows, context: Context) -> FittedModel:
         return wrap(self.remedy, None if self.classifier is None else learner(self.classifier))(rows, context)
 
 
@@ -51,7 +51,7 @@ def tune(given: Candidate, rows: Rows, context: Context) -> tuple[Candidate, tup
     if len(tried) == 1:
         return given, ()
 
-    def learn_each(training: Rows, inner: Context) -> Iterator[Model]:
+    def learn_each(training: Rows, inner: Context) -> Iterator[FittedModel]:
         for remedy, alike in itertools.groupby(tried, lambda candidate: candidate.remedy):
             shared, rest = split_chain(remedy)
             resampled = sample(shared, training, inner)

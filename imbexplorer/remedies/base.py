@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.options import Option
 from ..core.specs import Capability, Entry, Shape
-from ..learning.contracts import Context, Learner, Model
+from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 
 Values = Mapping[str, Any]
@@ -28,8 +28,8 @@ class Remedy(Entry):
 
     sample: RowChange | None = None
     reweigh: RowChange | None = None
-    wrap: Callable[[Learner, Rows, Values, Context], Model] | None = None
-    learn: Callable[[Rows, Values, Context], Model] | None = None
+    wrap: Callable[[Learner, Rows, Values, Context], FittedModel] | None = None
+    learn: Callable[[Rows, Values, Context], FittedModel] | None = None
     member_sample: RowChange | None = None  # Of an ensemble: rows such as one member sees, for previews.
     layer: Layer = Layer.TRAINING
     method: str = ""  # How it works, for the manual.

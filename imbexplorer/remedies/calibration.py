@@ -9,7 +9,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
 from ..core.wording import listed
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -112,7 +112,7 @@ Curves = tuple[SigmoidCurve | IsotonicCurve | None, ...]
 @stored("calibrated")
 @dataclass(frozen=True, eq=False)
 class Calibrated:
-    inner: Model
+    inner: FittedModel
     curves: Curves  # By class. One without rows has none, and of two classes only one has a curve.
     factors: Array  # Curves fitted apart need not add up to 1; with these, normalising keeps the class shares.
 
@@ -138,11 +138,11 @@ class Calibrated:
         return "\n".join([*lines, "", self.inner.describe(encoding)])
 
 
-def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def calibrate(learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     return calibrated(learn(rows, context), learn, rows, values, context)
 
 
-def calibrated(model: Model, learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def calibrated(model: FittedModel, learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     """`model`, which `learn` fitted on `rows`, with curves fitted to held-out scores."""
     judged = offered_held_out(model, rows, context) or held_out(learn, rows, values["folds"], context)
     if judged is None:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from ..core.errors import SpecError
 from ..core.specs import Shape, Spec, Step
-from ..learning.contracts import Context, Learner, Model
+from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 from .base import Layer, Remedy
 
@@ -46,7 +46,7 @@ def sample(steps: Sequence[Step[Remedy]], rows: Rows, context: Context) -> Rows:
 def wrap(steps: Sequence[Step[Remedy]], learn: Learner | None) -> Learner:
     """`learn` under the steps. It is None where a step brings its own learner."""
 
-    def classifier(rows: Rows, context: Context) -> Model:
+    def classifier(rows: Rows, context: Context) -> FittedModel:
         if learn is None:
             raise SpecError("This remedy needs a classifier.")
         context.facts["trained_on"] = rows.counts
@@ -74,7 +74,7 @@ def _outermost_first(steps: Sequence[Step[Remedy]]) -> Steps:
 
 
 def _around(step: Step[Remedy], inner: Learner) -> Learner:
-    def learn(rows: Rows, context: Context) -> Model:
+    def learn(rows: Rows, context: Context) -> FittedModel:
         if step.entry.learn is not None:
             return step.entry.learn(rows, step.values, context.for_step(step.canonical))
         if step.entry.wrap is not None:

@@ -9,7 +9,7 @@ from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import check_indices, stored
@@ -33,7 +33,7 @@ _MOST_CELLS = 1 << 21  # In the stack of confusion matrices, one for each thresh
 class Thresholded:
     """Predicts the class of interest from `threshold` up, and otherwise the likeliest of the other classes."""
 
-    inner: Model
+    inner: FittedModel
     positive: int
     threshold: float  # Infinite where the class is always or never predicted.
 
@@ -63,7 +63,7 @@ class Thresholded:
 @stored("least-cost")
 @dataclass(frozen=True, eq=False)
 class LeastCost:
-    inner: Model
+    inner: FittedModel
     costs: Array  # (actual, predicted)
 
     def predict(self, rows: Rows) -> Prediction:
@@ -83,7 +83,7 @@ class LeastCost:
         return "\n".join([*lines, "", self.inner.describe(encoding)])
 
 
-def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def threshold(learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     model = learn(rows, context)
     judged = offered_held_out(model, rows, context) or held_out(learn, rows, values["folds"], context, context.positive)
     if judged is None:
@@ -117,7 +117,7 @@ def _cut_for_precision(curve: Curve, precision: float, context: Context) -> floa
     return float(curve.thresholds[place])
 
 
-def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def min_cost(learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     model = learn(rows, context)
     if not model.predict(rows.take(slice(1))).probabilities:
         context.note("This classifier gives only scores, so they were calibrated within the training rows.")

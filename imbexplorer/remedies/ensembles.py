@@ -15,7 +15,7 @@ from ..core.options import Option
 from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..core.wording import counted
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding
 from ..learning.rows import Rows
 from ..learning.state import stored
@@ -34,7 +34,7 @@ _RATIO = replace(RATIO, help="Largest class to smallest in each member's sample.
 class Committee:
     """The mean of its members' scores."""
 
-    members: tuple[Model, ...]
+    members: tuple[FittedModel, ...]
 
     def predict(self, rows: Rows) -> Prediction:
         scores, probabilities = np.zeros((len(rows), len(rows.labels))), True
@@ -68,7 +68,7 @@ def bootstrap_sample(rows: Rows, values: Values, context: Context) -> Rows:
     return drawn(rows, dict.fromkeys(np.flatnonzero(rows.counts).tolist(), size), context, repeats=True)
 
 
-def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     members = []
     for turn in range(values["members"]):
         sample, inner = member_sample(rows, values, context), context.inner(turn)
@@ -77,12 +77,12 @@ def balanced_bagging(learn: Learner, rows: Rows, values: Values, context: Contex
     return Committee(tuple(members))
 
 
-def easy_ensemble(rows: Rows, values: Values, context: Context) -> Model:
+def easy_ensemble(rows: Rows, values: Values, context: Context) -> FittedModel:
     (booster,) = CLASSIFIERS.parse(f"adaboost:rounds={values['rounds']}").steps
     return balanced_bagging(learner(booster), rows, values, context)
 
 
-def rusboost(rows: Rows, values: Values, context: Context) -> Model:
+def rusboost(rows: Rows, values: Values, context: Context) -> FittedModel:
     """AdaBoost.M2, which weights each pair of a row and a wrong class."""
     sizes = sample_sizes(rows, values, context)
     context.facts["trained_on"] = counts = np.array([sizes.get(label, 0) for label in range(len(rows.labels))])
@@ -109,7 +109,7 @@ def rusboost(rows: Rows, values: Values, context: Context) -> Model:
     return Trees(binning, trees, tree_weights)
 
 
-def balanced_forest(rows: Rows, values: Values, context: Context) -> Model:
+def balanced_forest(rows: Rows, values: Values, context: Context) -> FittedModel:
     context.facts["trained_on"] = bootstrap_sample(rows, values, context.inner(0)).counts
     shape = {name: values[name] for name in ("trees", "depth", "leaf", "features")}
     return fit_forest(rows, context, **shape, balanced=True)

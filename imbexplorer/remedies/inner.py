@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
-from ..learning.contracts import Context, Learner, Model, Prediction
+from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.folds import assign_folds
 from ..learning.rows import Origin, Rows
 from ..learning.windows import rolling_windows, without_known_groups
@@ -71,7 +71,7 @@ def held_out(
 
 
 def held_out_each(
-    learn_each: Callable[[Rows, Context], Iterable[Model]],
+    learn_each: Callable[[Rows, Context], Iterable[FittedModel]],
     rows: Rows,
     splits: Splits,
     context: Context,
@@ -102,12 +102,12 @@ def held_out_each(
     ]
 
 
-def offer_held_out(model: Model, rows: Rows, judged: HeldOut, context: Context) -> None:
+def offer_held_out(model: FittedModel, rows: Rows, judged: HeldOut, context: Context) -> None:
     """For a learner that has run inner folds anyway, so that the step around it need not run them again."""
     context.facts["held_out"] = model, rows, judged
 
 
-def offered_held_out(model: Model, rows: Rows, context: Context) -> HeldOut | None:
+def offered_held_out(model: FittedModel, rows: Rows, context: Context) -> HeldOut | None:
     """None if a step in between changed the rows or the model."""
     offering, learned_from, judged = context.facts.get("held_out", (None, None, None))
     return judged if offering is model and learned_from is rows else None

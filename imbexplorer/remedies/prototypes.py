@@ -10,7 +10,7 @@ from ..core.arrays import Array
 from ..core.options import Option
 from ..core.specs import Shape
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Model
+from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Origin, Rows
 from .amounts import AMOUNTS, SHRINKAGE, SHRINKAGE_STATED, note_shortfall, reductions, shrunk
 from .base import Remedy, Values
@@ -47,7 +47,7 @@ def cluster_centroids(rows: Rows, values: Values, context: Context) -> Rows:
 
 
 def instance_hardness(rows: Rows, values: Values, context: Context) -> Rows:
-    def forest(training: Rows, inner: Context) -> Model:
+    def forest(training: Rows, inner: Context) -> FittedModel:
         return fit_forest(training, inner, trees=values["trees"], depth=None, leaf=1, features=None)
 
     sizes = reductions(rows, values, context)

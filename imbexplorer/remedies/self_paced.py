@@ -8,7 +8,7 @@ from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
 from ..core.statements import Statement, When
-from ..learning.contracts import Context, Learner, Model
+from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 from .amounts import shrunk
 from .base import Remedy, Values
@@ -17,7 +17,7 @@ from .synthesis import members_of
 from .undersampling import keeping
 
 
-def self_paced(learn: Learner, rows: Rows, values: Values, context: Context) -> Model:
+def self_paced(learn: Learner, rows: Rows, values: Values, context: Context) -> FittedModel:
     sizes = sample_sizes(rows, values, context)
     larger = {label: members_of(rows, label) for label, size in sizes.items() if size < rows.counts[label]}
     models, total = [learn(member_sample(rows, values, context), context.inner(0))], np.zeros(len(rows))

@@ -7,7 +7,6 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.data.formats import READABLE
 from imbexplorer.data.io.writing import write
 from imbexplorer.pipeline.labelled import Labelled
@@ -18,7 +17,7 @@ from imbexplorer.reports.tables.table import Table
 from imbexplorer.study.training import label_file
 
 from ..dialogs.messages import Notice
-from ..jobs import Job, WorkerJob
+from ..jobs import Job, WorkerJob, report_if_bug
 from ..session import Session
 from ..widgets.asking import choose_files, save_as
 from ..widgets.basics import ElidedLabel, button, column, disable_because, tip
@@ -137,8 +136,7 @@ class PredictionsDialog(Notice):
     def _on_failed(self, error: Exception) -> None:
         self._job.release()
         self.pane.show_message("This file cannot be labelled", str(error))
-        if not isinstance(error, ImbexplorerError):
-            self._session.report_error(error)
+        report_if_bug(error)
 
 
 def _save(labelled: Labelled, path: Path) -> None:

@@ -12,7 +12,7 @@ from ...core.arrays import Array
 from ...core.options import Option
 from ...core.statements import Statement, When
 from ...core.wording import counted
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -100,7 +100,7 @@ def _scaled(values: Array, low: Array, high: Array) -> Array:
     return scaled
 
 
-def _fit(matrix: Matrix, context: Context, *, k: int, inverse: bool, similarity: bool) -> Model:
+def _fit(matrix: Matrix, context: Context, *, k: int, inverse: bool, similarity: bool) -> FittedModel:
     if k > len(matrix):
         context.note(f"IBk used -K {len(matrix)}: there were only that many training rows.")
     if k == 1 and matrix.weights is not None:

@@ -14,7 +14,7 @@ from ...core.arrays import Array
 from ...core.options import Option
 from ...core.statements import Statement, When
 from ...core.wording import count_text
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -139,7 +139,7 @@ def _fit(
     raising: bool,
     laplace: bool,
     binary: bool,
-) -> Model:
+) -> FittedModel:
     from . import c45
 
     classes, declared = len(rows.schema.labels), len(rows.schema.all_labels)

@@ -13,7 +13,7 @@ from ...core.arrays import Array
 from ...core.options import Option
 from ...core.specs import Shape
 from ...core.statements import Statement, When
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -79,7 +79,7 @@ def _useful(inputs: Inputs, data: Matrix) -> Inputs:
     return inputs.take(~np.isin(inputs.attributes, len(data.schema.numeric) + useless))
 
 
-def _fit(data: Matrix, context: Context, *, ridge: float) -> Model:
+def _fit(data: Matrix, context: Context, *, ridge: float) -> FittedModel:
     inputs, classes, places = _useful(standardised(data), data), np.flatnonzero(data.counts), data.schema.label_places
     # Declared classes without rows take part, as in WEKA, and are then left out.
     declared = len(data.schema.all_labels)

@@ -11,7 +11,7 @@ from ...core import papers
 from ...core.arrays import Array, blocks
 from ...core.statements import Statement, When
 from ...core.wording import count_text
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -113,7 +113,7 @@ def _precision(values: Array) -> float:
     return float(gaps.cumsum()[-1] / len(gaps)) if len(gaps) else _CONSTANT_PRECISION
 
 
-def _fit(matrix: Matrix, context: Context) -> Model:
+def _fit(matrix: Matrix, context: Context) -> FittedModel:
     schema, y, weights = matrix.schema, matrix.y.astype(np.intp), matrix.row_weights
     classes = len(schema.labels)
     precision, sums = np.empty(len(schema.numeric)), np.empty((3, len(schema.numeric), classes))

@@ -11,7 +11,7 @@ from ...core.arrays import Array
 from ...core.options import Option
 from ...core.statements import Statement
 from ...core.wording import count_text
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -69,7 +69,7 @@ class OneR:
         )
 
 
-def _fit(rows: Matrix, context: Context, *, bucket: int) -> Model:
+def _fit(rows: Matrix, context: Context, *, bucket: int) -> FittedModel:
     rules = (_rule(place, attribute, rows, bucket) for place, attribute in enumerate(attributes_of(rows.schema)))
     return max(rules, key=lambda rule: rule.correct)
 

@@ -16,7 +16,7 @@ from ...core.options import Option
 from ...core.specs import Shape
 from ...core.statements import Statement, When
 from ...core.wording import counted, listed
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.java_random import JavaRandom
 from ...learning.matrix import Matrix
@@ -98,7 +98,9 @@ def _initial_layers(sizes: list[int], random: JavaRandom) -> list[Array]:
     return layers
 
 
-def _fit(data: Matrix, context: Context, *, rate: float, momentum: float, epochs: int, hidden: str, seed: int) -> Model:
+def _fit(
+    data: Matrix, context: Context, *, rate: float, momentum: float, epochs: int, hidden: str, seed: int
+) -> FittedModel:
     from .perceptron_loops import train
 
     inputs, classes, random = around_midrange(data), len(data.schema.all_labels), JavaRandom(seed)

@@ -15,7 +15,7 @@ from ...core.options import Option
 from ...core.specs import Shape
 from ...core.statements import Statement, When
 from ...core.weka_lines import WekaClass
-from ...learning.contracts import Context, Model, Prediction
+from ...learning.contracts import Context, FittedModel, Prediction
 from ...learning.encoding import Encoding
 from ...learning.matrix import Matrix
 from ...learning.rows import Rows
@@ -105,7 +105,7 @@ def _coupled(wins: Array, totals: Array) -> Array:
 
 def _fit(
     data: Matrix, context: Context, *, c: float, calibrate: bool, kernel: str, exponent: int, lower: bool, gamma: float
-) -> Model:
+) -> FittedModel:
     inputs, classes, weights = normalised(data), np.flatnonzero(data.counts), data.row_weights
     values, pairs = inputs.of(data), []
     for first, second in combinations(classes, 2):
