@@ -9,13 +9,18 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.memo import remembered
 from ..pipeline.risk import shifted_risks
+from ..remedies.calibration import SigmoidCurve
 from ..scoring.budget import checked_shares
 from ..scoring.scores import ResampledScores, Scores
 from ..study.results import Cell, Holdout
 from .bootstrap import MOST_CURVES, draws
+from .measure import at_real_share
 from .row_test import FEWEST_TO_BOOTSTRAP
 
 Rule = Literal["flagged", "by_score", "by_expected_loss", "worth_checking"]
+
+_PARTS = 3
+_FEWEST_TO_CALIBRATE = 15  # Rows or groups, of the class of interest and of the rest.
 
 
 class Catch(NamedTuple):
@@ -33,8 +38,30 @@ class Catch(NamedTuple):
 
 def risks_of(cell: Cell) -> Array:
     """(repeats, n): the probability of the class of interest, at its real share. NaN where scores only rank."""
-    scores = cell.scores[:, :, cell.holdout.positive]
-    return shifted_risks(scores, cell.holdout.reading.odds_factor) if cell.probabilities else scores * np.nan
+    scores = at_real_share(cell)[:, :, cell.holdout.positive]
+    return scores if cell.probabilities else scores * np.nan
+
+
+@remembered
+def can_calibrate(holdout: Holdout) -> bool:
+    """Not in windows of time, where the other tested rows include a row's future."""
+    units, of_interest = draws(holdout).units, draws(holdout).of_interest
+    return holdout.reading.times is None and min(of_interest, units - of_interest) >= _FEWEST_TO_CALIBRATE
+
+
+@remembered
+def loss_risks(cell: Cell) -> Array:
+    """(repeats, n): the risks behind expected loss. Like a saved model's, they are calibrated on other tested rows."""
+    holdout = cell.holdout
+    if not can_calibrate(holdout):
+        return risks_of(cell)
+    scores, hit, weights = cell.scores[:, :, holdout.positive], holdout.is_of_interest, holdout.as_tested.row_weights
+    part, risks = draws(holdout).bundle % _PARTS, np.empty(scores.shape)
+    for repeat, number in np.ndindex(len(scores), _PARTS):
+        held = part == number
+        curve = SigmoidCurve.fit(scores[repeat, ~held], hit[~held], weights[~held], cell.probabilities)
+        risks[repeat, held] = curve.at(scores[repeat, held])
+    return shifted_risks(risks, holdout.reading.odds_factor)
 
 
 def amounts_of(holdout: Holdout) -> Array:
@@ -57,8 +84,8 @@ def catches(cell: Cell, review_cost: float | None) -> dict[Rule, Catch]:
         found["flagged"] = _catch(holdout, flagged, None, review_cost)
     else:
         found["by_score"] = _catch(holdout, cell.scores[:, :, holdout.positive], places, review_cost)
-    if cell.probabilities:
-        expected_loss = risks_of(cell) * amounts_of(holdout)
+    if cell.probabilities or can_calibrate(holdout):
+        expected_loss = loss_risks(cell) * amounts_of(holdout)
         found["by_expected_loss"] = _catch(holdout, expected_loss, places, review_cost)
         if review_cost is not None:
             found["worth_checking"] = _catch(holdout, expected_loss > review_cost, None, review_cost)

@@ -43,7 +43,9 @@ class LearningCurve:
 
 def learning_curve(study: Study, key: CellKey) -> LearningCurve:
     dataset, protocol = study.by_name[key.dataset], study.protocol
-    protocol = replace(protocol, repeats=1, folds=protocol.folds if len(dataset) < _LARGE_DATA else 3)
+    # With a class smaller than the folds, their number decides which class is the minority.
+    fewer = len(dataset) >= _LARGE_DATA and not any(0 < n < protocol.folds for n in dataset.class_counts.values())
+    protocol = replace(protocol, repeats=1, folds=3 if fewer else protocol.folds)
     study = replace(study, protocol=protocol)
     splits, holdout = plan_splits(study, dataset)
     hit = splits.matrix.y == holdout.positive

@@ -133,7 +133,18 @@ def class_scores(cell: Cell, label: int, repeat: int = 0, rows: Array | slice = 
     holdout = cell.holdout
     weights = None if holdout.weights is None else holdout.weights[rows]
     budget = np.nan if holdout.reading.budget is None else holdout.reading.budget / holdout.size
-    return Scores(holdout.actual[rows] == label, cell.scores[repeat, :, label][rows], weights, budget)
+    values, risks = (each[repeat, :, label][rows] for each in (cell.scores, at_real_share(cell)))
+    return Scores(holdout.actual[rows] == label, values, weights, budget, risks)
+
+
+@remembered
+def at_real_share(cell: Cell) -> Array:
+    """The scores, with any probabilities moved to the real share of the class of interest (Elkan, 2001)."""
+    holdout = cell.holdout
+    if holdout.reading.odds_factor == 1 or not cell.probabilities:
+        return cell.scores
+    moved = cell.scores * np.where(np.arange(len(holdout.labels)) == holdout.positive, holdout.reading.odds_factor, 1)
+    return np.asarray(moved / np.maximum(moved.sum(axis=-1, keepdims=True), 1e-300))
 
 
 @remembered

@@ -14,6 +14,7 @@ from ..study.results import Cell, Results
 from ..study.runner import run_study
 from ..study.study import CellKey, Study
 from ..study.training import train
+from .comparison import judging_measure
 from .measure import Measure
 
 _CARRIED = ("recall", "precision", "balanced_accuracy", "average_precision", "roc_auc")
@@ -27,13 +28,15 @@ def train_tested(results: Results, cell: Cell) -> TrainedModel:
 def cross_validated(study: Study, key: CellKey, positive: str) -> Validation | None:
     """For a model that no study has tested. None if there are too few rows.
 
-    The class of interest is given, because its default depends on the number of folds.
+    The class of interest is given, because its default depends on the number of folds. That must not change the tuning.
     """
     rows = sum(study.by_name[key.dataset].class_counts.values())
     folds = 3 if rows >= _LARGE_DATA else max(2, min(study.protocol.folds, rows))
     protocol = Protocol(folds=folds, time=study.protocol.time)
+    tune_by = study.conditions.tune_by or judging_measure(study, key.dataset).metric
+    tested = replace(study, protocol=protocol, positive=positive, tune_by=tune_by, leak_check=False)
     try:
-        results = run_study(replace(study, protocol=protocol, positive=positive, leak_check=False), jobs=1)
+        results = run_study(tested, jobs=1)
     except StudyError:
         return None
     return validation_of(results, results.cells[0])

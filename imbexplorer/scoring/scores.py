@@ -20,6 +20,7 @@ class Scores:
     values: Array
     weights: Array | None = None
     budget: float = np.nan  # The share of the rows that can be checked.
+    risks: Array | None = None  # The probabilities to judge, where those are not the values.
 
     @cached_property
     def curve(self) -> Curve:
@@ -27,7 +28,7 @@ class Scores:
 
     @property
     def errors(self) -> Array:
-        return self.values - self.truth
+        return (self.values if self.risks is None else self.risks) - self.truth
 
     def mean(self, of_rows: Array) -> float:
         if not self.curve.positives + self.curve.negatives:

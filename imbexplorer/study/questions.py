@@ -79,7 +79,8 @@ class Questions:
         "expected loss: risk times amount.",
         metavar="NAME",
         attribute_kinds=("numeric",),
-        reported="A row's expected loss was its probability times its '{}'.",
+        reported="A row's expected loss was its risk times its '{}'. Risks were calibrated by a sigmoid on other "
+        "tested rows, unless those were few or in windows of time.",
         scope="fitting",  # A trained model ranks new rows by it.
         changes_scores=False,
     ).field()

@@ -28,6 +28,11 @@ def reread(results: Results, settings: Mapping[str, Any]) -> Results:
     if unknown := sorted(settings.keys() - set(QUESTIONS)):
         raise StudyError(f"'{unknown[0]}' cannot change without a new run. {suggestion(unknown[0], QUESTIONS)}")
     study = replace(results.study, questions=replace(results.study.questions, **settings))
+    tuned_by = {option.metric for cell in results.cells for option in cell.tuned}
+    if tuned_by and study.conditions.tune_by != results.study.conditions.tune_by:
+        # A budget would change how a rerun or a saved model is tuned. Only where a class was chosen can data sets
+        # differ, and on two classes its one-vs-rest metric, which sorts last, equals the other.
+        study = replace(study, tune_by=max(tuned_by))
     return Results(study, Reader(study).read(results.cells), results.versions)
 
 
@@ -74,7 +79,8 @@ def _read(tested: Holdout, study: Study, data: Dataset | None) -> Holdout:
     if questions.prevalence is not None and (factors := _factors(tested, questions.prevalence)):
         weights = tested.row_weights * np.where(tested.is_of_interest, *factors)
         caution = _sampling_caution(tested, questions.prevalence, factors, float(weights.sum()))
-        holdout = replace(tested, weights=weights, cautions=(*tested.cautions, caution))
+        majority = int(np.bincount(tested.actual, weights).argmax())
+        holdout = replace(tested, weights=weights, majority=majority, cautions=(*tested.cautions, caution))
         reading = replace(reading, prevalence=questions.prevalence, odds_factor=factors[0] / factors[1])
     if questions.budget is not None:
         reading = replace(reading, budget=_budget_rows(questions.budget, holdout.size))

@@ -41,7 +41,7 @@ class Holdout:
 
     labels: tuple[str, ...]
     positive: int  # Index of the class of interest.
-    majority: int  # Index of the largest class among the training data.
+    majority: int  # Index of the largest class among the training data, or at the real share.
     positions: Array  # (n,) ascending places in the data set, or in the test file.
     actual: Array  # (n,) class index.
     fold: Array  # (repeats, n) from 0; all 0 for a split or a test file.

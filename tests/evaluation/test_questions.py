@@ -60,9 +60,7 @@ def top_sum(rows, by, places, values):
 def test_budget_and_amount_equal_a_recount(plain, tmp_path, budget, prevalence, rows):
     results = imb.ask(plain, budget=budget, prevalence=prevalence, amount="money", review_cost=3)
     for cell, repeats in recounts(results, tmp_path):
-        repeats = [
-            each.assign(amount=each.amount.fillna(0), loss=each.risk * each.amount.fillna(0)) for each in repeats
-        ]
+        repeats = [each.assign(amount=each.amount.fillna(0), loss=each.expected_loss) for each in repeats]
         found = np.mean([top_sum(each, "score:c1", rows, each.hit) for each in repeats])
         expected = {
             "rows": rows,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...core.wording import count_text, number_text
-from ...evaluation.measure import confusion, fold_rows, pooled
+from ...evaluation.measure import at_real_share, confusion, fold_rows, pooled
 from ...scoring.metrics import Average
 from ...study.results import LEAKY, Cell, Results
 from ..tables.cells import counting_notes
@@ -106,7 +106,7 @@ def _errors(cell: Cell) -> tuple[float, float, float, float]:
     for (repeat, rows), counts in zip(fold_rows(holdout), cell.counts_before.reshape(-1, classes), strict=True):
         truth = holdout.actual[rows, None] == np.arange(classes)
         prior = (counts + 1) / (counts.sum() + classes) if holdout.weights is None else np.nan  # Counts are unweighted.
-        for side, guess in enumerate((cell.scores[repeat, rows], prior)):
+        for side, guess in enumerate((at_real_share(cell)[repeat, rows], prior)):
             errors = np.abs(guess - truth)
             sums[repeat, side] += (weights[rows] @ errors).sum(), (weights[rows] @ errors**2).sum()
     means = sums / (weights.sum() * classes)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from ...core.arrays import Array
 from ...core.errors import StudyError
 from ...core.wording import counted, number_text
-from ...evaluation.measure import Measure
+from ...evaluation.measure import Measure, at_real_share
 from ...evaluation.threshold import EXPLORATORY, ThresholdSweep
 from ...scoring.curves import Curve
 from ...study.results import Cell, cell_name, cell_phrase
@@ -96,7 +96,7 @@ def calibration_figure(
 def reliability(cell: Cell, label: int) -> tuple[Array, Array]:
     """Mean probability and observed share in tenths of the range. Thin tenths join the next, so no point is a fluke."""
     holdout = cell.holdout
-    scores, truth = cell.scores[0, :, label], holdout.actual == label
+    scores, truth = at_real_share(cell)[0, :, label], holdout.actual == label
     tenth = np.minimum(scores * 10, 9).astype(np.intp)
     joined, waiting = np.zeros(10, np.intp), 0
     for place, rows in enumerate(np.bincount(tenth, minlength=10)[:-1]):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.errors import StudyError
 from ...core.wording import counted, number_text, percent_text, rows_text
-from ...evaluation.amounts import Rule, at_stake, catches
+from ...evaluation.amounts import Rule, at_stake, can_calibrate, catches
 from ...evaluation.budget import budget_yield
 from ...evaluation.comparison import cells_of, decision_measure
 from ...evaluation.judgement import Judgement
@@ -130,14 +130,15 @@ def _amount_table(results: Results, cells: Sequence[Cell]) -> Table:
     as_many = "as many rows as were flagged" if holdout.reading.budget is None else "the same number of rows"
     notes = [
         f"At stake: {money(total).text} in the {rows_of(holdout.minority)} among "
-        f"{population(holdout)}. Expected loss is a row's probability times its {questions.amount}; its top has "
+        f"{population(holdout)}. Expected loss is a row's risk times its {questions.amount}; its top has "
         f"{as_many}. {_RANGES}"
     ]
     if costed:
         notes.append(f"A row is worth checking if its expected loss is over {questions.review_cost:,g}.")
     if holdout.reading.amounts is not None and (missing := int(np.isnan(holdout.reading.amounts).sum())):
         notes.append(f"A missing {questions.amount} counts as 0, in {counted(missing, 'row')}.")
-    notes += [*_risk_notes(results, cells), *_coarseness(holdout)]
+    calibrated = ["Each risk is the row's score, calibrated on other tested rows."]
+    notes += [*(calibrated if can_calibrate(holdout) else _risk_notes(results, cells)), *_coarseness(holdout)]
     return _table(results, f"{questions.amount} caught", rows, tips, notes, labels=1)
 
 
@@ -159,6 +160,7 @@ def _subgroup_table(results: Results, cells: Sequence[Cell]) -> Table:
         "Risks are calibrated where the mean risk lies within the interval of the observed share. "
         f"{_RANGES} They are Wilson's, each for one subgroup alone.",
         *_risk_notes(results, cells),
+        *_weighting_notes(cells[0].holdout),
     ]
     return _table(results, f"Subgroups by {results.study.questions.by}", rows, tips, notes, labels=1)
 
@@ -199,6 +201,7 @@ def _window_table(results: Results, cells: Sequence[Cell]) -> Table:
         **measure_tips(window_measures(judged_by), label),
     }
     notes = [f"A window with few {rows_of(label)} swings by luck alone; one with none has no scores."]
+    notes += _weighting_notes(cells[0].holdout)
     if cells[0].holdout.reading.budget is not None:
         notes.append("Here each window gets a part of the budget, by its size.")
     return _table(results, f"Windows by {results.study.protocol.time}", rows, tips, notes, labels=1)
@@ -238,10 +241,17 @@ def _table(
     return Table(f"{title} on {cells[0].dataset}", columns, named, notes, 2 + labels, caution_of(cells), tips)
 
 
+def _weighting_notes(holdout: Holdout) -> list[str]:
+    if holdout.weights is None:
+        return []
+    basis = "by weight" if holdout.reading.prevalence is None else "at the real share"
+    return [f"The rows tested, and those of interest, are counted as in the file; the other figures are {basis}."]
+
+
 def _risk_notes(results: Results, cells: Sequence[Cell]) -> list[str]:
     notes = []
     if not all(cell.probabilities for cell in cells):
-        notes.append("A model whose scores only rank has no risks or expected loss; +calibrate gives it those.")
+        notes.append("A model whose scores only rank has no risks here; +calibrate gives it some.")
     if any(cell.remedy != results.study.baseline for cell in cells):
         notes.append("Resampling and class weights inflate probabilities, unless +calibrate follows them.")
     return notes
