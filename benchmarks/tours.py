@@ -56,9 +56,9 @@ def tabs(path: Path, window: MainWindow) -> None:
 
 def workflow(path: Path, folder: Path, window: MainWindow) -> None:
     """The steps of `workflow.py`, by the same names."""
-    from imbexplorer.ui.classify.models import ModelDialog
-    from imbexplorer.ui.classify.predict import PredictionsDialog
     from imbexplorer.ui.classify.questions import QuestionsDialog
+    from imbexplorer.ui.models.model_dialog import ModelDialog
+    from imbexplorer.ui.models.predict import PredictionsDialog
 
     from .workflow import QUESTIONS, STUDIES
 

@@ -26,9 +26,9 @@ from imbexplorer.reports.export import export
 from imbexplorer.study.estimates import time_text
 from imbexplorer.study.presets import PRESETS
 from imbexplorer.study.results import Results
-from imbexplorer.ui.classify.predict import PredictionsDialog
 from imbexplorer.ui.jobs import activity, protect_gui_thread
 from imbexplorer.ui.main_window import MainWindow
+from imbexplorer.ui.models.predict import PredictionsDialog
 from imbexplorer.ui.preprocess.edit_dialog import EditDialog
 from imbexplorer.ui.session import Session
 from imbexplorer.ui.theme import LIGHT
@@ -129,7 +129,7 @@ def tutorial(window: MainWindow) -> None:
     annotated_verdict(classify.overview)
     save_table("tutorial-table", session.results)
 
-    with patch("imbexplorer.ui.classify.predict.choose_files", return_value=[NEXT_TERM]):
+    with patch("imbexplorer.ui.models.predict.choose_files", return_value=[NEXT_TERM]):
         window.study.predict.trigger()
     predictions = window.findChild(PredictionsDialog)
     predictions.resize(1100, 380)

@@ -41,7 +41,7 @@ _PAUSE_MS = 50
 _TAB_MODULES = {name: f"{__package__}.{name.lower()}.tab" for name in TABS}
 _NEEDED_SOON = (
     f"{__package__}.dialogs.help",
-    f"{__package__}.classify.models",
+    f"{__package__}.models.model_dialog",
     "imbexplorer.evaluation.validation",
     "imbexplorer.reports.tables.summary",
     "imbexplorer.reports.export",

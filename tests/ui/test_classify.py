@@ -18,7 +18,7 @@ from imbexplorer.study import estimates
 from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study
 from imbexplorer.study.study import Study
-from imbexplorer.ui.classify.predict import PredictionsDialog
+from imbexplorer.ui.models.predict import PredictionsDialog
 from support import real_file, synthetic
 
 COURSE = next(sample for sample in SAMPLES if sample.name == "course")

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from imbexplorer.pipeline.catalogues import REMEDIES
-from imbexplorer.ui.classify.spec_dialog import SpecDialog
+from imbexplorer.ui.classify.set_up.spec_dialog import SpecDialog
 from imbexplorer.ui.dialogs.help import HelpDialog
 from imbexplorer.ui.theme import DARK, apply_theme
 from imbexplorer.workspace import manual

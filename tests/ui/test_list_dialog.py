@@ -2,8 +2,8 @@ import openpyxl
 from PySide6.QtCore import Qt
 
 import imbexplorer as imb
-from imbexplorer.ui.classify.list_dialog import ListDialog
-from imbexplorer.ui.classify.predict import PredictionsDialog
+from imbexplorer.ui.models.list_dialog import ListDialog
+from imbexplorer.ui.models.predict import PredictionsDialog
 
 
 def test_predictions_show_risks_and_reasons_and_make_a_list(window, user, data_file, tmp_path):

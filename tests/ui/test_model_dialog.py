@@ -2,8 +2,8 @@ import pandas as pd
 
 import imbexplorer as imb
 from imbexplorer.evaluation.measure import Measure
-from imbexplorer.ui.classify.models import ModelDialog
-from imbexplorer.ui.classify.predict import PredictionsDialog
+from imbexplorer.ui.models.model_dialog import ModelDialog
+from imbexplorer.ui.models.predict import PredictionsDialog
 
 
 def test_save_model_keeps_the_selected_result_with_its_scores(window, classify, user, tmp_path):

@@ -153,14 +153,14 @@ class StudyCommands(QObject):
         self._start()
 
     def _predict(self) -> None:
-        from .predict import predict_file
+        from ..models.predict import predict_file
 
         if (results := self._session.results) and (cell := self._session.cell):
             title = f"{cell_name(cell)}, trained on all of {cell.dataset}"
             predict_file(self._window, self._session, _training(results, cell), title)
 
     def _save_model(self) -> None:
-        from .models import train_model
+        from ..models.model_dialog import train_model
 
         if (results := self._session.results) and (cell := self._session.cell):
             train_model(self._window, self._session, _training(results, cell))
@@ -173,7 +173,7 @@ class StudyCommands(QObject):
             self._session.open(path)
 
     def _open_model(self, path: Path) -> None:
-        from .models import open_model
+        from ..models.model_dialog import open_model
 
         open_model(self._window, self._session, path)
 

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from ..session import Session
-from .answer import AnswerPage
+from .answer.page import AnswerPage
 from .commands import StudyCommands
 from .runner import StudyRunner
-from .setup import SetUpPage
+from .set_up.page import SetUpPage
 
 
 class ClassifyTab(QStackedWidget):

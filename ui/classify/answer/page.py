@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from ..session import Session
-from ..widgets.actions import action_button, menu_button
-from ..widgets.basics import ElidedLabel, Refresher, button, card_frame, column, label, named, panel, row, show_text
-from .commands import StudyCommands
+from ...session import Session
+from ...widgets.actions import action_button, menu_button
+from ...widgets.basics import ElidedLabel, Refresher, button, card_frame, column, label, named, panel, row, show_text
+from ..commands import StudyCommands
+from ..questions import QuestionsButton
+from ..repeats import RepeatsButton
+from ..runner import StudyRunner
 from .details import Details
 from .overview import Overview
-from .questions import QuestionsButton
-from .repeats import RepeatsButton
 from .result_list import ResultChooser, RunChooser
-from .runner import StudyRunner
 
 _DETAILS_WIDTH = 325
 _MARGINS = 46  # Across the page, around the table and the details.

@@ -12,12 +12,12 @@ from imbexplorer.evaluation.inspection import ModelView, model_view
 from imbexplorer.reports.tables.rules import rules_table
 from imbexplorer.study.results import Cell, cell_name
 
-from ..jobs import WorkerJob, report_if_bug
-from ..session import Session
-from ..widgets.basics import ElidedLabel, EmptyState, Refresher, column, label, named
-from ..widgets.figure_pane import FigurePane
-from ..widgets.table_pane import TablePane
-from ..widgets.text_pane import TextPane
+from ...jobs import WorkerJob, report_if_bug
+from ...session import Session
+from ...widgets.basics import ElidedLabel, EmptyState, Refresher, column, label, named
+from ...widgets.figure_pane import FigurePane
+from ...widgets.table_pane import TablePane
+from ...widgets.text_pane import TextPane
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -14,10 +14,10 @@ from imbexplorer.data.matching import read_like
 from imbexplorer.learning.inputs import default_positive
 from imbexplorer.study.study import SETTINGS
 
-from ..jobs import Job
-from ..session import Session
-from ..widgets.asking import choose_files
-from ..widgets.basics import (
+from ...jobs import Job
+from ...session import Session
+from ...widgets.asking import choose_files
+from ...widgets.basics import (
     ElidedLabel,
     Refresher,
     button,
@@ -28,11 +28,11 @@ from ..widgets.basics import (
     row,
     with_tip,
 )
-from ..widgets.help_links import help_button
-from ..widgets.options_form import number_field
+from ...widgets.help_links import help_button
+from ...widgets.options_form import number_field
+from ..questions import QuestionsButton
 from .data_sets import DataSetsDialog
 from .more_options import MoreOptionsDialog, summary
-from .questions import QuestionsButton
 
 _INDENT = 20
 

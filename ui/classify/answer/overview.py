@@ -21,14 +21,14 @@ from imbexplorer.scoring.metrics import METRICS, available_metrics
 from imbexplorer.study.results import Results
 from imbexplorer.study.study import Study
 
-from ..jobs import Job
-from ..session import Session
-from ..widgets.basics import Refresher, card_frame, column, combo, fill_combo, tip
-from ..widgets.help_links import help_button
-from ..widgets.table_pane import TablePane
+from ...jobs import Job
+from ...session import Session
+from ...widgets.basics import Refresher, card_frame, column, combo, fill_combo, tip
+from ...widgets.help_links import help_button
+from ...widgets.table_pane import TablePane
+from ..runner import StudyRunner
 from .cautions import CautionList
 from .differences import Differences
-from .runner import StudyRunner
 from .verdict_card import VerdictCard
 
 GRID, BY_CLASSIFIER, SUMMARY = "Remedy × classifier", "One row per classifier", "All metrics"

@@ -11,9 +11,9 @@ from imbexplorer.core.specs import Catalogue, Entry, Shape, lists_tuned, step_te
 from imbexplorer.pipeline.weka_wrappers import is_wrapper
 from imbexplorer.workspace.manual import entry_address
 
-from ..widgets.asking import FormDialog
-from ..widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, row, set_kind
-from ..widgets.options_form import OptionsForm
+from ...widgets.asking import FormDialog
+from ...widgets.basics import button, column, combo, disable_because, fill_combo, label, named, panel, row, set_kind
+from ...widgets.options_form import OptionsForm
 
 _ADVICE = "To compare or tune several values, list them in a field: 100, 200, 400."
 

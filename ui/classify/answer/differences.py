@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSizePolicy
 from imbexplorer.evaluation.measure import Measure
 from imbexplorer.study.results import Results
 
-from ..session import Session
-from ..widgets.basics import label
-from ..widgets.figure_pane import FigurePane
+from ...session import Session
+from ...widgets.basics import label
+from ...widgets.figure_pane import FigurePane
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

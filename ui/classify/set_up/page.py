@@ -12,9 +12,9 @@ from imbexplorer.study.estimates import time_text
 from imbexplorer.study.presets import PRESETS, Preset
 from imbexplorer.study.study import SETTINGS, Study
 
-from ..session import Session
-from ..widgets.actions import action_button
-from ..widgets.basics import (
+from ...session import Session
+from ...widgets.actions import action_button
+from ...widgets.basics import (
     ElidedLabel,
     Refresher,
     button,
@@ -26,10 +26,10 @@ from ..widgets.basics import (
     splitter,
     with_tip,
 )
-from ..widgets.help_links import help_button
-from .commands import StudyCommands
-from .repeats import RepeatsButton
-from .runner import StudyRunner
+from ...widgets.help_links import help_button
+from ..commands import StudyCommands
+from ..repeats import RepeatsButton
+from ..runner import StudyRunner
 from .test_options import TestOptions
 from .tick_list import TickList
 

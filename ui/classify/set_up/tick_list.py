@@ -18,11 +18,11 @@ from imbexplorer.pipeline.weka_wrappers import is_wrapper
 from imbexplorer.workspace.choices import Choices
 from imbexplorer.workspace.draft import Draft
 
-from ..session import Session
-from ..theme import colours
-from ..widgets.actions import action
-from ..widgets.asking import accepted
-from ..widgets.basics import Refresher, button, column, disable_because, named, row, tip
+from ...session import Session
+from ...theme import colours
+from ...widgets.actions import action
+from ...widgets.asking import accepted
+from ...widgets.basics import Refresher, button, column, disable_because, named, row, tip
 from .spec_dialog import LibraryClassDialog, SpecDialog
 
 _SPEC = Qt.ItemDataRole.UserRole

@@ -13,11 +13,11 @@ from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.formats import READABLE
 from imbexplorer.workspace.workspace import read_all
 
-from ..dialogs.messages import Notice
-from ..jobs import run_once
-from ..session import Session
-from ..widgets.asking import choose_files, choose_folder
-from ..widgets.basics import Refresher, button, column, disable_because, label, named, row
+from ...dialogs.messages import Notice
+from ...jobs import run_once
+from ...session import Session
+from ...widgets.asking import choose_files, choose_folder
+from ...widgets.basics import Refresher, button, column, disable_because, label, named, row
 
 _ADVICE = (
     "The study runs on every data set listed, and ranks the remedies across them. "

@@ -13,12 +13,12 @@ from imbexplorer.learning.preparation import Preparation
 from imbexplorer.study.study import SETTINGS
 from imbexplorer.workspace.draft import Draft
 
-from ..session import Session
-from ..widgets.asking import FormDialog
-from ..widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, panel, row
-from ..widgets.label_maps import ask_costs
-from ..widgets.options_form import OptionsForm, number_field
-from .questions import ASKED
+from ...session import Session
+from ...widgets.asking import FormDialog
+from ...widgets.basics import ElidedLabel, button, combo, disable_because, fill_combo, label, panel, row
+from ...widgets.label_maps import ask_costs
+from ...widgets.options_form import OptionsForm, number_field
+from ..questions import ASKED
 
 
 def summary(draft: Draft, dataset: Dataset) -> str:

@@ -11,12 +11,12 @@ from imbexplorer.reports.tables import summary as tables
 from imbexplorer.reports.tables.cells import scores_table
 from imbexplorer.study.results import Cell, cell_name
 
-from ..jobs import Job
-from ..session import Session
-from ..widgets.basics import ElidedLabel, EmptyState, Refresher, column, named, panel
-from ..widgets.fitted_text import FittedText
-from ..widgets.table_pane import TablePane
-from ..widgets.text_pane import TextPane
+from ...jobs import Job
+from ...session import Session
+from ...widgets.basics import ElidedLabel, EmptyState, Refresher, column, named, panel
+from ...widgets.fitted_text import FittedText
+from ...widgets.table_pane import TablePane
+from ...widgets.text_pane import TextPane
 from .model_page import ModelPage
 
 

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame
 
 from imbexplorer.evaluation.verdict import Verdict
 
-from ..dialogs.messages import Notice
-from ..widgets.basics import button, column, label, named, row, set_kind, show_text
-from ..widgets.fitted_text import FittedText
-from ..widgets.help_links import help_button
+from ...dialogs.messages import Notice
+from ...widgets.basics import button, column, label, named, row, set_kind, show_text
+from ...widgets.fitted_text import FittedText
+from ...widgets.help_links import help_button
 
 _KINDS = {"helped": "good", "no-gain": "plain", "unclear": "info", "withheld": "warning"}
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QWidget
 from imbexplorer.study.results import Cell, cell_name
 from imbexplorer.workspace.draft import Draft
 
-from ..session import Session
-from ..widgets.actions import action
-from ..widgets.basics import Refresher, combo, disable_because, fill_combo, named, row, tip
-from .runner import StudyRunner
+from ...session import Session
+from ...widgets.actions import action
+from ...widgets.basics import Refresher, combo, disable_because, fill_combo, named, row, tip
+from ..runner import StudyRunner
 
 
 class RunChooser(QWidget):

@@ -9,9 +9,9 @@ from imbexplorer.core.cautions import Caution
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.edits.catalogue import describe_edit
 
-from ..session import Session
-from ..widgets.basics import button, column, disable_because, panel, row
-from ..widgets.fitted_text import FittedText
+from ...session import Session
+from ...widgets.basics import button, column, disable_because, panel, row
+from ...widgets.fitted_text import FittedText
 
 _MOST_LINES = 6  # Shared by all cautions; longer ones scroll.
 

@@ -1,0 +1,1 @@
+"""Saving and opening a model, and labelling new rows with it."""
