@@ -9,6 +9,7 @@ import numpy as np
 
 from ..core import papers
 from ..core.options import Option
+from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Rows
@@ -69,8 +70,10 @@ def fit_extra_trees(
     return Trees(binning, grown, [1.0] * trees)
 
 
-def forest_seconds(trees: int, rows: float, columns: int) -> float:
-    return trees * 2 * math.log2(rows + 1) * level_seconds(rows, math.sqrt(columns))
+def forest_seconds(trees: int, rows: float, shape: Shape) -> float:
+    """Each tree grows on so many `rows` of data of that shape."""
+    level = level_seconds(rows, math.sqrt(shape.costly_columns))
+    return trees * math.log2(rows + 1) * level * (2 + (shape.classes - 2) / 7)
 
 
 FOREST_STATED = (
@@ -113,7 +116,7 @@ FOREST = Classifier(
     ),
     fit=fit_forest,
     search_space=lambda values: {"leaf": (1, 3, 10), "features": (None, 16)},
-    seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
+    seconds=lambda shape, v: forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape),
     modules=("imbexplorer.classifiers.tree_loops",),
     faster="boosted-trees",
 )
@@ -134,7 +137,7 @@ EXTRA_TREES = Classifier(
     options=FOREST.options,
     fit=fit_extra_trees,
     search_space=FOREST.search_space,
-    seconds=lambda shape, v: 1.5 * forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape.columns),
+    seconds=lambda shape, v: 1.5 * forest_seconds(v["trees"], sampled_rows(shape, v["sample"]), shape),
     modules=("imbexplorer.classifiers.tree_loops",),
     faster="boosted-trees",
 )

@@ -232,6 +232,6 @@ BALANCED_FOREST = Remedy(
     learn=balanced_forest,
     member_sample=bootstrap_sample,
     modules=("imbexplorer.classifiers.tree_loops",),
-    seconds=lambda shape, values: forest_seconds(values["trees"], shrunk(shape, values).rows, shape.columns),
+    seconds=lambda shape, values: forest_seconds(values["trees"], shrunk(shape, values).rows, shape),
     faster="random-under",
 )

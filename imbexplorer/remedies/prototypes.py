@@ -98,7 +98,7 @@ def _modes(part: Rows, assigned: Array) -> Array:
 
 
 def _hardness_seconds(shape: Shape, values: Values) -> float:
-    growing = forest_seconds(values["trees"], shape.rows, shape.columns)
+    growing = forest_seconds(values["trees"], shape.rows, shape)
     return float(values["folds"] * growing + 2e-7 * values["trees"] * shape.rows)
 
 
