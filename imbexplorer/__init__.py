@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from .api.data import info, load, resample, sample, save
     from .api.models import Model, load_model, predict, train
     from .api.questions import answers, ask
-    from .api.studies import export, export_figures, figure, methods, open_results, run, scores, tuned, verdict
+    from .api.results import export, export_figures, figure, methods, open_results, scores, tuned, verdict
+    from .api.studies import run
     from .pipeline.estimators import Estimator, Sampler
 
 # Loaded on first use, so that the window and the workers start without pandas.
@@ -28,9 +29,10 @@ _MODULES = {
     **dict.fromkeys(("Model", "load_model", "predict", "train"), "api.models"),
     **dict.fromkeys(("answers", "ask"), "api.questions"),
     **dict.fromkeys(
-        ("export", "export_figures", "figure", "methods", "open_results", "run", "scores", "tuned", "verdict"),
-        "api.studies",
+        ("export", "export_figures", "figure", "methods", "open_results", "scores", "tuned", "verdict"),
+        "api.results",
     ),
+    "run": "api.studies",
     **dict.fromkeys(("Estimator", "Sampler"), "pipeline.estimators"),
 }
 

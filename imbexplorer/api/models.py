@@ -26,7 +26,8 @@ from ..study.results import Results
 from ..study.study import BASELINE
 from .data import Data, is_data_file, is_project, load
 from .keywords import takes_settings
-from .studies import cell_texts, make_study
+from .results import cell_texts
+from .studies import make_study
 
 
 @dataclass(frozen=True, eq=False, repr=False)

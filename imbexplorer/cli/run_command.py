@@ -62,7 +62,7 @@ def _reread_project(options: Namespace) -> Results | None:
     asks = bool(changes or "learning_curve" in options) and changes.keys() <= set(QUESTIONS)
     if not (asks and len(options.files) == 1 and is_project(options.files[0])):
         return None
-    from ..api.studies import open_results
+    from ..api.results import open_results
     from ..study.reading import reread
 
     return reread(open_results(options.files[0]), changes)
@@ -175,14 +175,14 @@ def _run(study: Study, executor: Executor, options: Namespace) -> Results:
 
 
 def _save(results: Results, outputs: list[Output], contents: Contents | None, figures: FigureFolder | None) -> None:
-    from ..api import studies as api
+    from ..api.results import write_results
 
     problems = []
     for output in outputs:
         from ..reports.export import save_predictions
 
         try:
-            save_results = partial(api.write_results, results, contents=contents)
+            save_results = partial(write_results, results, contents=contents)
             output.write(partial(save_predictions, results) if output.kind == "predictions" else save_results)
             say(f"Saved {output.path}.")
         except ImbexplorerError as error:
