@@ -103,10 +103,10 @@ def remains_of(earlier: Dataset, current: Dataset) -> Dataset | None:
     return current if remains.attributes == current.attributes and remains.frame.equals(current.frame) else remains
 
 
-def without_other_columns(other: Dataset, train: Dataset) -> Dataset:
-    """A test file with only the columns that the training data still has."""
+def without_other_columns(other: Dataset, train: Dataset, needed: Collection[str] = ()) -> Dataset:
+    """A test file with only the columns that the training data still has. Those `needed` count as used."""
     steps = steps_of(train.edits)
-    overwritten = _changed_by(steps, lambda step: step.entry.removes == "values")
+    overwritten = _changed_by(steps, lambda step: step.entry.removes == "values") - set(needed)
     wanted = [
         each.name for each in train.attributes if each.used or each.role == "class" or each.name not in overwritten
     ]

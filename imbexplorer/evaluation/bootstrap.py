@@ -117,7 +117,7 @@ def _unseen_variance(cell: Cell, measure: Measure) -> float:
     smallest = np.union1d(present[np.argsort(rows[present])[:_MOST_DOUBTED]], [holdout.positive])
     changed = np.repeat(matrix[None], len(smallest), axis=0)
     for counts, label in zip(changed, smallest, strict=True):
-        wrong = holdout.positive if label == holdout.majority else holdout.majority
+        wrong = next(each for each in (holdout.majority, holdout.positive, *range(len(rows))) if each != label)
         source, target = (label, wrong) if matrix[label, label] else (matrix[label].argmax(), label)
         moved = min(matrix[label].sum() / rows[label], matrix[label, source])
         counts[label, source] -= moved

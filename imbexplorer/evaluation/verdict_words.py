@@ -106,6 +106,8 @@ def _helped(judged: Judgement) -> str:
 
 
 def _no_gain(judged: Judgement) -> str:
+    if _budget(judged) == judged.best.holdout.size:
+        return "The budget covers every tested row, so all models find the same. A smaller one would tell them apart."
     beyond = " beyond guessing" if judged.learned_nothing else ""
     size = _gain(judged, judged.gain_that_matters)
     return f"The remedies are not worth using: a gain{beyond} of more than {size} is ruled out."

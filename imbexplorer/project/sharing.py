@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 def shareable(project: Project) -> Project:
     """With no data set quoting what its edits removed, and no test file holding columns that the data has lost."""
     data = cache(without_removed)
+    studies = [each.study for each in (project.results, *project.other_results) if each]
+    asked_about = {name for each in (*studies, project.study) if each for name in each.named_attributes.values()}
 
     @cache
     def test_file(test: Dataset | None) -> Dataset | None:
-        return None if test is None else without_removed(without_other_columns(test, project.dataset))
+        return None if test is None else without_removed(without_other_columns(test, project.dataset, asked_about))
 
     def study(old: Study) -> Study:
         protocol = replace(old.protocol, test=test_file(old.protocol.test))

@@ -1,5 +1,7 @@
 """The analyst's questions where they meet remedies, tuning and saved models."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss
@@ -7,10 +9,12 @@ from sklearn.metrics import brier_score_loss
 import imbexplorer as imb
 from imbexplorer.evaluation import learning_curve, validation
 from imbexplorer.evaluation.amounts import catches, loss_risks, risks_of
-from imbexplorer.evaluation.measure import pooled
+from imbexplorer.evaluation.measure import Measure, pooled
+from imbexplorer.evaluation.row_test import score_interval
 from imbexplorer.reports.figures.curves import reliability
 from imbexplorer.reports.reproduce import as_command
-from support import synthetic
+from imbexplorer.reports.tables.comparisons import leak_table
+from support import scored, synthetic
 
 pytestmark = pytest.mark.filterwarnings("ignore::imbexplorer.CautionWarning")
 
@@ -77,3 +81,27 @@ def test_the_learning_curve_of_large_data_keeps_the_class_of_interest(monkeypatc
     monkeypatch.setattr(learning_curve, "_LARGE_DATA", 100)
     results = imb.run(synthetic((200, 40, 4), numeric=2), "none", "naive-bayes", folds=5, jobs=1)
     assert "'c1' rows" in imb.answers(results, "learning").attrs["notes"][0]
+
+
+def test_a_project_keeps_the_test_files_amounts_after_a_correction_to_the_datas(tmp_path):
+    data = imb.load(with_money((90, 30)), edits=["role:names=[money],to=id", "set-cell:row=1,name=money,value=5"])
+    results = imb.run(data, "none", "logistic", test=with_money((40, 20)), amount="money", jobs=1)
+    imb.export(results, tmp_path / "study.imbx")
+    assert imb.answers(imb.open_results(tmp_path / "study.imbx"), "amount").equals(imb.answers(results, "amount"))
+
+
+def test_a_budget_for_every_row_says_nothing_of_the_remedies():
+    verdict = imb.verdict(imb.run(with_money((90, 30)), ["none", "smote"], "logistic", budget=200, folds=3, jobs=1))
+    assert "covers every tested row" in verdict and "not worth" not in verdict
+
+
+def test_the_leak_check_says_that_it_ignores_time():
+    results = imb.run(with_money((90, 30)), "smote", "logistic", time="money", leak_check=True, folds=2, jobs=1)
+    assert any("'money'" in note for note in leak_table(results).notes)
+
+
+def test_a_flawless_recall_of_the_largest_class_keeps_its_doubt():
+    actual = np.repeat([0, 1], 10)
+    cell = scored(actual, actual, np.eye(2)[actual], probabilities=True)
+    cell = replace(cell, holdout=replace(cell.holdout, positive=1, majority=1))
+    assert score_interval(cell, Measure("recall"))[0] < 0.8

@@ -205,6 +205,8 @@ def leak_table(results: Results) -> Table:
             rows.append([replace(field, tone="leaky" if side is twin else "", key=cell.key) for field in fields])
     columns = (*names, "Protocol", *(measure.title(minority) for measure in measures))
     notes = [LEAKY_NOTE if pairs else "No remedy that resamples has been run with the leak check."]
+    if pairs and (time := results.study.protocol.time) is not None:
+        notes.append(f"The leaky rows were also shuffled, so part of the gap comes from ignoring '{time}'.")
     notes += [f"Leaky {cell_phrase(c)} failed: {c.leaky.error}" for c in results.cells if c.leaky and c.leaky.error]
     notes += undefined_notes([side for pair in pairs for side in pair], measures)
     return Table(
