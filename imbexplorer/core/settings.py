@@ -22,6 +22,10 @@ class Setting(Option):
     def field(self) -> Any:
         return field(default=self.default, metadata={Setting: self})
 
+    def field_text(self, value: Any) -> str:
+        """The value as a form offers it for editing."""
+        return self.format(value)
+
 
 def settings_of(holder: Any) -> tuple[Setting, ...]:
     """Those that a dataclass declares."""

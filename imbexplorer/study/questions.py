@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..core.errors import StudyError
 from ..core.settings import Setting, check_settings, settings_of
+from ..core.wording import percent_text
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset
@@ -17,6 +18,10 @@ class _Share(Setting):
     @property
     def accepts(self) -> str:
         return "a share between 0 and 1 such as 0.002, or a percentage such as 0.2%"
+
+    def field_text(self, value: Any) -> str:
+        """A percentage, unless that would round it."""
+        return percent_text(value) if self.parse(percent_text(value)) == value else self.format(value)
 
     def _convert(self, text: str) -> Any:
         number = text.strip().removesuffix("%")

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPushButton, QW
 
 from imbexplorer.core.errors import ImbexplorerError
 from imbexplorer.core.settings import Setting
-from imbexplorer.core.wording import percent_text
 from imbexplorer.study.questions import QUESTIONS, Questions, attributes_for
 from imbexplorer.study.results import Results
 from imbexplorer.study.study import SETTINGS
@@ -76,9 +75,7 @@ class QuestionsDialog(FormDialog):
             chooser = combo(setting.title, 20)
             fill_combo(chooser, [("None", None), *zip(names, names, strict=True)], value)
             return chooser
-        text = "" if value is None else setting.format(value)
-        if setting.name == "prevalence" and value and setting.parse(percent_text(value)) == value:
-            text = percent_text(value)
+        text = "" if value is None else setting.field_text(value)
         return named(QLineEdit(text, placeholderText=setting.default_text()), setting.title)
 
     def accept(self) -> None:
