@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
+from imbexplorer.core.entries import Entry
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import Entry, Step
+from imbexplorer.core.specs import Step
 from imbexplorer.core.weka_lines import join_line
 from imbexplorer.pipeline.catalogues import CLASSIFIERS
 from imbexplorer.remedies.base import Remedy

@@ -24,7 +24,7 @@ from imbexplorer.workspace.workspace import Workspace
 from .jobs import Failed, Job, activity, run_once
 
 if TYPE_CHECKING:
-    from imbexplorer.core.specs import Shape
+    from imbexplorer.core.entries import Shape
     from imbexplorer.data.dataset import Dataset
     from imbexplorer.study.results import Cell, Results
 

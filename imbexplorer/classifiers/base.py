@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.entries import Capability, Entry, Shape
 from ..core.options import Option
-from ..core.specs import Capability, Entry, Shape, Step
+from ..core.specs import Step
 from ..core.wording import number_text
 from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.encoding import Encoding

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from ..core import papers
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Rows

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..core import papers
 from ..core.arrays import Array
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.costs import label_index

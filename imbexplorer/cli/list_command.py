@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import asdict
 from typing import Any
 
+from ..core.entries import Entry
 from ..core.errors import SpecError
 from ..core.options import suggestion
-from ..core.specs import Entry
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from .terminal import print_json, print_prose_rows, print_text
 

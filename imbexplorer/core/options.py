@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from .errors import SpecError
 
 if TYPE_CHECKING:
-    from .specs import Shape
+    from .entries import Shape
 
 OptionKind = Literal["int", "float", "bool", "choice", "label", "counts", "costs", "text", "names", "literal"]
 

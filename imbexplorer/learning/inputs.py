@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..core.entries import Shape
 from ..core.errors import StudyError
-from ..core.specs import Shape
 from ..data.equality import group_codes
 from .encoding import MAX_ONE_HOT
 from .matrix import Matrix, Schema

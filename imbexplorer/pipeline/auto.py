@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..classifiers.base import Classifier, class_totals
-from ..core.specs import Shape
+from ..core.entries import Shape
 from ..core.statements import Statement
 from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.rows import Origin, Rows

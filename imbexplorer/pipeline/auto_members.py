@@ -10,7 +10,8 @@ from ..classifiers.base import Classifier
 from ..classifiers.catalogue import CLASSIFIERS
 from ..classifiers.whitening import fit_whitened
 from ..core.arrays import Array
-from ..core.specs import Shape, Step
+from ..core.entries import Shape
+from ..core.specs import Step
 from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 from ..learning.subsamples import subsample

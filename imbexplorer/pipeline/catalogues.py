@@ -8,9 +8,10 @@ from typing import Any
 
 from ..classifiers import catalogue as own_classifiers
 from ..classifiers.base import Classifier
+from ..core.entries import Shape
 from ..core.errors import SpecError
 from ..core.options import Option
-from ..core.specs import Catalogue, Shape, Spec, Step
+from ..core.specs import Catalogue, Spec, Step
 from ..core.statements import Statement, When
 from ..learning.contracts import Context, FittedModel
 from ..learning.rows import Rows

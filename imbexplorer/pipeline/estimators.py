@@ -20,9 +20,10 @@ from sklearn.utils.multiclass import check_classification_targets, type_of_targe
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..core.arrays import Array
+from ..core.entries import Capability
 from ..core.errors import ImbexplorerError, SpecError
 from ..core.options import COSTS
-from ..core.specs import Capability, Catalogue
+from ..core.specs import Catalogue
 from ..core.wording import distinct_names
 from ..data.dataset import Dataset, make_frame
 from ..data.given_frames import as_given, extended_index, features_frame, remembering

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..core.entries import Entry
 from ..core.errors import SpecError
 from ..core.options import literal_text, suggestion
-from ..core.specs import Catalogue, Entry, step_text, value_text
+from ..core.specs import Catalogue, step_text, value_text
 
 
 def with_options(catalogue: Catalogue[Any], text: str, values: Mapping[str, Any]) -> str:

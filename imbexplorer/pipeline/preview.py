@@ -7,8 +7,9 @@ import numpy as np
 
 from ..classifiers.base import class_totals
 from ..core.arrays import Array
+from ..core.entries import Shape
 from ..core.naming import Name, name_of
-from ..core.specs import Shape, Spec
+from ..core.specs import Spec
 from ..core.wording import listed
 from ..learning.contracts import Context
 from ..learning.matrix import Matrix

@@ -11,8 +11,8 @@ import pyarrow as pa
 from ..core.archives import ArchiveReader, LimitError
 from ..core.arrays import Array
 from ..core.cautions import Caution
+from ..core.entries import Capability
 from ..core.naming import Name
-from ..core.specs import Capability
 from ..data.dataset import Dataset
 from ..data.formats import MAX_CLASSES
 from ..learning.tuned import TunedOption

@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.entries import Shape
 from ..core.errors import SpecError
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import When
 from ..learning.contracts import Context
 from ..learning.costs import label_index

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
+from ..core.entries import Capability, Entry, Shape
 from ..core.options import Option
-from ..core.specs import Capability, Entry, Shape
 from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
+from ..core.entries import Shape
 from ..core.errors import SpecError
-from ..core.specs import Shape, Spec, Step
+from ..core.specs import Spec, Step
 from ..learning.contracts import Context, FittedModel, Learner
 from ..learning.rows import Rows
 from .base import Layer, Remedy

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.arrays import Array, blocks
-from ..core.specs import Shape
+from ..core.entries import Shape
 from ..learning.contracts import Context
 from ..learning.neighbours import nearest, search_seconds
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ..core import papers
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.rows import Rows

@@ -11,8 +11,8 @@ from ..classifiers.catalogue import CLASSIFIERS
 from ..classifiers.forest import FOREST, FOREST_DEPARTURES, FOREST_STATED, fit_forest, forest_seconds
 from ..classifiers.tree import DEPTH, leaf_option
 from ..core import papers
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..core.wording import counted
 from ..learning.contracts import Context, FittedModel, Learner, Prediction

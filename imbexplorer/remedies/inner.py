@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..learning.contracts import Context, FittedModel, Learner, Prediction
 from ..learning.folds import assign_folds
 from ..learning.rows import Origin, Rows

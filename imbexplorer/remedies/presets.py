@@ -1,6 +1,6 @@
 """Ready-made selections of remedies."""
 
-from ..core.specs import Shape
+from ..core.entries import Shape
 from .catalogue import REMEDIES
 from .chain import estimate
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..core import papers
 from ..core.arrays import Array, blocks
+from ..core.entries import Shape
 from ..core.options import Option
-from ..core.specs import Shape
 from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, farthest, nearest, search_seconds

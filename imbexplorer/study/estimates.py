@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from ..core.entries import Shape
 from ..core.naming import name_of
-from ..core.specs import Catalogue, Shape
+from ..core.specs import Catalogue
 from ..learning.inputs import shape_of
 from ..pipeline.catalogues import CLASSIFIERS, REMEDIES
 from ..pipeline.pipeline import Pipeline

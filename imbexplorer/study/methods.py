@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ..core.entries import Capability
 from ..core.errors import StudyError
 from ..core.naming import Name, name_of, names_of, option_text
 from ..core.options import Option
-from ..core.specs import Capability, Catalogue, Spec, Step
+from ..core.specs import Catalogue, Spec, Step
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..remedies.amounts import AMOUNTS

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..core.specs import Capability
+from ..core.entries import Capability
 from .assembly import assemble, failed_cell
 from .estimates import QUICK_FIT, fold_costs, shared_folds
 from .executors.tasks import Failure, Task

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..core.entries import Capability
 from ..core.errors import StudyError
 from ..core.naming import Name, tuned_name
 from ..core.options import suggestion
 from ..core.settings import Setting, check_settings, settings_of
-from ..core.specs import Capability
 from ..core.wording import distinct_names
 from ..learning.costs import Costs
 from ..learning.preparation import Preparation

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ..core.specs import Entry
+from ..core.entries import Entry
 
 FOLDER = Path(str(files("imbexplorer.resources"))).parent / "docs"  # Beside it in the repository and once installed.
 CONTENTS = "README.md"

@@ -3,9 +3,10 @@
 import pytest
 
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
+from imbexplorer.core.entries import Entry
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import Catalogue, Entry, step_text
+from imbexplorer.core.specs import Catalogue, step_text
 from imbexplorer.core.weka_lines import WekaClass
 
 SEARCH = 'weka.core.neighboursearch.LinearNNSearch -A "weka.core.EuclideanDistance -R first-last"'

@@ -7,7 +7,7 @@ from scipy.special import softmax
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import imbexplorer as imb
-from imbexplorer.core.specs import Shape
+from imbexplorer.core.entries import Shape
 from imbexplorer.evaluation.measure import pooled
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.pipeline import auto

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from imbexplorer.core.entries import Shape
 from imbexplorer.core.errors import SpecError
-from imbexplorer.core.specs import Shape, step_text, value_text
+from imbexplorer.core.specs import step_text, value_text
 from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.io.reading import read
 from imbexplorer.evaluation.measure import pooled

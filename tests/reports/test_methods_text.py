@@ -12,8 +12,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import imbexplorer as imb
+from imbexplorer.core.entries import Shape
 from imbexplorer.core.papers import BY_KEY
-from imbexplorer.core.specs import Shape, Step
+from imbexplorer.core.specs import Step
 from imbexplorer.core.statements import Statement
 from imbexplorer.data.edits.catalogue import apply_edit
 from imbexplorer.pipeline.auto_members import members_for

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtGui import QFontMetrics
 
-from imbexplorer.core.specs import Shape
+from imbexplorer.core.entries import Shape
 from imbexplorer.pipeline.catalogues import CLASSIFIERS, REMEDIES
 from imbexplorer.ui.preprocess.preview import PreviewDialog
 from imbexplorer.ui.widgets.eliding import elided_apart

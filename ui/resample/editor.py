@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPushButton, QScrollArea, QWidget
 
+from imbexplorer.core.entries import Shape
 from imbexplorer.core.errors import SpecError
-from imbexplorer.core.specs import Shape, step_text
+from imbexplorer.core.specs import step_text
 from imbexplorer.pipeline.catalogues import REMEDIES
 from imbexplorer.remedies.base import Remedy
 from imbexplorer.workspace.manual import entry_address

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
 
-from imbexplorer.core.specs import Shape
+from imbexplorer.core.entries import Shape
 from imbexplorer.learning.inputs import shape_of, to_matrix
 from imbexplorer.learning.matrix import Matrix
 from imbexplorer.pipeline.catalogues import REMEDIES

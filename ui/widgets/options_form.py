@@ -10,9 +10,10 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
+from imbexplorer.core.entries import TUNE, Shape
 from imbexplorer.core.errors import SpecError
 from imbexplorer.core.options import Option
-from imbexplorer.core.specs import TUNE, Shape, tuned_items, tuned_text, unquote, value_text
+from imbexplorer.core.specs import tuned_items, tuned_text, unquote, value_text
 
 from .basics import button, combo, disable_because, fill_combo, label, named, panel, row, tip, with_tip
 from .label_maps import ask_costs, ask_counts

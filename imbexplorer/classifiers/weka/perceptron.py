@@ -12,8 +12,8 @@ import numpy as np
 
 from ...core import papers
 from ...core.arrays import Array
+from ...core.entries import Shape
 from ...core.options import Option
-from ...core.specs import Shape
 from ...core.statements import Statement, When
 from ...core.wording import counted, listed
 from ...learning.contracts import Context, FittedModel, Prediction

@@ -7,9 +7,10 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
+from ...core.entries import Entry
 from ...core.errors import SpecError
 from ...core.options import Option
-from ...core.specs import Catalogue, Entry, Step, step_text, value_text
+from ...core.specs import Catalogue, Step, step_text, value_text
 from ...core.wording import counted, listed
 from ..dataset import Attribute, Dataset, Role
 from ..numerals import as_number

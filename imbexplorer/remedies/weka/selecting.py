@@ -8,9 +8,9 @@ import numpy as np
 from ...classifiers.base import class_totals
 from ...core import papers
 from ...core.arrays import Array
+from ...core.entries import Shape
 from ...core.errors import SpecError
 from ...core.options import Option
-from ...core.specs import Shape
 from ...core.statements import Statement, When
 from ...learning.contracts import Context
 from ...learning.java_random import JavaRandom

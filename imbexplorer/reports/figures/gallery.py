@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from ...core.entries import Capability
 from ...core.errors import StudyError
-from ...core.specs import Capability
 from ...evaluation.threshold import ThresholdSweep
 from ...study.results import Results
 from ...study.study import CellKey, Study

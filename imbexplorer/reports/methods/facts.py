@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...core.arrays import Array
-from ...core.specs import Capability
+from ...core.entries import Capability
 from ...core.wording import listed
 from ...data.dataset import Attribute, Dataset
 from ...data.profile.groups import labelled_rows

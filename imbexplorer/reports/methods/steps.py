@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...core.entries import Capability
 from ...core.naming import in_sentence
-from ...core.specs import Capability
 from ...core.wording import count_text, counted
 from ...evaluation.comparison import has_folds
 from ...learning.tuned import TunedOption

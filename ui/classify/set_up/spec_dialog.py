@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QScrollArea, QWidget
 
+from imbexplorer.core.entries import Entry, Shape
 from imbexplorer.core.errors import ImbexplorerError, SpecError
-from imbexplorer.core.specs import Catalogue, Entry, Shape, lists_tuned, step_text
+from imbexplorer.core.specs import Catalogue, lists_tuned, step_text
 from imbexplorer.pipeline.weka_wrappers import is_wrapper
 from imbexplorer.workspace.manual import entry_address
 
