@@ -12,6 +12,7 @@ from imbexplorer.evaluation.amounts import catches, loss_risks, risks_of
 from imbexplorer.evaluation.measure import Measure, pooled
 from imbexplorer.evaluation.row_test import score_interval
 from imbexplorer.reports.figures.curves import reliability
+from imbexplorer.reports.figures.style import caption_of
 from imbexplorer.reports.reproduce import as_command
 from imbexplorer.reports.tables.comparisons import leak_table
 from support import scored, synthetic
@@ -105,3 +106,9 @@ def test_a_flawless_recall_of_the_largest_class_keeps_its_doubt():
     cell = scored(actual, actual, np.eye(2)[actual], probabilities=True)
     cell = replace(cell, holdout=replace(cell.holdout, positive=1, majority=1))
     assert score_interval(cell, Measure("recall"))[0] < 0.8
+
+
+def test_training_rows_are_not_marked_as_at_the_real_share(halves):
+    real = imb.ask(halves, prevalence="5%")
+    assert "real share" in caption_of(imb.figure(real, "pr"))
+    assert not any("real share" in caption_of(imb.figure(real, name)) for name in ("counts", "importance"))

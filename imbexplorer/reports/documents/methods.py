@@ -62,7 +62,9 @@ def data_table(results: Results) -> Table:
     if any(WITHHELD in note for note in notes):
         notes.append(f"{WITHHELD} stands for a value that was removed from the data. To repeat the study, put it back.")
     columns = ("Data set", "Rows", "Attributes used", "Missing values", "Class", "Rows per class", "Class of interest")
-    return Table("Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded))
+    return Table(
+        "Data", (*columns, "Imbalance ratio"), rows, notes, caution=caution_of(results.succeeded, as_in_file=True)
+    )
 
 
 class MethodsParagraph(NamedTuple):

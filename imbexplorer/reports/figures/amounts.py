@@ -41,7 +41,9 @@ def training_counts_figure(results: Results, dataset: str | None = None, theme: 
     if any(cell.remedy_name.title not in stages and cell.remedy != grid.baseline for cell in grid.cells):
         notes.append("Remedies that change no rows are left out.")
     title, note = "Training rows of each class before and after resampling", " ".join(notes)
-    return _distribution(list(first.holdout.labels), stages, title, note, caution_of(grid.cells), theme)
+    return _distribution(
+        list(first.holdout.labels), stages, title, note, caution_of(grid.cells, as_in_file=True), theme
+    )
 
 
 def _distribution(

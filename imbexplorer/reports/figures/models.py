@@ -29,5 +29,7 @@ def importance_figure(drops: Sequence[tuple[str, float, float]], cell: Cell, the
     if len(drops) > len(names):
         note += f" The top {len(names)} are shown."
     opening = f"The attributes that {cell_phrase(cell)} relies on."
-    set_heading(figure, f"Attribute importance: {cell_name(cell)}", note, caution_of([cell]), opening=opening)
+    set_heading(
+        figure, f"Attribute importance: {cell_name(cell)}", note, caution_of([cell], as_in_file=True), opening=opening
+    )
     return figure

@@ -168,5 +168,5 @@ def _finished(
         notes.append(f"A cross marks a row that {cell_phrase(cell)} misclassified when it was tested.")
     handles = [Line2D([], [], **style) for style, _ in entries]
     add_legend(figure, handles, [name for _, name in entries])
-    set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else []))
+    set_heading(figure, title, " ".join(filter(None, notes)), caution_of([cell] if cell else [], as_in_file=True))
     return figure

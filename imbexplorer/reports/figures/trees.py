@@ -54,7 +54,7 @@ def tree_figure(view: ModelView, cell: Cell, depth: int = 3, theme: Theme = LIGH
     elif not all(any(node.counts) for node in view.outline):
         notes.append("Branches without rows are left out.")
     note, opening = " ".join([*notes, *view.notes]), f"Fitted tree ({cell_phrase(cell)}), read from left to right."
-    set_heading(figure, f"Fitted tree: {cell_name(cell)}", note, caution_of([cell]), opening=opening)
+    set_heading(figure, f"Fitted tree: {cell_name(cell)}", note, caution_of([cell], as_in_file=True), opening=opening)
     return figure
 
 

@@ -134,7 +134,9 @@ def fold_counts_table(cell: Cell) -> Table:
     ]
     notes = ["Training rows before and after the remedy."]
     notes += [] if holdout.optimistic else ["Tested rows are never resampled, so the result's totals do not change."]
-    return Table(f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), cell.holdout.marks, stages)
+    return Table(
+        f"Training rows: {cell_name(cell)}", columns, rows, notes, len(places), cell.holdout.as_tested.marks, stages
+    )
 
 
 def likeliest_mistake(cell: Cell) -> int:

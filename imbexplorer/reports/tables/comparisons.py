@@ -26,9 +26,13 @@ _BLANK = Field(math.nan, "")
 _LEAK_METRICS = ("f1", "recall", "precision", "roc_auc", "average_precision", "balanced_accuracy", "accuracy")
 
 
-def caution_of(cells: Sequence[Cell]) -> str:
-    """The marks of these honest cells. One that holds for only some of their data sets names those."""
-    marks = {cell.dataset: [caution.mark for caution in cell.holdout.cautions] for cell in cells}
+def caution_of(cells: Sequence[Cell], *, as_in_file: bool = False) -> str:
+    """The marks of these honest cells. One that holds for only some of their data sets names those.
+
+    What shows the rows `as_in_file`, or a fit to them, is not at any real share.
+    """
+    holdouts = {cell.dataset: cell.holdout.as_tested if as_in_file else cell.holdout for cell in cells}
+    marks = {name: [caution.mark for caution in holdout.cautions] for name, holdout in holdouts.items()}
     parts = []
     for mark in dict.fromkeys(mark for own in marks.values() for mark in own):
         names = [name for name, own in marks.items() if mark in own]

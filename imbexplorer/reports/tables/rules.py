@@ -43,5 +43,10 @@ def rules_table(view: ModelView, cell: Cell) -> Table:
     )
     rows = [fields(rule) for rule in rules(view.outline, view.positive)]
     return Table(
-        f"Rules: {cell_name(cell)}", list(tips), rows, [note, *view.notes], caution=caution_of([cell]), tips=tips
+        f"Rules: {cell_name(cell)}",
+        list(tips),
+        rows,
+        [note, *view.notes],
+        caution=caution_of([cell], as_in_file=True),
+        tips=tips,
     )

@@ -36,4 +36,6 @@ def tuning_table(results: Results) -> Table:
         for each in cell.tuned
     ]
     columns = ("Data set", "Remedy", "Classifier", *_TIPS)[first:]
-    return Table("Tuned values", columns, rows, [tuning_method(cells)], 4 - first, caution_of(cells), _TIPS)
+    return Table(
+        "Tuned values", columns, rows, [tuning_method(cells)], 4 - first, caution_of(cells, as_in_file=True), _TIPS
+    )
