@@ -75,7 +75,8 @@ def test_weights_move_the_decisions(spec):
     train, test = halves(synthetic((900, 100), shift=0.5))
     plain = predict(spec, train, test).predicted
     weighted = predict(spec, train.reweighted(np.where(train.y == 1, 20.0, 1)), test).predicted
-    assert weighted[test.y == 1].sum() > plain[test.y == 1].sum() or spec == "forest"
+    has_pure_leaves = spec in ("forest", "extra-trees")  # There, as in scikit-learn, weights move only the splits.
+    assert weighted[test.y == 1].sum() > plain[test.y == 1].sum() or has_pure_leaves
     assert not np.array_equal(weighted, plain)
 
 
