@@ -8,7 +8,7 @@ from ..core.wording import counted, listed
 from ..evaluation.comparison import decision_measure
 from ..evaluation.verdict import verdicts
 from ..study.results import Results
-from .tables.comparisons import cell_notes
+from .tables.cell_labels import cell_notes
 from .tables.markup import templates
 from .tables.summary import comparison_table, datasets_table
 

@@ -18,8 +18,9 @@ from ...study.study import Study
 from ..figures.gallery import VIEWS, reported_views
 from ..figures.view import DATA, View
 from ..tables.answers import ANSWERS, Answer
+from ..tables.cell_labels import minority_of
 from ..tables.cells import confusion_table, per_class_table
-from ..tables.comparisons import comparison_table, datasets_table, leak_table, minority_of
+from ..tables.comparisons import comparison_table, datasets_table, leak_table
 from ..tables.confusions import confusions_table
 from ..tables.summary import class_columns_table, classifier_table, summary_table
 from ..tables.table import Table

@@ -17,7 +17,7 @@ from ..methods.facts import StudyFacts
 from ..methods.software import software_sentences
 from ..methods.steps import classifier_sentences, remedy_sentences, tuning_sentences
 from ..reproduce import as_command
-from ..tables.comparisons import caution_of, dataset_label
+from ..tables.cell_labels import caution_of, dataset_label
 from ..tables.table import Field, Table
 
 _MOST_NAMED_CLASSES = 12

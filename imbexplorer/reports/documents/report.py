@@ -12,7 +12,7 @@ from ...evaluation.measure import Measure
 from ...evaluation.verdict import NO_VERDICT, verdict, why_no_verdict
 from ...study.results import Results
 from ..figures.view import DATASETS, Selection, View
-from ..tables.comparisons import dataset_label
+from ..tables.cell_labels import dataset_label
 from .contents import Contents
 from .methods import methods_section, reproduction
 from .parts import Code, Document, FigurePart, Heading, Paragraph, Part, TablePart

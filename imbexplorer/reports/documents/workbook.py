@@ -12,8 +12,8 @@ import pandas as pd
 from ...data.io.xlsx import write_xlsx
 from ...evaluation.verdict import verdict
 from ...study.results import Cell, Results, cell_name
+from ..tables.cell_labels import key_fields
 from ..tables.cells import confusion_table, per_class_table
-from ..tables.comparisons import key_fields
 from ..tables.summary import summary_table
 from ..tables.table import Field, Table
 from .contents import TABLES, Contents

@@ -15,7 +15,7 @@ from ...evaluation.measure import Measure
 from ...study.methods import Method
 from ...study.results import Cell, Results
 from ..palette import class_colour, classifier_colour
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .bars import leave_room
 from .lettering import letters, short
 from .marks import dashes, marker

@@ -17,7 +17,7 @@ from ...scoring.budget import found_within
 from ...study.results import Cell, cell_name, cell_phrase
 from ...study.study import Study
 from ..palette import PLAIN
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .curves import line_styles
 from .lettering import short
 from .panels import name_rows, panel_figure, row_height

@@ -15,7 +15,8 @@ from ...evaluation.comparison import Comparison, against_baseline, has_folds, ma
 from ...evaluation.measure import Measure
 from ...study.results import LEAKY, Cell, Results
 from ..palette import METRIC_COLOURS, NEUTRAL, PLAIN, WARNING, class_colour
-from ..tables.comparisons import caution_of, comparison_table, leaky_twin
+from ..tables.cell_labels import caution_of
+from ..tables.comparisons import comparison_table, leaky_twin
 from .bars import Bars, bars_legend, draw_bars, grouped_bars, guide_style
 from .heat import heat_map
 from .panels import Grid, cell_panels, name_rows, name_shared_axis, panel_figure, row_height

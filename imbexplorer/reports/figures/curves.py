@@ -17,7 +17,7 @@ from ...scoring.curves import Curve
 from ...study.results import Cell, cell_name, cell_phrase
 from ...study.study import Study
 from ..palette import METRIC_COLOURS, classifier_colour
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .marks import dashes, marker
 from .panels import colour_of
 from .style import LIGHT, Theme, ThemedFigure, add_legend, new_figure, set_heading

@@ -10,7 +10,8 @@ from ...evaluation.measure import Measure
 from ...evaluation.ranks import rank_remedies, remedy_scores
 from ...study.results import Results
 from ..palette import PLAIN
-from ..tables.comparisons import caution_of, dataset_label, minority_of, whose_scores
+from ..tables.cell_labels import caution_of, dataset_label, minority_of
+from ..tables.comparisons import whose_scores
 from .bars import Bars, bars_legend, draw_bars, grouped_bars
 from .lettering import height_of, short, wraps
 from .panels import Grid, name_shared_axis, panel_figure, row_height

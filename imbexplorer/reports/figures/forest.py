@@ -9,7 +9,7 @@ from ...core.wording import number_text
 from ...evaluation.comparison import Comparison, against_baseline, marks_text
 from ...evaluation.measure import Measure
 from ...study.results import Cell, Results
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .panels import Grid, cell_panels, name_rows, name_shared_axis
 from .style import LIGHT, SMALL, Theme, ThemedFigure, set_heading
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ...study.results import Cell, cell_name, cell_phrase
 from ..palette import PLAIN
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .panels import name_rows, name_shared_axis, panel_figure, row_height
 from .style import LIGHT, Theme, ThemedFigure, set_heading
 

@@ -18,7 +18,7 @@ from ...core.wording import count_text
 from ...learning.selection import best_attributes
 from ...study.results import Cell, cell_phrase
 from ..palette import class_colour
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .cloud import Cloud
 from .lettering import letters, short, wraps
 from .marks import dashes, marker

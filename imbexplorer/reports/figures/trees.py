@@ -14,7 +14,7 @@ from ...classifiers.outline import MOST_DRAWN, TreeNode, levels_within, top_of
 from ...core.wording import count_text, counted
 from ...study.results import Cell, cell_name, cell_phrase
 from ..palette import class_colour
-from ..tables.comparisons import caution_of
+from ..tables.cell_labels import caution_of
 from .lettering import height_of, letters, short
 from .style import LIGHT, SMALL, Theme, ThemedFigure, add_legend, new_figure, set_heading, widened
 

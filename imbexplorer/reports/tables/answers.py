@@ -18,7 +18,7 @@ from ...evaluation.row_counts import population, rows_of
 from ...evaluation.subgroups import FEWEST_TO_JUDGE, Rate, Subgroup, subgroup_scores
 from ...study.results import Cell, Holdout, Results, cell_name
 from ...study.study import Study
-from .comparisons import caution_of
+from .cell_labels import caution_of
 from .headings import measure_tips, method_field
 from .table import Field, Table
 

@@ -11,8 +11,9 @@ from ...evaluation.comparison import Comparison, against_baseline, cells_of, dat
 from ...evaluation.measure import Measure
 from ...evaluation.ranks import Record, rank_remedies, remedy_scores
 from ...evaluation.row_test import score_interval
-from ...study.results import Cell, Results, cell_name, cell_phrase
+from ...study.results import Cell, Results, cell_phrase
 from ...study.study import CellKey
+from .cell_labels import caution_of, cell_notes, dataset_label, minority_of, name_columns, name_fields
 from .headings import class_groups, measure_tips, method_field, method_keys, method_tips
 from .table import Field, Table, Value
 from .undefined import undefined_notes
@@ -24,31 +25,6 @@ LEAKY_NOTE = (
 _REMARK = "†"  # A star would be read as significance.
 _BLANK = Field(math.nan, "")
 _LEAK_METRICS = ("f1", "recall", "precision", "roc_auc", "average_precision", "balanced_accuracy", "accuracy")
-
-
-def caution_of(cells: Sequence[Cell], *, as_in_file: bool = False) -> str:
-    """The marks of these honest cells. One that holds for only some of their data sets names those.
-
-    What shows the rows `as_in_file`, or a fit to them, is not at any real share.
-    """
-    holdouts = {cell.dataset: cell.holdout.as_tested if as_in_file else cell.holdout for cell in cells}
-    marks = {name: [caution.mark for caution in holdout.cautions] for name, holdout in holdouts.items()}
-    parts = []
-    for mark in dict.fromkeys(mark for own in marks.values() for mark in own):
-        names = [name for name, own in marks.items() if mark in own]
-        parts.append(mark if len(names) == len(marks) else f"in {listed(names)}, {mark}")
-    return "; ".join(parts)
-
-
-def dataset_label(results: Results, name: str) -> str:
-    """Marked where the scores of only some of the data sets are optimistic."""
-    optimistic = {cell.dataset: cell.holdout.optimistic for cell in results.succeeded}
-    return f"{name} (optimistic)" if optimistic.get(name) and not all(optimistic.values()) else name
-
-
-def minority_of(cells: Sequence[Cell]) -> str:
-    names = {cell.holdout.minority for cell in cells}
-    return names.pop() if len(names) == 1 else "minority"
 
 
 def leaky_twin(cell: Cell) -> Cell | None:
@@ -178,24 +154,6 @@ def _comparison_notes(
     return notes + cell_notes([cell for cell in results.cells if cell.dataset == cells[0].dataset], f"{_REMARK} ")
 
 
-def cell_notes(cells: Sequence[Cell], prefix: str = "") -> list[str]:
-    """Each failure and note once, with the cells that it is about."""
-    about: dict[tuple[str, str], list[Cell]] = {}
-    for cell in cells:
-        for note in (*cell.notes, *([] if cell.error is None else [f"Failed: {cell.error}"])):
-            about.setdefault((cell.dataset, note), []).append(cell)
-    several = len({cell.dataset for cell in cells}) > 1
-    notes = []
-    for (dataset, note), concerned in about.items():
-        where = f"{dataset}: " if several else ""
-        remedies = {cell.remedy: cell.remedy_name.title for cell in concerned}
-        whole = len(concerned) == sum(cell.dataset == dataset and cell.remedy in remedies for cell in cells)
-        who = listed(list(remedies.values()) if whole else [cell_name(cell) for cell in concerned])
-        mark = prefix if note in concerned[0].notes else ""
-        notes.append(where + note if note in concerned[0].holdout.notes else f"{mark}{where}{who}: {note}")
-    return notes
-
-
 def leak_table(results: Results) -> Table:
     """Each honest score beside what resampling before the split would have reported."""
     pairs = [(cell, twin) for cell in results.succeeded if (twin := leaky_twin(cell))]
@@ -223,23 +181,6 @@ def leak_table(results: Results) -> Table:
         measure_tips(measures, minority),
         groups=class_groups(measures, minority),
     )
-
-
-def name_columns(results: Results) -> tuple[str, ...]:
-    return ("Data set", "Remedy", "Classifier")[len(results.study.datasets) == 1 :]
-
-
-def name_fields(results: Results, cell: Cell) -> list[Field]:
-    return key_fields(results, cell)[-len(name_columns(results)) :]
-
-
-def key_fields(results: Results, cell: Cell, remark: str = "") -> list[Field]:
-    """Data set, remedy and classifier."""
-    return [
-        Field.label(dataset_label(results, cell.dataset)),
-        method_field(results.study, cell.remedy, remark),
-        method_field(results.study, cell.classifier),
-    ]
 
 
 def datasets_table(results: Results, metric: str | Measure, classifier: str | None = None) -> Table:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from ...evaluation.comparison import cells_of, dataset_name
 from ...study.results import Results
+from .cell_labels import caution_of
 from .cells import confusion_table, counting_notes
-from .comparisons import caution_of
 from .headings import method_field
 from .table import Field, Table
 

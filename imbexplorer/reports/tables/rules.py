@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...classifiers.outline import Rule, rules
 from ...study.results import Cell, cell_name
-from .comparisons import caution_of
+from .cell_labels import caution_of
 from .table import Field, Table
 
 if TYPE_CHECKING:

@@ -12,6 +12,7 @@ from ...evaluation.measure import AVERAGES, Measure
 from ...evaluation.verdict import RANKING
 from ...scoring.metrics import METRICS, available_metrics, per_class_metrics
 from ...study.results import Cell, Results, cell_name
+from .cell_labels import caution_of, cell_notes, key_fields, minority_of, name_columns, name_fields
 from .cells import (
     LEADING,
     confusion_rows_table,
@@ -20,19 +21,7 @@ from .cells import (
     minority_first,
     per_class_table,
 )
-from .comparisons import (
-    LEAKY_NOTE,
-    caution_of,
-    cell_notes,
-    comparison_table,
-    datasets_table,
-    key_fields,
-    leak_table,
-    leaky_twin,
-    minority_of,
-    name_columns,
-    name_fields,
-)
+from .comparisons import LEAKY_NOTE, comparison_table, datasets_table, leak_table, leaky_twin
 from .headings import class_groups, measure_tips, method_field
 from .table import Field, Table
 from .tuning import tuning_table

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...core.wording import listed
 from ...scoring.metrics import METRICS
 from ...study.results import Cell, Results
-from .comparisons import caution_of, key_fields
+from .cell_labels import caution_of, key_fields
 from .table import Field, Table
 
 _TIPS = {
