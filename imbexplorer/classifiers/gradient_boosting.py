@@ -21,6 +21,7 @@ from .checks import (
 )
 
 _SMALL_TREE = 128  # Nodes.
+_STRIP_CELLS = 12  # Of a row. Columns are tallied a strip at a time, so that their bins stay in the cache.
 
 
 @stored("gradient-boosting")
@@ -64,20 +65,23 @@ class Cells(NamedTuple):
 
     bounds: Array  # (columns + 1,) where each column's bins begin among those of all columns.
     usual: Array  # (columns,) the commonest bin.
-    starts: Array  # (rows + 1,) where each row's cells begin in `slots`.
+    starts: Array  # (strips x rows + 1,) where a row's cells in a strip of columns begin in `slots`.
     slots: Array  # Each cell's place in a histogram, which has room for four sums in every bin.
 
     @classmethod
     def of(cls, bins: Array) -> "Cells":
         counts = [np.bincount(column) for column in bins]
         bounds, usual = np.cumsum([0, *map(len, counts)]), np.array([each.argmax() for each in counts])
-        starts, slots = np.zeros(bins.shape[1] + 1, np.uint64), []
-        for block in blocks(bins.shape[1], len(bins), 1 << 20):
-            by_row = np.ascontiguousarray(bins[:, block].T)
-            listed = by_row != usual.astype(np.uint8)
-            starts[1:][block] = np.count_nonzero(listed, axis=1)
-            slots.append(4 * (by_row + bounds[:-1].astype(np.uint32))[listed])
-        return cls(bounds, usual, starts.cumsum(), np.concatenate(slots))
+        listed_so_far = np.cumsum([each.sum() - each.max() for each in counts])
+        cuts = 1 + np.flatnonzero(np.diff(listed_so_far // (_STRIP_CELLS * bins.shape[1])))
+        sizes, slots = [np.zeros(1, np.intp)], []
+        for strip in np.split(np.arange(len(bins)), cuts):
+            for block in blocks(bins.shape[1], len(strip), 1 << 20):
+                by_row = np.ascontiguousarray(bins[strip, block].T)
+                listed = by_row != usual[strip].astype(np.uint8)
+                sizes.append(np.count_nonzero(listed, axis=1))
+                slots.append(4 * (by_row + bounds[strip].astype(np.uint32))[listed])
+        return cls(bounds, usual, np.concatenate(sizes).cumsum(dtype=np.uint64), np.concatenate(slots))
 
 
 def fit_gradient_boosting(

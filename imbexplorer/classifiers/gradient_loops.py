@@ -112,11 +112,12 @@ def grow(
             histograms[layer, slot] = 0
         own_layer, gradient, hessian = histograms[layer], 0.0, 0.0
         for place in range(first[smaller], last[smaller]):
-            row = np.uint64(index[place])
-            g, h = gradients[row], hessians[row]
-            gradient, hessian = gradient + g, hessian + h
-            for cell in range(starts[row], starts[row + _ONE] if may_split else starts[row]):
-                _tally(own_layer, slots[cell], g, h)  # type: ignore[call-arg]
+            gradient, hessian = gradient + gradients[index[place]], hessian + hessians[index[place]]
+        for strip in range(0, len(starts) - 1 if may_split else 0, len(index)):
+            for place in range(first[smaller], last[smaller]):
+                g, h, run = gradients[index[place]], hessians[index[place]], np.uint64(strip + index[place])
+                for cell in range(starts[run], starts[run + _ONE]):
+                    _tally(own_layer, slots[cell], g, h)  # type: ignore[call-arg]
         sums[smaller, _GRADIENT], sums[smaller, _HESSIAN] = gradient, hessian
         if nodes > 1:
             sums[larger, _GRADIENT] -= gradient

@@ -172,7 +172,7 @@ def _fit(
 
 
 def _seconds(rows: int, columns: float, prune: float) -> float:
-    rate = 7e-10 if rows * columns >= _LARGE_CELLS and not prune else 3e-9
+    rate = 1.1e-9 if rows * columns >= _LARGE_CELLS and not prune else 3e-9
     return 4e-4 + rate * rows * columns * math.log2(rows + 1) ** 2
 
 

@@ -337,7 +337,7 @@ ALL_KNN = Remedy(
     method="Runs ENN with one neighbour, then two, and so on up to k, or until a large class is the smallest.",
     options=(VOTERS, AGREE),
     sample=all_knn,
-    seconds=lambda shape, values: min(1.5, values["k"]) * enn_seconds(shape, values),
+    seconds=lambda shape, values: min(2, values["k"]) * enn_seconds(shape, values),
     faster="enn",
 )
 CONDENSED = Remedy(

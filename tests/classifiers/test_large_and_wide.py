@@ -55,7 +55,7 @@ def test_without_weights_it_cuts_where_scikit_learn_does(monkeypatch):
     ("counts", "leaf", "leaves"), [((900, 150), 20, 15), ((500, 200, 90), 7, 6), ((150, 30), 20, 2)]
 )
 def test_boosted_trees_equal_scikit_learns_on_rows_that_neither_has_seen(counts, leaf, leaves):
-    rows = rows_of(counts, numeric=4, nominal=2, missing=0.05, shift=0.6)
+    rows = rows_of(counts, numeric=14, nominal=2, missing=0.05, shift=0.3)
     rows = rows.reweighted(np.random.default_rng(0).uniform(1, 3, len(rows)))
     train, test = rows.take(np.arange(len(rows)) % 10 > 0), rows.take(slice(None, None, 10))
     ours = fitted(f"boosted-trees:trees=25,leaf={leaf},leaves={leaves}", train)
