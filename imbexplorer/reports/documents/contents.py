@@ -31,7 +31,6 @@ Names = str | Iterable[str] | None  # Text holds names with commas between, or i
 Built = Iterator[tuple[str, Table]]  # Each with what tells it from the others of its kind.
 
 TEXTS = {"verdict": "Verdict", "methods": "Methods and references", "command": "Command that repeats the study"}
-_USUAL_FIGURES = 2  # Beside those that answer what only this study asked.
 
 
 class TableKind(NamedTuple):
@@ -208,8 +207,7 @@ class Contents:
 
     def views(self, results: Results) -> list[View]:
         if self.figures is None:
-            views = reported_views(results, "all" if _several(results) else "one")
-            return [view for place, view in enumerate(views) if place < _USUAL_FIGURES or view.reported_if]
+            return reported_views(results, "all" if _several(results) else "one")
         return [FIGURES[name] for name in self.figures if not FIGURES[name].lacks(results)]
 
 

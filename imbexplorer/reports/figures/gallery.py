@@ -50,10 +50,9 @@ def opening_view(results: Results | None) -> View:
 
 
 def reported_views(results: Results, place: Place) -> list[View]:
-    """Those that every report has come first."""
+    """Those that a report has by default."""
     views = [view for view in VIEWS.values() if place in view.reported]
-    always = [view for view in views if view.reported_if is None]
-    return always + [view for view in views if view.reported_if is not None and view.reported_if(results)]
+    return [view for view in views if view.reported_if is None or view.reported_if(results)]
 
 
 def _fit_tree(study: Study, key: CellKey) -> object:
@@ -142,7 +141,7 @@ def _projection(chosen: Selection, theme: Theme) -> Figure:
     COMPARISON,
     "Any metric by classifier and remedy.",
     _BY_METRIC,
-    reported=("one", "each"),
+    reported=("one",),
     question="Which classifier and remedy score best?",
 )
 def _bars(chosen: Selection, theme: Theme) -> Figure:
@@ -200,7 +199,6 @@ def _before_after(chosen: Selection, theme: Theme) -> Figure:
     COMPARISON,
     "What accuracy hides about the minority.",
     ("dataset",),
-    reported=("one",),
     question="Does a high accuracy hide a class that is missed?",
 )
 def _accuracy(chosen: Selection, theme: Theme) -> Figure:
@@ -215,7 +213,6 @@ def _accuracy(chosen: Selection, theme: Theme) -> Figure:
     COMPARISON,
     "What each remedy trades.",
     ("dataset", "class"),
-    reported=("one",),
     question="How much precision does a gain in recall cost?",
 )
 def _trade(chosen: Selection, theme: Theme) -> Figure:
@@ -246,7 +243,6 @@ def _amount(chosen: Selection, theme: Theme) -> Figure:
     COMPARISON,
     "How much a metric varies from fold to fold.",
     _BY_METRIC,
-    reported=("one",),
     question="How much does a score depend on which rows were tested?",
 )
 def _folds(chosen: Selection, theme: Theme) -> Figure:
@@ -261,7 +257,6 @@ def _folds(chosen: Selection, theme: Theme) -> Figure:
     COMPARISON,
     "Training rows under each remedy.",
     ("dataset",),
-    reported=("one",),
     question="How many rows of each class did the classifiers learn from?",
 )
 def _counts(chosen: Selection, theme: Theme) -> Figure:
@@ -276,7 +271,6 @@ def _counts(chosen: Selection, theme: Theme) -> Figure:
     CURVES,
     "Recall against false positive rate, at every threshold.",
     _BY_CURVE,
-    reported=("one",),
     question="How many false alarms does each level of recall cost?",
 )
 def _roc(chosen: Selection, theme: Theme) -> Figure:
@@ -291,7 +285,6 @@ def _roc(chosen: Selection, theme: Theme) -> Figure:
     CURVES,
     "Precision against recall, at every threshold.",
     _BY_CURVE,
-    reported=("one",),
     question="At each level of recall, how many of the flagged rows are right?",
 )
 def _pr(chosen: Selection, theme: Theme) -> Figure:
@@ -341,7 +334,6 @@ def _windows(chosen: Selection, theme: Theme) -> Figure:
     "Whether predicted probabilities come true.",
     _BY_CURVE,
     suits=lambda results, cell: cell.probabilities,
-    reported=("one",),
     question="Can the predicted probabilities be taken at their word?",
 )
 def _calibration(chosen: Selection, theme: Theme) -> Figure:

@@ -22,8 +22,7 @@ if TYPE_CHECKING:
 
 Choice = Literal["dataset", "metric", "class", "run", "runs", "classifier", "x", "y", "size", "depth", "overlays"]
 Fit = Callable[[Study, CellKey], Any]
-# In the report on one data set; in that on several, for each of them or over all.
-Place = Literal["one", "each", "all"]
+Place = Literal["one", "all"]  # In the report on one data set, or in that over several.
 
 DATA, COMPARISON, CURVES, ONE_RUN, DATASETS = "Data", "Comparison", "Curves", "One result", "Several data sets"
 NO_RESULTS = "Run a study on the Classify tab first."
