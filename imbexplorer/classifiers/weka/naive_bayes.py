@@ -22,6 +22,7 @@ from .attributes import Attribute, attributes_of
 from .base import weka_classifier
 
 _FLOOR = 1e-75  # Of one attribute's likelihood.
+_CEILING = 2.0**500  # Many narrow densities would overflow. Dividing by a power of two changes no ratio.
 _CONSTANT_PRECISION = 0.01
 
 
@@ -47,6 +48,8 @@ class Estimators:
                 product *= likelihoods[j] if j < numeric else tables[j - numeric][raw.codes[block, j - numeric]]
                 if product.min() < _FLOOR:
                     product[product.max(axis=1) < _FLOOR] *= 1e75
+                if product.max() > _CEILING:
+                    product[product.max(axis=1) > _CEILING] /= _CEILING
         return Prediction.highest(scores / scores.sum(axis=1, keepdims=True))
 
     def _likelihoods(self, values: Array) -> Array:
