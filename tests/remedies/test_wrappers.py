@@ -89,6 +89,7 @@ def test_minimum_expected_cost_calibrates_bare_scores(bench):
 def test_algorithm_level_remedies_work_with_every_classifier(bench, classifier):
     spec = {
         "forest": "forest:trees=10,leaf=5",
+        "extra-trees": "extra-trees:trees=10,leaf=5",
         "boosted-trees": "boosted-trees:trees=8",
         "adaboost": "adaboost:rounds=8",
     }
