@@ -22,6 +22,7 @@ Loss = Callable[[Array], tuple[Array, Array, Array]]
 _CURVATURE_ROWS = 6000
 _ROWS_PER_COLUMN = 100
 _WIDEST_DIRECT = 600  # Beyond this many columns, steps are solved by rows, or by conjugate gradients.
+_SPARSE_CELLS = 400_000  # From so many one-hot cells, sparse products pay.
 _MOST_DUAL_ROWS = 2000
 _TOLERANCE = 1e-7  # Expected gain of one more step, per row.
 _MAX_STEPS = 100
@@ -65,10 +66,27 @@ class Design:
         product[-1] = values.sum(dtype=float)
         return product
 
-    def dense_rows(self, index: Array) -> Array:
+    def root(self, index: Array, factors: Array) -> Array:
+        """A matrix R such that R'R is `gram`."""
         rows = np.ones((len(index), self.width))
         rows[:, :-1] = self._rows.encoding.view(self._dense.take(index, axis=0), self._rows.codes.take(index, axis=0))
+        rows *= np.sqrt(factors)[:, None]
         return rows
+
+    def gram(self, index: Array, factors: Array) -> Array:
+        """The sum of these rows' outer products, each times its factor."""
+        numeric = self._dense.shape[1]
+        if self._hot is None or len(index) * (self.width - 2 * numeric) < _SPARSE_CELLS:
+            root = self.root(index, factors)
+            return np.asarray(root.T @ root)
+        dense = np.column_stack([self._dense.take(index, axis=0), np.ones(len(index))])
+        hot, columns = self._hot[index], [*range(numeric), -1]
+        weighted = hot.multiply(factors[:, None].astype(float)).tocsr().T
+        gram: Array = (weighted @ hot).toarray()
+        gram[:, columns] = across = weighted @ dense
+        gram[columns] = across.T
+        gram[np.ix_(columns, columns)] = dense.T @ (dense * factors[:, None])
+        return gram
 
     def leverage(self) -> Array:
         """High for rows that are far out or hold a rare label."""
@@ -101,7 +119,7 @@ def fit_linear(rows: Rows, label: int, loss: Loss, c: float, context: Context) -
     tolerance = _TOLERANCE * float(weights.sum())
     for _ in range(_MAX_STEPS):
         gradient = ridge * coefficients - design.transposed_times(pull * sign * weights)
-        step = _solve(_curvature_root(design, curvature * weights, leverage, _curvature_rows(rows)), ridge, -gradient)
+        step = _solve(design, *_curving(curvature * weights, leverage, _curvature_rows(rows)), ridge, -gradient)
         gain = -float(gradient @ step)
         if gain < tolerance:
             return coefficients + step if exact else coefficients
@@ -121,26 +139,24 @@ def _curvature_rows(rows: Rows) -> int:
     return max(_CURVATURE_ROWS, _ROWS_PER_COLUMN * min(rows.encoding.width, _WIDEST_DIRECT))
 
 
-def _curvature_root(design: Design, curvature: Array, leverage: Array | None, wanted: int) -> Array:
-    """A matrix R such that R'R is the loss's Hessian, or an unbiased estimate of it."""
+def _curving(curvature: Array, leverage: Array | None, wanted: int) -> tuple[Array, Array]:
+    """Rows and factors whose `gram` is the loss's Hessian, or an unbiased estimate of it."""
     if leverage is None:
         index = np.flatnonzero(curvature)
-        factors = curvature[index]
-    else:  # Evenly spaced draws along the rows' importance; the most important are always taken.
-        importance = np.cumsum(curvature * leverage, dtype=float)
-        spacing = importance[-1] / wanted
-        index, draws = np.unique(importance.searchsorted((np.arange(wanted) + 0.5) * spacing), return_counts=True)
-        factors = draws * spacing / leverage[index]
-    root = design.dense_rows(index)
-    root *= np.sqrt(factors)[:, None]
-    return root
+        return index, curvature[index]
+    # Evenly spaced draws along the rows' importance; the most important are always taken.
+    importance = np.cumsum(curvature * leverage, dtype=float)
+    spacing = importance[-1] / wanted
+    index, draws = np.unique(importance.searchsorted((np.arange(wanted) + 0.5) * spacing), return_counts=True)
+    return index, draws * spacing / leverage[index]
 
 
-def _solve(root: Array, ridge: Array, target: Array) -> Array:
+def _solve(design: Design, index: Array, factors: Array, ridge: Array, target: Array) -> Array:
     if len(ridge) <= _WIDEST_DIRECT:
-        hessian = root.T @ root
+        hessian = design.gram(index, factors)
         hessian[np.diag_indices_from(hessian)] += ridge + 1e-12 * hessian.diagonal()
         return np.linalg.solve(hessian, target)
+    root = design.root(index, factors)
     if len(root) <= min(len(ridge), _MOST_DUAL_ROWS):
         return _solve_by_rows(root, ridge[0], target)
     from scipy.sparse import diags_array

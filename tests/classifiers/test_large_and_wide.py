@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 from imbexplorer.classifiers import tree
 from imbexplorer.classifiers.base import learner
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
-from imbexplorer.classifiers.newton import fit_linear, logistic_loss, squared_hinge_loss
+from imbexplorer.classifiers.newton import Design, fit_linear, logistic_loss, squared_hinge_loss
 from imbexplorer.classifiers.wide_newton import fit_wide
 from imbexplorer.learning.inputs import to_matrix
 from imbexplorer.pipeline.conditions import Conditions
@@ -88,3 +88,11 @@ def test_the_wide_solver_is_as_good_as_the_other_where_copies_contradict(loss, c
     (wide,) = fit_wide(rows, [1], loss, c, context)
     assert not context.notes
     assert objective(wide) <= objective(fit_linear(rows, 1, loss, c, context)) * (1 + 1e-4)
+
+
+def test_sparse_curvature_equals_the_dense_one():
+    rows = Conditions().rows(to_matrix(synthetic((9000, 1000), numeric=2, nominal=20, missing=0.05)))
+    design, index = Design(rows, np.float64), np.arange(0, len(rows) - 7)
+    factors = np.random.default_rng(0).random(len(index))
+    root = design.root(index, factors)
+    assert np.allclose(design.gram(index, factors), root.T @ root)
