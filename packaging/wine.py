@@ -16,7 +16,7 @@ from bootstrap import CONSTRAINTS, ROOT, say
 HOME = ROOT / ".wine"
 PYTHON = HOME / "python"
 LIBRARIES = PYTHON / "Lib" / "site-packages"
-PYTHON_VERSION = "3.12"
+PYTHON_VERSION = "3.11"  # Later ones call functions that Wine 8 lacks.
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEARCH": "win64",
@@ -44,7 +44,6 @@ def main(arguments: list[str]) -> int:
 def make_python() -> None:
     source = ["--platform", "win-64", "--override-channels", "--channel", "conda-forge"]
     run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *source, f"python={PYTHON_VERSION}")
-    (PYTHON / "DLLs" / "_wmi.pyd").unlink()  # It calls a function that Wine 8 lacks; Python does without it.
     # Libraries written in Rust take random bytes from a DLL that Wine 8 lacks. This one forwards to the older call.
     exports = HOME / "bcryptprimitives.def"
     exports.write_text("LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
