@@ -55,7 +55,7 @@ def test_a_sample_keeps_the_mean_risk_and_is_reported(spec):
 
 def test_no_classifier_samples_unless_asked():
     defaults = [option.default for entry in CLASSIFIERS for option in entry.options if option.name == "sample"]
-    assert defaults == [None] * 6
+    assert len(defaults) >= 6 and set(defaults) == {None}
 
 
 def test_a_sample_shrinks_every_class_alike_and_loses_none():

@@ -114,7 +114,7 @@ def test_predict_keeps_the_users_columns_and_sorts_by_risk(imbx):
         (["run", "data.csv", "--class", "clas"], "Did you mean 'class'"),
         (["run", "data.csv", "--costs", "5"], "JSON map"),
         (["run", "data.csv", "--metric", "auc"], "no metric"),
-        (["run", "data.csv", "-o", "out.docx"], ".xlsx"),
+        (["run", "data.csv", "-o", "out.odt"], ".xlsx"),
         (["run", "data.csv", "-o", "absent/out.csv"], "does not exist"),
         (["run", "data.csv", "-o", "./data.csv"], "is an input"),
         (["run", "data.csv", "--predictions", "data.csv"], "is an input"),

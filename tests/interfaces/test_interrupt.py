@@ -11,7 +11,8 @@ from support import synthetic
 
 # It says when the compiled fit begins. The wait below only tells stopping from finishing; it measures no speed.
 ANNOUNCING = """
-import sys, sklearn.svm._libsvm as libsvm
+import signal, sys, sklearn.svm._libsvm as libsvm
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A suite that runs in the background ignores it.
 fit = libsvm.fit
 libsvm.fit = lambda *a, **k: (print("fitting", flush=True), fit(*a, **k))[1]
 """

@@ -109,7 +109,7 @@ def test_results_reopen_without_the_library(tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(imb.scores(reopened), imb.scores(results))
     assert imb.figure(reopened, "amount").axes
     imb.export(reopened, tmp_path / "report.md")
-    assert "ExtraTreesClassifier of scikit-learn" in (tmp_path / "report.md").read_text("utf-8")
+    assert "was scikit-learn's class of that name" in (tmp_path / "report.md").read_text("utf-8")
     assert Workspace.from_file(project).draft.remedies.chosen == results.study.remedies
     with pytest.raises(SpecError, match="needs scikit-learn, which is not installed"):
         imb.run(project)

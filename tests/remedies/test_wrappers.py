@@ -85,13 +85,18 @@ def test_minimum_expected_cost_calibrates_bare_scores(bench):
     assert "calibrated" in context.notes[0]
 
 
-@pytest.mark.parametrize("classifier", [entry.name for entry in CLASSIFIERS if entry.name not in ("zero-r", "ZeroR")])
+UNGRADED = ("zero-r", "ZeroR", "OneR")  # Their scores leave a threshold nothing to move.
+
+
+@pytest.mark.parametrize("classifier", [entry.name for entry in CLASSIFIERS if entry.name not in UNGRADED])
 def test_algorithm_level_remedies_work_with_every_classifier(bench, classifier):
     spec = {
         "forest": "forest:trees=10,leaf=5",
         "extra-trees": "extra-trees:trees=10,leaf=5",
         "boosted-trees": "boosted-trees:trees=8",
         "adaboost": "adaboost:rounds=8",
+        "SMO": 'SMO -M -C 10 -K "RBFKernel -G 1"',  # By default it only names the majority here.
+        "J48": "J48 -U -A",  # Pruning leaves only the root on this data.
     }
     for remedy in (
         "class-weight",

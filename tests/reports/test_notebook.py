@@ -39,6 +39,8 @@ def test_labels_stay_text(awkward, several):
 
 @pytest.mark.parametrize("name", VIEWS)
 def test_every_figure_can_be_named(name, results, several):
+    if name in ("windows", "subgroups"):
+        results = imb.run(synthetic(nominal=1), "none", "logistic", folds=3, time="x0", by="n0")
     assert imb.figure(several if VIEWS[name].group == DATASETS else results, name).axes
 
 

@@ -109,6 +109,7 @@ def test_a_new_edit_has_a_menu_item_form_and_command_and_reaches_test_files(
         apply=lambda data, v: replace(data, frame=data.frame.assign(**{v["name"]: clip(data.frame[v["name"]], v)})),
         per_column=clip,
         describe=lambda values: f"Clip {values['name']}",
+        reported=lambda values: f"clipping {values['name']}",
         preview=lambda before, after, values: f"Up to {after.frame[values['name']].max()}.",
         obstacle=lambda dataset, selected: "" if selected and selected.kind == "numeric" else "Select a number.",
     )

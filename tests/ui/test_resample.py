@@ -54,7 +54,7 @@ def test_the_form_drives_the_preview_and_apply_adds_to_the_study(tab, user, sess
     assert counts(tab) == [["Before", 115, 36], ["After", 115, 115]]
     user.type(tab.editor.form.controls["percent"], "200")
     assert counts(settle(tab))[1] == ["After", 115, 108]
-    assert tab.preview.figure.figure.get_label() == "Rows after smote:percent=200"
+    assert tab.preview.figure.figure.get_label() == "Rows after SMOTE 200%"
     user.choose(tab.preview.across, "x2")
     assert settle(tab).preview.figure.figure.axes[0].get_xlabel() == "x2"
 
@@ -76,7 +76,7 @@ def test_lists_weka_lines_notes_and_fitness(tab, user, settle):
     assert counts(settle(tab))[1:] == [["smote:percent=100", 115, 72], ["smote:percent=300", 115, 144]]
     assert "lists 2 settings" in tab.save_button.toolTip()
     user.click_item(tab.preview.counts.view, tab.preview.counts.model.index(2, 1))
-    assert settle(tab).preview.figure.figure.get_label() == "Rows after smote:percent=300"
+    assert settle(tab).preview.figure.figure.get_label() == "Rows after SMOTE 300%"
 
     user.type(tab.editor.line, "SMOTE -K 50 -P 200")
     assert counts(settle(tab))[1] == ["After", 115, 108]

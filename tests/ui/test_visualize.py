@@ -117,7 +117,7 @@ def test_figures_that_train_do_so_in_a_worker(tab, user):
     user.click(tab.choosers.misclassified)
     user.settle()
     choose(user, tab.choosers.run, "Decision tree with SMOTE")
-    assert "n0 against x0" in words(tab) and "Synthetic: by SMOTE" in words(tab) and "misclassified" in words(tab)
+    assert "n0 against x0" in words(tab) and "made by SMOTE" in words(tab) and "misclassified" in words(tab)
 
 
 def test_a_dark_window_saves_a_light_figure(tab, user, session, qapp, tmp_path):
