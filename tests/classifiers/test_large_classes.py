@@ -37,12 +37,18 @@ def risks(spec, context):
 
 
 def test_the_forest_has_the_risks_and_recall_of_scikit_learns():
+    """Means over seeds, since one forest's average precision varies by about 0.003."""
     (train, test), context = large(), new_context()
-    ours = risks("forest", context)
-    theirs = RandomForestClassifier(random_state=0).fit(train.view, train.y).predict_proba(test.view)[:, 1]
-    assert ours.mean() == pytest.approx(test.y.mean(), rel=0.1)
-    assert np.mean(ours[test.y == 1] > 0.5) == pytest.approx(np.mean(theirs[test.y == 1] > 0.5), abs=0.04)
-    assert average_precision_score(test.y, ours) == pytest.approx(average_precision_score(test.y, theirs), abs=0.01)
+
+    def summary(forests):
+        recall = np.mean([each[test.y == 1] > 0.5 for each in forests])
+        return recall, np.mean([average_precision_score(test.y, each) for each in forests])
+
+    ours = [risks("forest", replace(context, path=(seed,))) for seed in range(1, 6)]
+    peers = (RandomForestClassifier(random_state=seed).fit(train.view, train.y) for seed in range(2))
+    recall, precision = summary([peer.predict_proba(test.view)[:, 1] for peer in peers])
+    assert np.mean(ours) == pytest.approx(test.y.mean(), rel=0.1)
+    assert summary(ours) == (pytest.approx(recall, abs=0.04), pytest.approx(precision, abs=0.01))
     assert not context.notes
 
 
