@@ -1,5 +1,6 @@
 """The imbx command. Exit status: 0 done; 1 some cell failed; 2 bad input or usage."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -7,7 +8,6 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
-from types import ModuleType
 
 from ..core.errors import ImbexplorerError
 from ..core.shell import unescape
@@ -18,6 +18,8 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
+    if arguments is None:  # Otherwise another program is calling, whose garbage is its own affair.
+        _collect_less()
     from .arguments import parser
     from .terminal import say
 
@@ -27,7 +29,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words = [unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)]
         options = parser(*words[:1]).parse_args(words)
-        status: int = _command(options.command).execute(options)
+        command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
+        status: int = command.execute(options)
         sys.stdout.flush()
     except ImbexplorerError as error:
         say(f"imbx: {error}")
@@ -51,13 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _command(name: str) -> ModuleType:
-    module = f"{__name__}.{name.replace('-', '_')}_command"
-    if "pandas" in sys.modules:  # Called by another program, whose garbage is its own affair.
-        return importlib.import_module(module)
-    gc.disable()  # Importing pandas makes many objects that last, and that no collection need visit.
-    try:
-        return importlib.import_module(module)
-    finally:
-        gc.freeze()
-        gc.enable()
+def _collect_less() -> None:
+    """The libraries' objects last until the end. Searching them for garbage takes a fifth of a short command."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """A worker process."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -35,8 +36,15 @@ def serve(connection: Connection) -> None:
 
 
 def preload(modules: tuple[str, ...]) -> None:
-    for module in modules:
-        __import__(module)
+    if not modules:
+        return
+    gc.disable()  # What an import makes lasts, so no collection need visit it.
+    try:
+        for module in modules:
+            __import__(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _exit_with_parent() -> None:
