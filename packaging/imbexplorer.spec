@@ -34,7 +34,7 @@ analysis = Analysis(
     excludes=[
         *(f"PySide6.Qt{name}" for name in unused_qt),
         *"tkinter _tkinter readline pytest hypothesis mypy IPython openpyxl setuptools lightgbm xgboost catboost".split(),
-        *"scipy.io PIL.AvifImagePlugin PIL._avif PIL._imagingtk lxml.objectify lxml.html lxml.isoschematron".split(),
+        *"PIL.AvifImagePlugin PIL._avif PIL._imagingtk lxml.objectify lxml.html lxml.isoschematron".split(),
         *(f"pyarrow.{name}" for name in "flight _flight substrait _substrait _s3fs _gcsfs _azurefs _hdfs tests".split()),
     ],
 )
