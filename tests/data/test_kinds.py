@@ -60,9 +60,10 @@ def test_times_of_day_are_hours(opened, form):
     assert dataset.frame["v"].tolist() == pytest.approx([each.hour + each.minute / 60 for each in MOMENTS])
 
 
-@pytest.mark.parametrize("form", ["%Y-%m", "%m/%Y", "%m.%Y", "%b %Y", "%b-%y", "%Y年%m月"])
+@pytest.mark.parametrize("form", ["%Y-%m", "%m/%Y", "%m.%Y", "%b %Y", "%b-%y", "%Y<%m>"])
 def test_a_month_is_its_first_day(opened, form):
-    dataset = opened(with_column(f"{each:{form}}" for each in MOMENTS))
+    chinese = str.maketrans("<>", "年月")  # Windows' strftime takes only the local code page.
+    dataset = opened(with_column(f"{each:{form}}".translate(chinese) for each in MOMENTS))
     assert dataset.frame["v"].tolist() == [datetime(each.year, each.month, 1) for each in MOMENTS]
 
 

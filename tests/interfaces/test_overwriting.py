@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,8 @@ def test_a_copy_of_an_output_belongs_to_the_user(imbx):
 
 def test_inputs_are_kept_even_if_we_wrote_them(imbx):
     imb.save("data.csv", "test.csv")
-    Path("link.csv").symlink_to("data.csv")
+    link = Path("link.csv")
+    (link.hardlink_to if sys.platform == "win32" else link.symlink_to)("data.csv")  # There, symlinks are a privilege.
     results = imb.run("data.csv", "none", "naive-bayes", test="test.csv", jobs=1)
     imb.export(results, "study.imbx")
     imb.export(results, "study.imbx")
