@@ -92,7 +92,6 @@ BOOSTED_TREES = Classifier(
             "at least {leaf:row} per leaf (or an eighth of the training rows, if fewer)",
             SAMPLE_STATED,
         ),
-        libraries=("scikit-learn",),
     ),
     departures=(BINNED,),
     options=(
