@@ -18,8 +18,8 @@ INTERRUPTED = 130
 
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
-    if arguments is None:  # Otherwise another program is calling, whose garbage is its own affair.
-        _collect_less()
+    if arguments is None:  # Otherwise another program is calling, whose process is its own affair.
+        _tune_process()
     from .arguments import parser
     from .terminal import say
 
@@ -54,7 +54,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
-def _collect_less() -> None:
-    """The libraries' objects last until the end. Searching them for garbage takes a fifth of a short command."""
+def _tune_process() -> None:
+    # The libraries' objects last until the end. Searching them for garbage takes a fifth of a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin on the cores that our own need.

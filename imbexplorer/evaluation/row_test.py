@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.memo import remembered
+from ..data.arrow import each
 from ..scoring.metrics import ScoreMetric
 from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout
@@ -43,6 +45,8 @@ def row_test(pairs: Sequence[Pair], measure: Measure) -> list[Evidence]:
 
     Its interval is the wider of those two, so it excludes zero exactly when the adjusted p is at most ALPHA.
     """
+    if cells := list(dict.fromkeys(cell for pair in pairs for cell in pair)):  # Their resamples are remembered.
+        each(partial(score_interval, measure=measure), cells, len(draws(cells[0].holdout).bundle))
     reasons = [_obstacle(pair, measure) for pair in pairs]
     chances = _independent_chances([p.resampled(measure) for p, why in zip(pairs, reasons, strict=True) if not why])
     return [
@@ -85,7 +89,7 @@ def _independent_chances(resampled: Sequence[Array]) -> float:
     """How many independent comparisons would give as large a maximum statistic as these correlated ones do."""
     from scipy.special import ndtr
 
-    varying = [np.nan_to_num((each - np.nanmean(each)) / sd) for each in resampled if (sd := np.nanstd(each)) > 1e-12]
+    varying = [np.nan_to_num((one - np.nanmean(one)) / sd) for one in resampled if (sd := np.nanstd(one)) > 1e-12]
     if len(varying) < 2:
         return 1.0
     largest = np.quantile([np.max(varying, axis=0), -np.min(varying, axis=0)], 1 - ALPHA)

@@ -20,7 +20,7 @@ from .words import Vocabulary
 MAX_ONE_HOT = 200  # Per attribute; rarer labels share the all-zero code.
 _CENTRE_SAMPLE = 512
 _WORD_CELLS = 1 << 21  # Each call for the weights of words has a cost of its own.
-_LARGEST_SCALED = 1e12  # Keeps squared distances finite in float32.
+LARGEST_SCALED = 1e12  # Keeps squared distances finite in float32.
 _TWO_LABEL_STEP = np.sqrt(2)  # So that any two labels are equally far apart, with one column or many.
 
 
@@ -125,7 +125,7 @@ class Encoding:
         """`values` is overwritten."""
         values -= self.centre
         values *= 1 / self.scale
-        return np.clip(values, -_LARGEST_SCALED, _LARGEST_SCALED, out=out)
+        return np.clip(values, -LARGEST_SCALED, LARGEST_SCALED, out=out)
 
     def exact(self, numbers: Array, matrix: Matrix, index: Array) -> Array:
         """Scaled numbers in the data's own units. Those that still are what `matrix` has at `index` come from there."""

@@ -59,6 +59,20 @@ def distance_floor(queries: Array, references: Array) -> Array:
     return np.sqrt(np.maximum(floor, 0))
 
 
+def mean_distance_floor(queries: Array, references: Array, k: int) -> Array:
+    """A close lower bound on each query's mean distance to its `k` nearest references."""
+    slack = _slack(references)
+    right = _right_factor(references, _squares(references) * (1 - slack))
+    floor = np.empty(len(queries), np.float32)
+    for part in blocks(len(queries), len(references), max(1 << 17, 32 * len(references))):
+        left = _left_factor(queries[part], 1)
+        left[:, -1] = _squares(queries[part]) * (1 - slack)
+        squared = left @ right.T
+        squared.partition(k - 1, axis=1)
+        floor[part] = np.sqrt(np.maximum(squared[:, :k], 0)).mean(axis=1)
+    return floor
+
+
 def search_seconds(queries: float, references: float, columns: int) -> float:
     """Roughly what one search takes on one core."""
     if columns <= _TREE_COLUMNS:

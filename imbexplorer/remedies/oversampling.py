@@ -10,7 +10,8 @@ from ..core.entries import Shape
 from ..core.options import Option
 from ..core.statements import Statement, When
 from ..learning.contracts import Context
-from ..learning.neighbours import nearest_others, search_seconds
+from ..learning.neighbours import search_seconds
+from ..learning.reference import nearest_rows
 from ..learning.rows import Rows
 from .amounts import AMOUNTS, GROWTH, GROWTH_STATED, additions, apportion, grown
 from .base import Remedy, Values, named, neighbours_option
@@ -94,7 +95,7 @@ def adasyn(rows: Rows, values: Values, context: Context) -> Rows:
 
 def foreign_share(rows: Rows, index: Array, k: int) -> Array:
     """For the rows at `index`, the share of their `k` nearest rows that belong to another class."""
-    foreign = rows.y[nearest_others(rows.view, index, k)[1]] != rows.y[index, None]
+    foreign = rows.y[nearest_rows(rows, index, k)] != rows.y[index, None]
     share: Array = foreign.sum(axis=1) / max(1, foreign.shape[1])
     return share
 

@@ -13,6 +13,7 @@ from ..core.options import Option
 from ..core.statements import Statement, When
 from ..learning.contracts import Context
 from ..learning.neighbours import distance_floor, farthest, nearest, search_seconds
+from ..learning.reference import shared_floor
 from ..learning.rows import Origin, Rows
 from .amounts import (
     AMOUNTS,
@@ -94,8 +95,9 @@ def nearmiss(rows: Rows, values: Values, context: Context) -> Rows:
         elif values["version"] == 2:
             score = _mean_distance(rows, members, targets, k, far=True)
         else:
-            score = _mean_distance_of_nearest(rows, members, targets, k, size)
-        chosen[label] = members[np.argsort(score, kind="stable")[:size]]
+            score = _mean_distance_of_nearest(rows, members, minority, targets, k, size)
+        measured = np.flatnonzero(score < np.inf)
+        chosen[label] = members[measured[np.argsort(score[measured], kind="stable")[:size]]]
     return keeping(rows, chosen)
 
 
@@ -106,12 +108,13 @@ def _mean_distance(rows: Rows, index: Array, targets: Array, k: int, *, far: boo
     return np.concatenate([search(rows.take(index[part]).view, targets, k)[0].mean(axis=1) for part in parts])
 
 
-def _mean_distance_of_nearest(rows: Rows, members: Array, targets: Array, k: int, size: int) -> Array:
+def _mean_distance_of_nearest(rows: Rows, members: Array, label: int, targets: Array, k: int, size: int) -> Array:
     """Infinite for members that cannot be among the `size` nearest: no mean is below the distance to the nearest."""
     if 4 * size > len(members):
         return _mean_distance(rows, members, targets, k)
-    parts = blocks(len(members), targets.shape[1], 1 << 20)
-    floor = np.concatenate([distance_floor(rows.take(members[part]).view, targets) for part in parts])
+    if (floor := shared_floor(rows, members, label, k)) is None:
+        parts = blocks(len(members), targets.shape[1], 1 << 20)
+        floor = np.concatenate([distance_floor(rows.take(members[part]).view, targets) for part in parts])
     distances = np.full(len(members), np.inf, np.float32)
     likely = np.argpartition(floor, size + size // 4)[: size + size // 4]
     distances[likely] = _mean_distance(rows, members[likely], targets, k)

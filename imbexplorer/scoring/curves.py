@@ -22,8 +22,10 @@ class Curve:
         if weights is None:  # Sorting values is several times faster than sorting indices.
             ranked = np.sort(scores)[::-1]
             last = _last_of_ties(ranked)
-            hits = np.sort(scores[is_positive])
-            found = len(hits) - hits.searchsorted(ranked[last])
+            is_common = 2 * np.count_nonzero(is_positive) > len(scores)
+            fewer = np.sort(scores[is_positive != is_common])
+            found = len(fewer) - fewer.searchsorted(ranked[last])
+            found = last + 1 - found if is_common else found
             return cls(ranked[last], found.astype(float), (last + 1 - found).astype(float))
         order = np.flatnonzero(weights > 0)
         order = order[np.argsort(-scores[order])]

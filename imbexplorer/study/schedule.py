@@ -20,6 +20,8 @@ from .results import Cell
 from .study import CellKey, Study
 
 _OVERHEAD = 0.005
+_BRIEF_STUDY = 25  # Seconds of work.
+_LARGE_VALUES = 1e6
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +49,12 @@ class Schedule:
         }
         self._turns = {name: splits.turns for name, (splits, _) in self._splits.items()}
         self.queue = deque(batch for _, batch in sorted(self._batches(wanted), key=lambda ranked: ranked[0]))
+        if sum(batch.seconds for batch in self.queue) < _BRIEF_STUDY and self._is_one_large_set():
+            # Fold by fold, so that a worker encodes each once. The cells then finish together, but soon.
+            self.queue = deque(sorted(self.queue, key=lambda batch: batch.turn or (math.inf,)))
+
+    def _is_one_large_set(self) -> bool:
+        return [splits.matrix.numbers.size > _LARGE_VALUES for splits, _ in self._splits.values()] == [True]
 
     def task(self, batch: Batch) -> Task:
         first, pipelines = batch.keys[0], [self._study.pipeline(key) for key in batch.keys]

@@ -22,6 +22,7 @@ from .protocol import Protocol
 from .results import Holdout
 
 TRAIN_ONLY, LEFT_OUT = -1, -2
+_KEPT_BYTES = 100e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,7 @@ class Splits:
     share_of_interest: float = 1.0  # Of that class's training rows, the part that is used; for a learning curve.
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
     _encodings: dict[tuple[int, int], Encoding] = field(default_factory=dict, init=False)
+    _latest: dict[tuple[int, int], tuple[Rows, Rows]] = field(default_factory=dict, init=False)
     _orders: dict[int, tuple[WekaOrder, Array]] = field(default_factory=dict, init=False)
 
     @property
@@ -52,17 +54,22 @@ class Splits:
 
     def prepared(self, pipeline: Pipeline, repeat: int, fold: int) -> tuple[Rows, Rows, Context]:
         """Training rows and test rows. A study's pipelines share one preparation, so each fold's is fitted once."""
-        tested = self.fold[repeat] == fold
-        train = self.training_rows(repeat, fold)
-        known = self._encodings.get((repeat, fold))
-        rows = pipeline.prepare(self.matrix, train) if known is None else known.rows(self.matrix, train)
-        self._encodings[repeat, fold] = rows.encoding
+        rows, test = map(replace, self._latest.get((repeat, fold)) or self._encoded(pipeline, repeat, fold))
         context = replace(self.context, path=(*self.context.path, repeat, fold), notes=[], facts={})
-        test = rows.encoding.rows(self.matrix, np.flatnonzero(tested))
         if self.matrix.groups is not None or self.fold[repeat].min() < 0:
             return rows, test, context  # Only WEKA's own folds have an order other than the file's.
         ranks = cache(lambda: self._ranks(repeat, fold))
         return replace(rows, ranks=ranks), replace(test, ranks=ranks), context
+
+    def _encoded(self, pipeline: Pipeline, repeat: int, fold: int) -> tuple[Rows, Rows]:
+        self._latest.clear()
+        train, known = self.training_rows(repeat, fold), self._encodings.get((repeat, fold))
+        rows = pipeline.prepare(self.matrix, train) if known is None else known.rows(self.matrix, train)
+        self._encodings[repeat, fold] = rows.encoding
+        both = rows, rows.encoding.rows(self.matrix, np.flatnonzero(self.fold[repeat] == fold))
+        if rows.numbers.nbytes < _KEPT_BYTES:  # The next task may be another remedy on this fold.
+            self._latest[repeat, fold] = both
+        return both
 
     def _ranks(self, repeat: int, fold: int) -> Array:
         if repeat not in self._orders:

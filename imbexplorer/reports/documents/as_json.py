@@ -6,6 +6,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from ...data.arrow import each
 from ...evaluation.comparison import Comparison, against_baseline, cells_of, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.ranks import rank_remedies
@@ -29,12 +30,13 @@ def results_json(results: Results) -> dict[str, Any]:
                 tests.setdefault(comparison.cell, {})[measure.metric] = _comparison(comparison)
             for cell in cells_of(results, name):
                 intervals.setdefault(cell, {})[measure.metric] = _interval(*score_interval(cell, measure))
+    described = each(_cell, results.cells, max(map(len, study.datasets)))
     return {
         "results": [
-            _cell(cell)
+            facts
             | {"intervals": intervals.get(cell), "against_baseline": tests.get(cell)}
             | answers_json(results, cell)
-            for cell in results.cells
+            for cell, facts in zip(results.cells, described, strict=True)
         ],
         "cautions": [caution.text for caution in results.cautions],
         "verdicts": [_verdict(found, results) for found in verdicts(results)],
