@@ -198,6 +198,14 @@ TREE = Classifier(
         ),
         libraries=("scikit-learn",),
     ),
+    departures=(
+        When(
+            f"An unpruned tree on {_LARGE_CELLS:,} values or more is grown by imbexplorer's own exact CART, not by "
+            "scikit-learn, and may take another of equally good splits.",
+            {"prune": 0},
+            data="large",
+        ),
+    ),
     options=(
         DEPTH,
         leaf_option(5),

@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 from .references import Reference
 
-Trait = Literal["", "numeric", "nominal", "missing", "two classes", "more classes", "weights", "costs", "no costs"]
+Trait = Literal[
+    "", "numeric", "nominal", "missing", "two classes", "more classes", "weights", "costs", "no costs", "large"
+]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from ...core.entries import Capability
 from ...core.wording import listed
 from ...data.dataset import Attribute, Dataset
 from ...data.profile.groups import labelled_rows
+from ...learning.inputs import shape_of
 from ...study.accounts import Remark
 from ...study.methods import Method
 from ...study.planning import matched_test
@@ -21,6 +22,8 @@ from ...study.results import Cell, Holdout, Results
 from .citing import Citations
 
 _MOST_NAMES = 40
+
+_LARGE_VALUES = 75_000  # Oversampling may double them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +53,9 @@ class Studied:
     def traits(self) -> set[str]:
         kinds = {"nominal" if each.kind == "nominal" else "numeric" for each in self.used}
         classes = "two classes" if np.count_nonzero(list(self.data.class_counts.values())) == 2 else "more classes"
-        return {*kinds, classes, *(["missing"] if self.kinds_missing else [])}
+        shape = shape_of(self.data)
+        more = {"missing": bool(self.kinds_missing), "large": shape.rows * shape.columns > _LARGE_VALUES}
+        return {*kinds, classes, *(trait for trait, holds in more.items() if holds)}
 
     def _missing_in(self, data: Dataset) -> dict[str, int]:
         rows, counts = labelled_rows(data)[0], {"numeric": 0, "nominal": 0}

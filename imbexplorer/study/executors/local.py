@@ -9,6 +9,7 @@ import types
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
+from multiprocessing import connection
 from typing import Any, TypeVar, cast
 
 from ...core.errors import ImbexplorerError
@@ -45,6 +46,7 @@ class _Worker:
         self.loaded: set[str] = set()
         self.dead = False
         self.latest: Future[Any] | None = None
+        self._has_started = False
 
     @property
     def busy(self) -> bool:
@@ -62,6 +64,7 @@ class _Worker:
 
     def _exchange(self, message: tuple[Task, str | None], data: Mapped | None) -> Any:
         try:
+            self._await_start()
             send(self._connection, message)
             if data is not None:
                 data.send(self._connection, self.process.pid or 0)
@@ -69,6 +72,14 @@ class _Worker:
         except (EOFError, OSError):
             self.dead = True
             return WORKER_DIED
+
+    def _await_start(self) -> None:
+        """On Windows, the pipe of a worker that dies while starting stays open, and would be waited on for ever."""
+        if not self._has_started:
+            if self._connection not in connection.wait([self._connection, self.process.sentinel]):
+                raise EOFError
+            self._connection.recv()
+            self._has_started = True
 
     def kill(self) -> None:
         self.process.kill()

@@ -23,6 +23,7 @@ def serve(connection: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     shared: Shared | None = None
     try:
+        connection.send(None)  # It has started.
         while True:
             task: Task
             task, key = receive(connection)
