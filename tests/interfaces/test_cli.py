@@ -159,7 +159,7 @@ def test_a_wide_table_is_continued_not_cut(capsys, monkeypatch):
 def test_the_real_command_runs_with_workers(imbx):
     arguments = ["run", "data.csv", "-r", "smote", "-c", "mlp", "--json"]
     done = subprocess.run([sys.executable, "-m", "imbexplorer.cli", *arguments, "--jobs", "2"], capture_output=True)
-    scores = [re.findall(r'"(?:mcc|roc_auc)": .*', text) for text in (done.stdout.decode(), imbx(*arguments).out)]
+    scores = [re.findall(r'"(?:mcc|roc_auc)": \S*', text) for text in (done.stdout.decode(), imbx(*arguments).out)]
     assert scores[0] == scores[1] != []
 
 

@@ -34,13 +34,16 @@ class Mapped:
 
     def send(self, connection: Connection, worker_id: int) -> None:
         connection.send((self._head, self._spans))
-        if self._spans:
-            handle = self._file.fileno()
-            if sys.platform == "win32":
-                import msvcrt
+        if not self._spans:
+            return
+        if sys.platform == "win32":  # There, `send_handle` grants no right to read.
+            import _winapi
+            import msvcrt
 
-                handle = msvcrt.get_osfhandle(handle)
-            reduction.send_handle(connection, handle, worker_id)
+            handle = msvcrt.get_osfhandle(self._file.fileno())
+            connection.send(reduction.DupHandle(handle, _winapi.FILE_GENERIC_READ, worker_id))
+        else:
+            reduction.send_handle(connection, self._file.fileno(), worker_id)
 
     def close(self) -> None:
         if self._spans:
