@@ -27,6 +27,7 @@ ENVIRONMENT = os.environ | {
 }
 # The window does not start on Wine 8 with the pinned Qt, and the checks of the distribution need Linux's tools.
 TESTS = ["--ignore=tests/ui", "--ignore=tests/packaging", "-p", "no:pytest-qt", "-o", f"cache_dir={HOME / 'pytest'}"]
+TESTS += ["--ignore=tests/study/executors/test_cluster.py"]  # Dask does not start.
 TESTS += [f"--basetemp={HOME / 'tmp'}"]  # The install names no drive, so tests must stay on that of the checkout.
 
 

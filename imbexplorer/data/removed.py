@@ -97,7 +97,7 @@ def remains_of(earlier: Dataset, current: Dataset) -> Dataset | None:
     gone = [attribute for attribute in earlier.attributes if is_gone(attribute.name)]
     if not gone:
         return earlier
-    if any(attribute.used or attribute.role in ("class", "group") for attribute in gone):
+    if len(gone) == len(earlier.attributes) or any(each.used or each.role in ("class", "group") for each in gone):
         return None
     remains = apply_edit(earlier, edit_text("drop", names=[attribute.name for attribute in gone]))
     return current if remains.attributes == current.attributes and remains.frame.equals(current.frame) else remains

@@ -186,3 +186,8 @@ def test_labels_that_an_older_release_left_behind_are_not_saved(files):
     old = replace(data, frame=rows, edits=(*data.edits, "filter:name=ward,value=east"))
     imb.save(old, "old.arff")
     assert "@attribute ward {east}" in Path("old.arff").read_text()
+
+
+def test_nothing_remains_of_a_state_whose_only_attribute_was_overwritten():
+    earlier = Dataset("names", pd.DataFrame({"name": pd.array(["Ann", "Bo", "Cy"], dtype="str")}), None, {"name": "id"})
+    assert remains_of(earlier, imb.load(earlier, edits="set-cell:row=1,name=name,value=X")) is None
