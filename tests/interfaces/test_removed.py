@@ -14,8 +14,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import imbexplorer as imb
+from imbexplorer.data.dataset import Dataset
 from imbexplorer.data.edits.catalogue import apply_edit, edit_text
-from imbexplorer.data.removed import shareable_edits
+from imbexplorer.data.removed import remains_of, shareable_edits
 from imbexplorer.reports.documents.methods import reproduction
 from imbexplorer.reports.reproduce import as_command
 from imbexplorer.workspace.draft import Draft
