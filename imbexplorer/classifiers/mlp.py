@@ -1,7 +1,6 @@
 """A small neural network."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -81,14 +80,12 @@ def _inputs(rows: Rows) -> Array:
 def _fit(
     rows: Rows, context: Context, *, hidden: int, layers: int, decay: float, steps: int, sample: int | None
 ) -> FittedModel:
-    from sklearn.neural_network import MLPClassifier
+    from .mlp_training import train
 
     rows = sampled(rows, sample, context)
-    network: Any = MLPClassifier(
-        (hidden,) * layers, solver="lbfgs", alpha=decay, max_iter=steps, random_state=context.random_state()
-    )
-    network.fit(_inputs(rows), rows.y, sample_weight=rows.weights)
-    return Network(network.classes_, network.coefs_, network.intercepts_)
+    classes, y = np.unique(rows.y, return_inverse=True)
+    units = [*[hidden] * layers, output_count(classes)]
+    return Network(classes, *train(_inputs(rows), y, rows.weights, units, decay, steps, context.random_state()))
 
 
 MLP = Classifier(
@@ -107,7 +104,6 @@ MLP = Classifier(
             "at most {steps:step}",
             SAMPLE_STATED,
         ),
-        libraries=("scikit-learn",),
     ),
     options=(
         Option("hidden", "int", 16, "Hidden units", "Units in each hidden layer.", 1, 2000),
@@ -118,7 +114,7 @@ MLP = Classifier(
     ),
     fit=_fit,
     search_space=lambda values: {"hidden": (16, 64), "decay": (1, 0.1, 10)},
-    modules=("sklearn.neural_network",),
+    modules=("imbexplorer.classifiers.mlp_training",),
     seconds=lambda shape, v: (
         v["steps"]
         * (

@@ -18,8 +18,8 @@ _ONE = np.uint64(1)  # An unsigned index is not tested for counting from the end
 
 def grow_sorted(
     view: Array, y: Array, weights: Array | None, depth: int | None, leaf: int, entropy: bool, rng: np.random.Generator
-) -> tuple[Array, Array, Array, Array, Array]:
-    """Each node's column, threshold, left child (the right one follows it), class totals and number of rows."""
+) -> tuple[Array, ...]:
+    """Each node's column, threshold, left child, right child, class totals and number of rows."""
     shuffled = rng.permutation(view.shape[1])  # Of equally good splits the first wins, which should favour no column.
     runs, values, medians = [], [], np.empty(len(shuffled), np.float32)
     for place, column in enumerate(shuffled):
@@ -43,8 +43,8 @@ def grow_sorted(
     sorted_columns = np.concatenate(runs), np.concatenate(values), bounds, medians
     settings = depth or len(y), leaf, entropy, x_log_x
     nodes = _grow(*sorted_columns, *rows, *settings, columns, thresholds, left, totals, sizes)
-    columns = np.where(columns < 0, -1, shuffled[columns])
-    return columns[:nodes].copy(), thresholds[:nodes].copy(), left[:nodes].copy(), totals[:nodes], sizes[:nodes].copy()
+    columns, right = np.where(columns < 0, -1, shuffled[columns]), np.where(left < 0, -1, left + 1)
+    return tuple(each[:nodes].copy() for each in (columns, thresholds, left, right, totals, sizes))
 
 
 @inlined

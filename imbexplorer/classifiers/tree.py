@@ -10,7 +10,7 @@ import numpy as np
 from ..core import papers
 from ..core.arrays import Array
 from ..core.options import Option
-from ..core.statements import Statement, When
+from ..core.statements import FEW_ROWS, Statement, When
 from ..core.wording import counted
 from ..learning.contracts import Context, FittedModel, Prediction
 from ..learning.encoding import Encoding
@@ -26,6 +26,7 @@ from .checks import (
 )
 from .description import IMPUTED, class_counts, value_text
 from .outline import Condition, TreeNode, outline_of
+from .small_tree import grow_small
 
 # scikit-learn will not split values closer than 1e-7, which scaled ones beside a huge outlier are.
 _MAGNIFY = 2**20
@@ -136,14 +137,24 @@ def _fit(
     sample: int | None,
 ) -> FittedModel:
     rows = sampled(rows, sample, context)
-    if len(rows) * rows.encoding.width >= _LARGE_CELLS and not prune:
+    classes, y = np.unique(rows.y, return_inverse=True)
+    entropy = criterion == "entropy"
+    if not prune and len(rows) * rows.encoding.width >= _LARGE_CELLS:
         from .sorted_tree import grow_sorted
 
-        classes, y = np.unique(rows.y, return_inverse=True)
-        grown = grow_sorted(rows.view, y, rows.weights, depth, leaf, criterion == "entropy", context.rng)
-        columns, thresholds, left, totals, sizes = grown
-        right, weights = np.where(left < 0, -1, left + 1), totals.sum(axis=1)
-        return Tree(classes, columns, thresholds, left, right, totals / weights[:, None], weights, sizes, laplace)
+        *links, totals, sizes = grow_sorted(rows.view, y, rows.weights, depth, leaf, entropy, context.rng)
+    elif not prune and len(rows.source) <= FEW_ROWS and rows.weights is None:
+        *links, totals, sizes = grow_small(rows.view, y, depth, leaf, entropy, context.random_state())
+    else:
+        return _fit_in_scikit_learn(rows, context, depth, leaf, criterion, prune, laplace)
+    columns, thresholds, left, right = links
+    weights = totals.sum(axis=1)
+    return Tree(classes, columns, thresholds, left, right, totals / weights[:, None], weights, sizes, laplace)
+
+
+def _fit_in_scikit_learn(
+    rows: Rows, context: Context, depth: int | None, leaf: int, criterion: str, prune: float, laplace: bool
+) -> Tree:
     import sklearn
     from sklearn.tree import DecisionTreeClassifier
 
@@ -196,7 +207,11 @@ TREE = Classifier(
             When("Laplace smoothing", {"laplace": True}),
             SAMPLE_STATED,
         ),
-        libraries=("scikit-learn",),
+        libraries=(
+            When("scikit-learn", unless={"prune": 0}),
+            When("scikit-learn", data="many rows"),
+            When("scikit-learn", data="weights"),
+        ),
     ),
     departures=(
         When(

@@ -9,8 +9,19 @@ from typing import Any, Literal
 from .references import Reference
 
 Trait = Literal[
-    "", "numeric", "nominal", "missing", "two classes", "more classes", "weights", "costs", "no costs", "large"
+    "",
+    "numeric",
+    "nominal",
+    "missing",
+    "two classes",
+    "more classes",
+    "weights",
+    "costs",
+    "no costs",
+    "large",
+    "many rows",
 ]
+FEW_ROWS = 500  # Data of more, with any test file, has the trait "many rows".
 
 
 @dataclass(frozen=True)

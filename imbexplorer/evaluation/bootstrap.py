@@ -78,9 +78,9 @@ def _resampled_confusions(cell: Cell) -> Iterator[Array]:
     """Stacks of them."""
     times, classes, (filled, by_bundle) = draws(cell.holdout).times, len(cell.holdout.labels), _bundle_counts(cell)
     for block in blocks(len(times), classes**2, 1 << 20):
-        confusions = np.zeros((len(times[block]), classes**2))
-        confusions[:, filled] = times[block] @ by_bundle
-        yield confusions.reshape(-1, classes, classes)
+        confusions = np.zeros((classes**2, len(times[block])))  # With the resamples innermost, sums are quick.
+        confusions[filled] = (times[block] @ by_bundle).T
+        yield confusions.T.reshape(-1, classes, classes)
 
 
 @remembered

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Array
 from ..core.memo import remembered
-from ..data.arrow import each
 from ..scoring.metrics import ScoreMetric
 from ..scoring.scores import Scores
 from ..study.results import Cell, Holdout
@@ -45,13 +43,12 @@ def row_test(pairs: Sequence[Pair], measure: Measure) -> list[Evidence]:
 
     Its interval is the wider of those two, so it excludes zero exactly when the adjusted p is at most ALPHA.
     """
-    if cells := list(dict.fromkeys(cell for pair in pairs for cell in pair)):  # Their resamples are remembered.
-        each(partial(score_interval, measure=measure), cells, len(draws(cells[0].holdout).bundle))
-    reasons = [_obstacle(pair, measure) for pair in pairs]
+    errors = [math.nan if _too_few(pair.cell.holdout) else pair.error(measure) for pair in pairs]
+    reasons = [_obstacle(pair, measure, error) for pair, error in zip(pairs, errors, strict=True)]
     chances = _independent_chances([p.resampled(measure) for p, why in zip(pairs, reasons, strict=True) if not why])
     return [
-        Evidence(untested=reason) if reason else _evidence(pair, measure, chances)
-        for pair, reason in zip(pairs, reasons, strict=True)
+        Evidence(untested=reason) if reason else _evidence(pair, measure, error, chances)
+        for pair, error, reason in zip(pairs, errors, reasons, strict=True)
     ]
 
 
@@ -65,12 +62,12 @@ def score_interval(cell: Cell, measure: Measure) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def _obstacle(pair: Pair, measure: Measure) -> str:
+def _obstacle(pair: Pair, measure: Measure, error: float) -> str:
     if math.isnan(pair.difference(measure)):
         return "the value is undefined"
     if lacking := _too_few(pair.cell.holdout):
         return lacking
-    return "the value is undefined in many resamples of the tested rows" if math.isnan(pair.error(measure)) else ""
+    return "the value is undefined in many resamples of the tested rows" if math.isnan(error) else ""
 
 
 def _too_few(holdout: Holdout) -> str:
@@ -96,8 +93,8 @@ def _independent_chances(resampled: Sequence[Array]) -> float:
     return float(np.clip(math.log1p(-ALPHA) / math.log1p(-ndtr(-largest)), 1, len(varying)))
 
 
-def _evidence(pair: Pair, measure: Measure, chances: float) -> Evidence:
-    holdout, metric, error = pair.cell.holdout, measure.entry, pair.error(measure)
+def _evidence(pair: Pair, measure: Measure, error: float, chances: float) -> Evidence:
+    holdout, metric = pair.cell.holdout, measure.entry
     views = [pair.difference(measure)]
     if isinstance(metric, ScoreMetric) and metric.untied and holdout.weights is None:
         views.append(_untied(pair.cell, measure, metric.untied) - _untied(pair.reference, measure, metric.untied))

@@ -8,14 +8,15 @@ fold, among its own rows, and equals what a full search finds.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..core.arrays import Array, blocks
+from ..core.memo import remembered
 from .encoding import LARGEST_SCALED, Encoding
 from .matrix import Matrix
 from .neighbours import mean_distance_floor, nearest, nearest_others
+from .preparation import Preparation
 from .rows import Rows
 
 _WORTH_PAIRS = 2e7
@@ -31,9 +32,6 @@ class _Reference:
     rounding: Array  # For each row, how far rounding may have moved it.
     floors: dict[tuple[int, int], Array] = field(default_factory=dict)
     shortlists: dict[tuple[int, int], tuple[Array, Array]] = field(default_factory=dict)
-
-
-_references: WeakKeyDictionary[Matrix, _Reference | None] = WeakKeyDictionary()
 
 
 def shared_floor(rows: Rows, index: Array, label: int, k: int) -> Array | None:
@@ -85,20 +83,23 @@ def _reference_for(rows: Rows, label: int) -> tuple[_Reference, float] | None:
     is_fold = 0.75 * len(source) < len(rows) < len(source) and rows.counts[label] * len(rows) > _WORTH_PAIRS
     if not (is_plain and is_fold and rows.numbers.dtype == np.float32 and (np.diff(rows.places) > 0).all()):
         return None
-    if source not in _references:
-        overall = Encoding.fit(source, np.arange(len(source)), encoding.preparation)
-        points = _points(overall, source)
-        lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
-        # A missing value is filled, and an extreme one capped, differently in each fold.
-        is_linear = bool(lengths.max() < _LEAST_RATIO * LARGEST_SCALED / 2)
-        _references[source] = _Reference(overall, _ROUNDING * (lengths + 1)) if is_linear else None
-    if (reference := _references[source]) is None:
+    if (reference := _reference(source, encoding.preparation)) is None:
         return None
     ratios = reference.encoding.scale / encoding.scale
     shift = np.abs((reference.encoding.centre - encoding.centre) / encoding.scale).max()
     if ratios.min() < _LEAST_RATIO or ratios.max() > 1 / _LEAST_RATIO or shift > 1:
         return None
     return reference, float(ratios.min() * (1 - 1e-3))
+
+
+@remembered
+def _reference(source: Matrix, preparation: Preparation) -> _Reference | None:
+    overall = Encoding.fit(source, np.arange(len(source)), preparation)
+    points = _points(overall, source)
+    lengths = np.sqrt(np.einsum("ij,ij->i", points, points))
+    # A missing value is filled, and an extreme one capped, differently in each fold.
+    is_linear = lengths.max() < _LEAST_RATIO * LARGEST_SCALED / 2
+    return _Reference(overall, _ROUNDING * (lengths + 1)) if is_linear else None
 
 
 def _points(encoding: Encoding, source: Matrix) -> Array:

@@ -100,7 +100,7 @@ AUTO = Classifier(
     modules=(
         "imbexplorer.classifiers.tree_loops",
         "imbexplorer.classifiers.gradient_loops",
-        "sklearn.neural_network",
+        "imbexplorer.classifiers.mlp_training",
         "sklearn.svm",
     ),
     seconds=_seconds,

@@ -67,26 +67,24 @@ def stream_study(
         results = results.adding(reader.read(_reusable(previous, study)))
     kept = {cell.key for cell in results.cells}
     schedule = Schedule(study, [key for key in study.cells if key not in kept])
-    running: dict[Future[Any], Batch] = {}
+    running: dict[Future[Any], tuple[Batch, float]] = {}  # With the time when it was submitted.
     memory = executor.memory()
     forecast = Forecast()
-    submitted: dict[Batch, float] = {}
     try:
         while (schedule.queue or running) and not stop.is_set():
-            spent = {batch: time.monotonic() - since for batch, since in submitted.items()}
+            spent = {batch: time.monotonic() - since for batch, since in running.values()}
             done, seconds_left = forecast.outlook(spent, schedule.queue, executor.capacity())
-            first = next(iter(submitted or schedule.queue)).keys
+            first = next(iter(spent or schedule.queue)).keys
             names = [study.name_of(key.classifier).phrase for key in first]
             yield Progress(results, done, seconds_left, f"{study.name_of(first[0].remedy).title}: {', '.join(names)}")
             while schedule.queue and len(running) < executor.capacity():
-                if running and schedule.queue[0].memory + sum(batch.memory for batch in running.values()) > memory:
+                if running and schedule.queue[0].memory + sum(batch.memory for batch, _ in running.values()) > memory:
                     break
-                batch = schedule.queue.popleft()
-                submitted[batch] = time.monotonic()
-                running[executor.submit(schedule.task(batch))] = batch
+                batch, since = schedule.queue.popleft(), time.monotonic()
+                running[executor.submit(schedule.task(batch))] = batch, since
             for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                batch = running.pop(future)
-                forecast.record(batch, time.monotonic() - submitted.pop(batch))
+                batch, since = running.pop(future)
+                forecast.record(batch, time.monotonic() - since)
                 if cells := schedule.record(batch, future.result()):
                     results = results.adding(reader.read(cells))
     finally:

@@ -127,7 +127,7 @@ def test_the_tree_and_the_network_score_as_scikit_learn_does(classes):
     seed, inputs = context_for("mlp:layers=2").random_state(), np.arcsinh(rows.view)
     network = MLPClassifier((16, 16), solver="lbfgs", alpha=1, max_iter=50, random_state=seed)
     expected = network.fit(inputs, rows.y, rows.weights).predict_proba(inputs.astype(float))
-    assert np.array_equal(model.predict(rows).scores, expected)
+    assert model.predict(rows).scores == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize(("classes", "leaves"), [(2, 15), (3, 15), (2, 300)])

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ...core.arrays import Array
 from ...core.entries import Capability
+from ...core.statements import FEW_ROWS
 from ...core.wording import listed
 from ...data.dataset import Attribute, Dataset
 from ...data.profile.groups import labelled_rows
@@ -55,6 +56,7 @@ class Studied:
         classes = "two classes" if np.count_nonzero(list(self.data.class_counts.values())) == 2 else "more classes"
         shape = shape_of(self.data)
         more = {"missing": bool(self.kinds_missing), "large": shape.rows * shape.columns > _LARGE_VALUES}
+        more["many rows"] = shape.rows + (sum(self.test.class_counts.values()) if self.test else 0) > FEW_ROWS
         return {*kinds, classes, *(trait for trait, holds in more.items() if holds)}
 
     def _missing_in(self, data: Dataset) -> dict[str, int]:
