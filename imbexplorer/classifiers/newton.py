@@ -31,7 +31,7 @@ _MAX_STEPS = 100
 def logistic_loss(margins: Array) -> tuple[Array, Array, Array]:
     small = np.exp(-np.minimum(np.abs(margins), 50))  # The cap avoids slow subnormal numbers.
     large_share = 1 / (1 + small)
-    wrong = np.where(margins > 0, small, 1) * large_share
+    wrong = np.maximum(small, margins <= 0) * large_share
     return np.log1p(small) - np.minimum(margins, 0), wrong, small * large_share * large_share
 
 
@@ -145,7 +145,7 @@ def _curving(curvature: Array, leverage: Array | None, wanted: int) -> tuple[Arr
         index = np.flatnonzero(curvature)
         return index, curvature[index]
     # Evenly spaced draws along the rows' importance; the most important are always taken.
-    importance = np.cumsum(curvature * leverage, dtype=float)
+    importance = (curvature * leverage).astype(float).cumsum()
     spacing = importance[-1] / wanted
     index, draws = np.unique(importance.searchsorted((np.arange(wanted) + 0.5) * spacing), return_counts=True)
     return index, draws * spacing / leverage[index]

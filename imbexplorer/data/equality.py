@@ -23,7 +23,8 @@ def equal_sets(columns: Sequence[Any]) -> Array:
     first = np.arange(len(columns[0]))
     rows, sets = first.copy(), np.zeros(len(first), np.int64)
     if len(first) > _MANY_ROWS:  # The most varied column goes first, and often tells all rows apart.
-        columns = sorted(columns, key=lambda column: -len(pd.unique(column[:: len(first) // 200])))
+        pairs = (first[: -1 : len(first) // 100, None] + [0, 1]).ravel()  # A sorted column repeats in neighbours.
+        columns = sorted(columns, key=lambda column: -len(pd.unique(column[pairs])))
     for place, column in enumerate(columns):
         if place and len(rows) <= _FEW_ROWS:
             table = np.column_stack([sets, *(_keys(later[rows]) for later in columns[place:])])

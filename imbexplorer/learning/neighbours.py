@@ -15,6 +15,7 @@ _ROUNDING = 3 * 2.0**-24  # Bounds the product's relative error, per column.
 _UNDERFLOW = 1e-30
 _SAMPLE_PER_NEIGHBOUR = 256  # Measuring one pair directly costs about as much as sieving this many.
 _SKETCH_QUERIES, _SKETCH_REFERENCES, _TRIAL_QUERIES = 1024, 4096, 48
+_MOST_BOUNDED = 5  # The mean distance to fewer neighbours is a lower bound too.
 _EMPTY = np.uint64(2**64 - 1)
 _TREE_COLUMNS, _TREE_PAIRS = 8, 1e9  # So narrow and so large that a k-d tree wins, its import included.
 
@@ -45,32 +46,26 @@ def farthest(queries: Array, references: Array, k: int) -> tuple[Array, Array]:
     return _search(queries, references, min(k, len(references)), -1)
 
 
-def distance_floor(queries: Array, references: Array) -> Array:
-    """A close lower bound on each query's distance to its nearest reference; much cheaper than `nearest`."""
-    slack = _slack(references)
+def distance_floor(queries: Array, references: Array, k: int = 1) -> Array:
+    """A close lower bound on each query's mean distance to its `k` nearest references; much cheaper than `nearest`."""
+    slack, side, k = _slack(references), _tile_side(references), min(k, len(references), _MOST_BOUNDED)
     right = _right_factor(references, _squares(references) * (1 - slack))
     floor = np.full(len(queries), np.inf, np.float32)
-    side = _tile_side(references)
-    for part in blocks(len(queries), 1, side):
+    for part in blocks(len(queries) if k else 0, 1, side):
         left = _left_factor(queries[part], 1)
         left[:, -1] = _squares(queries[part]) * (1 - slack)
-        for block in blocks(len(right), 1, side):
-            np.minimum(floor[part], (right[block] @ left.T).min(axis=0), out=floor[part])
-    return np.sqrt(np.maximum(floor, 0))
-
-
-def mean_distance_floor(queries: Array, references: Array, k: int) -> Array:
-    """A close lower bound on each query's mean distance to its `k` nearest references."""
-    slack = _slack(references)
-    right = _right_factor(references, _squares(references) * (1 - slack))
-    floor = np.empty(len(queries), np.float32)
-    for part in blocks(len(queries), len(references), max(1 << 17, 32 * len(references))):
-        left = _left_factor(queries[part], 1)
-        left[:, -1] = _squares(queries[part]) * (1 - slack)
-        squared = left @ right.T
-        squared.partition(k - 1, axis=1)
-        floor[part] = np.sqrt(np.maximum(squared[:, :k], 0)).mean(axis=1)
+        least = [each for block in blocks(len(right), 1, 2 * side) for each in _least(left @ right[block].T, k)]
+        floor[part] = np.sqrt(np.maximum(np.sort(least, axis=0)[:k], 0)).mean(axis=0)
     return floor
+
+
+def _least(values: Array, k: int) -> Iterator[Array]:
+    """Each row's smallest value, then its next, up to the k-th. It overwrites them, and is quicker than a partition."""
+    rows = np.arange(len(values))
+    for _ in range(k):
+        places = rows, values.argmin(axis=1)
+        yield values[places]
+        values[places] = np.inf
 
 
 def search_seconds(queries: float, references: float, columns: int) -> float:

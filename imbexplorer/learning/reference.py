@@ -15,7 +15,7 @@ from ..core.arrays import Array, blocks
 from ..core.memo import remembered
 from .encoding import LARGEST_SCALED, Encoding
 from .matrix import Matrix
-from .neighbours import mean_distance_floor, nearest, nearest_others
+from .neighbours import distance_floor, nearest, nearest_others
 from .preparation import Preparation
 from .rows import Rows
 
@@ -41,7 +41,7 @@ def shared_floor(rows: Rows, index: Array, label: int, k: int) -> Array | None:
     reference, ratio = found
     if (label, k) not in reference.floors:
         points, members = _points(reference.encoding, rows.source), rows.source.y == label
-        floor = mean_distance_floor(points, points[members], k)
+        floor = distance_floor(points, points[members], k)
         reference.floors[label, k] = np.maximum(floor - reference.rounding - reference.rounding[members].max(), 0)
     bound: Array = reference.floors[label, k][rows.places[index]] * ratio
     return bound

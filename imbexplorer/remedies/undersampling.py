@@ -109,12 +109,12 @@ def _mean_distance(rows: Rows, index: Array, targets: Array, k: int, *, far: boo
 
 
 def _mean_distance_of_nearest(rows: Rows, members: Array, label: int, targets: Array, k: int, size: int) -> Array:
-    """Infinite for members that cannot be among the `size` nearest: no mean is below the distance to the nearest."""
+    """Infinite for members that cannot be among the `size` nearest, as a cheap lower bound shows."""
     if 4 * size > len(members):
         return _mean_distance(rows, members, targets, k)
     if (floor := shared_floor(rows, members, label, k)) is None:
         parts = blocks(len(members), targets.shape[1], 1 << 20)
-        floor = np.concatenate([distance_floor(rows.take(members[part]).view, targets) for part in parts])
+        floor = np.concatenate([distance_floor(rows.take(members[part]).view, targets, k) for part in parts])
     distances = np.full(len(members), np.inf, np.float32)
     likely = np.argpartition(floor, size + size // 4)[: size + size // 4]
     distances[likely] = _mean_distance(rows, members[likely], targets, k)

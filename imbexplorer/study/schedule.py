@@ -49,12 +49,9 @@ class Schedule:
         }
         self._turns = {name: splits.turns for name, (splits, _) in self._splits.items()}
         self.queue = deque(batch for _, batch in sorted(self._batches(wanted), key=lambda ranked: ranked[0]))
-        if sum(batch.seconds for batch in self.queue) < _BRIEF_STUDY and self._is_one_large_set():
-            # Fold by fold, so that a worker encodes each once. The cells then finish together, but soon.
-            self.queue = deque(sorted(self.queue, key=lambda batch: batch.turn or (math.inf,)))
-
-    def _is_one_large_set(self) -> bool:
-        return [splits.matrix.numbers.size > _LARGE_VALUES for splits, _ in self._splits.values()] == [True]
+        is_one_large_set = [each.matrix.numbers.size > _LARGE_VALUES for each, _ in self._splits.values()] == [True]
+        # Fold by fold, the cells finish together, which suits only a study that is soon over.
+        self._fold_by_fold = is_one_large_set and sum(batch.seconds for batch in self.queue) < _BRIEF_STUDY
 
     def task(self, batch: Batch) -> Task:
         first, pipelines = batch.keys[0], [self._study.pipeline(key) for key in batch.keys]
@@ -70,6 +67,9 @@ class Schedule:
             alone = replace(batch, seconds=batch.seconds / len(batch.keys), memory=math.inf, retried=True)
             self.queue.extendleft(replace(alone, keys=(key,)) for key in batch.keys)
             return []
+        if self._fold_by_fold and batch.turn and (same := [each for each in self.queue if each.turn == batch.turn]):
+            self.queue.remove(same[0])  # The worker that is now free has this fold's rows encoded.
+            self.queue.appendleft(same[0])
         answers = answer if isinstance(answer, list) else [answer] * len(batch.keys)
         cells = (self._take(key, batch.turn, each) for key, each in zip(batch.keys, answers, strict=True))
         return [cell for cell in cells if cell is not None]

@@ -37,6 +37,7 @@ def test_distances_equal_scipys(kind, queries, references, columns, k, dtype):
         np.testing.assert_allclose(distances, expected, rtol=1e-5)
         np.testing.assert_allclose(np.take_along_axis(true, indices, axis=1), expected, rtol=1e-5)
     assert (distance_floor(asked, known) <= ranked[:, 0]).all()
+    assert (distance_floor(asked, known, k) <= ranked[:, :k].mean(axis=1)).all()
 
 
 def test_of_equally_near_references_the_first_wins():

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
 from ...data.arrow import each
-from ...evaluation.comparison import Comparison, against_baseline, cells_of, decision_measure
+from ...evaluation.comparison import Comparison, against_baseline, decision_measure
 from ...evaluation.measure import AVERAGES, Measure, confusion
 from ...evaluation.ranks import rank_remedies
 from ...evaluation.row_test import score_interval
@@ -22,20 +23,17 @@ _WITH_INTERVALS = ("balanced_accuracy", "recall", "precision", "f1", "g_mean", "
 
 def results_json(results: Results) -> dict[str, Any]:
     study = results.study
+    with_intervals = tuple(map(Measure, _WITH_INTERVALS))
+    measures = {name: dict.fromkeys((decision_measure(results, name), *with_intervals)) for name in study.by_name}
+    described = each(lambda cell: _cell(cell, measures[cell.dataset]), results.cells, max(map(len, study.datasets)))
     tests: dict[Cell, dict[str, Any]] = {}
-    intervals: dict[Cell, dict[str, Any]] = {}
     for name in study.by_name:
-        for measure in dict.fromkeys((decision_measure(results, name), *map(Measure, _WITH_INTERVALS))):
+        for measure in measures[name]:
             for comparison in against_baseline(results, measure, name):
                 tests.setdefault(comparison.cell, {})[measure.metric] = _comparison(comparison)
-            for cell in cells_of(results, name):
-                intervals.setdefault(cell, {})[measure.metric] = _interval(*score_interval(cell, measure))
-    described = each(_cell, results.cells, max(map(len, study.datasets)))
     return {
         "results": [
-            facts
-            | {"intervals": intervals.get(cell), "against_baseline": tests.get(cell)}
-            | answers_json(results, cell)
+            facts | {"against_baseline": tests.get(cell)} | answers_json(results, cell)
             for cell, facts in zip(results.cells, described, strict=True)
         ],
         "cautions": [caution.text for caution in results.cautions],
@@ -47,11 +45,15 @@ def results_json(results: Results) -> dict[str, Any]:
     }
 
 
-def _cell(cell: Cell) -> dict[str, Any]:
+def _cell(cell: Cell, measures: Iterable[Measure]) -> dict[str, Any]:
     described = {**cell.names, **_scores(cell), "seconds": cell.seconds}
     if cell.tuned:
         described["tuned"] = [asdict(option) | {"wins": option.wins} for option in cell.tuned]
-    return described if cell.leaky is None else described | {"leaky": _scores(cell.leaky)}
+    if cell.leaky is not None:
+        described["leaky"] = _scores(cell.leaky)
+    if cell.error is not None:
+        return described | {"intervals": None}
+    return described | {"intervals": {each.metric: _interval(*score_interval(cell, each)) for each in measures}}
 
 
 def _scores(cell: Cell) -> dict[str, Any]:
