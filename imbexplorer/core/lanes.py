@@ -85,11 +85,36 @@ def clip(typing: Any, values: Any, low: Any, high: Any) -> Any:
 
 
 @_intrinsic
-def low_bits_as_exponent(typing: Any, values: Any) -> Any:
-    """2 ** (k - 1023), where k is the whole number in the last bits of each value."""
+def zero_where_below(typing: Any, values: Any, tested: Any, limit: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values, tested, limit = (_widened(builder, each) for each in arguments)
+        return builder.select(builder.fcmp_ordered("<", tested, limit), _VECTOR(None), values)
+
+    return _LANES(_LANES, _LANES, types.float64), emit
+
+
+@_intrinsic
+def look_up(typing: Any, table: Any, values: Any) -> Any:
+    """The entries of a table of 64 that the last six bits of each value choose."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.bitcast(builder.shl(builder.bitcast(arguments[0], _BITS), _BITS([52] * LANES)), _VECTOR)
+        places, found = builder.and_(builder.bitcast(arguments[1], _BITS), _BITS([63] * LANES)), _VECTOR(None)
+        for lane in map(ir.IntType(32), range(LANES)):
+            entry = arguments[0], builder.extract_element(places, lane)
+            address = _address(_VECTOR.element, context, builder, signature, entry)
+            found = builder.insert_element(found, builder.load(address), lane)
+        return found
+
+    return _LANES(table, _LANES), emit
+
+
+@_intrinsic
+def bits_as_exponent(typing: Any, values: Any) -> Any:
+    """2 ** (k - 1023), where k is the whole number in the bits before the last six of each value."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = builder.lshr(builder.bitcast(arguments[0], _BITS), _BITS([6] * LANES))
+        return builder.bitcast(builder.shl(whole, _BITS([52] * LANES)), _VECTOR)
 
     return _LANES(_LANES), emit
 

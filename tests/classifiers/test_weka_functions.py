@@ -2,6 +2,7 @@
 
 import re
 
+import numba
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,7 +13,9 @@ from weka_oracle import dataset
 import imbexplorer as imb
 from imbexplorer.classifiers.catalogue import CLASSIFIERS
 from imbexplorer.classifiers.weka.margins import fit_hinge
+from imbexplorer.classifiers.weka.perceptron_loops import sigmoid
 from imbexplorer.core.errors import SpecError
+from imbexplorer.core.lanes import LANES, load, store
 
 pytestmark = pytest.mark.filterwarnings("ignore::imbexplorer.CautionWarning")
 
@@ -119,3 +122,14 @@ def test_wekas_default_lines_can_be_pasted(line, canonical):
 def test_what_is_not_supported_is_refused_by_name(line, named):
     with pytest.raises(SpecError, match=named):
         CLASSIFIERS.parse(line)
+
+
+def test_the_sigmoid_equals_javas_to_the_last_bit():
+    @numba.njit
+    def apply(values):
+        for place in range(0, len(values), LANES):
+            store(values, place, sigmoid(load(values, place)))
+
+    apply(values := np.arange(1 << 18) / 2621 - 50)
+    # The sum of Double.doubleToLongBits(x < -45 ? 0 : x > 45 ? 1 : 1 / (1 + Math.exp(-x))), in OpenJDK 17 on x86-64.
+    assert values.view(np.int64).sum() == -1212871670490379723

@@ -11,20 +11,36 @@ units that nothing reads. `weights` and their last `changes` are flat, layer aft
 
 import math
 from collections.abc import Sequence
+from decimal import Context, Decimal, localcontext
 
 import numpy as np
 from numba import types
 
 from ...core.arrays import Array
 from ...core.compiling import compiled, inlined
-from ...core.lanes import LANES, Lanes, clip, load, load_one, low_bits_as_exponent, store, with_lane, zeros
+from ...core.lanes import (
+    LANES,
+    Lanes,
+    bits_as_exponent,
+    clip,
+    load,
+    load_one,
+    look_up,
+    store,
+    with_lane,
+    zero_where_below,
+    zeros,
+)
 
 _UPDATES_PER_CALL = 2e8  # Compiled code cannot be interrupted, so it returns about ten times a second.
-_SATURATED = 45.0  # Beyond this the sigmoid is within 3e-20 of 0 or 1.
-_ROUNDER = 1.5 * 2**52 + 1023  # Adding it leaves a whole number, with a float's exponent bias, in the last bits.
-_LN2_HIGH = round(math.log(2) * 2**32) / 2**32  # Its multiples are exact.
-_LN2_LOW = -4.2009150726810846e-11
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(14))
+_SATURATED = 45.0  # Beyond this WEKA's sigmoid is 0 or 1.
+_ROUNDER = 1.5 * 2**52 + 1023 * 64  # Adding it leaves a whole number, with a float's exponent bias, in the last bits.
+_STEPS_PER_UNIT, _STEP, _STEP_REST = 92.33248261689366, 0.010830424696223417, 2.572804622327669e-14  # Of ln 2 / 64.
+_SERIES = 0.4999999999999999, 0.16666666666523347, 0.04166666666952449, 0.008333368243348653, 0.001388874731341548
+with localcontext(Context(prec=40)):  # 2 ** (j / 64), rounded down, and the share that this leaves out.
+    _EXACT = (Decimal(2) ** (Decimal(1) / 64)) ** np.arange(64, dtype=object)
+    _POWERS = (_EXACT * 2**52 // 1).astype(float) / 2**52
+    _POWER_RESTS = (_EXACT / [*map(Decimal, _POWERS)] - 1).astype(float)
 _FLAT, _WHOLE = types.float64[::1], types.intp[::1]
 
 
@@ -62,19 +78,24 @@ def _aligned_zeros(size: int) -> Array:
 
 
 @inlined
+def _exp(x: Lanes) -> Lanes:
+    """Java's Math.exp on x86-64, to the last bit: hundreds of epochs can magnify one bit into other predictions.
+
+    It is the table method of Tang (1989), with the constants and the order of sums of Intel's library.
+    """
+    rounded = x * _STEPS_PER_UNIT + _ROUNDER
+    steps = rounded - _ROUNDER
+    r = x - steps * _STEP - steps * _STEP_REST
+    r2, (c2, c3, c4, c5, c6) = r * r, _SERIES
+    r3 = r * r2
+    series = r + look_up(_POWER_RESTS, rounded) + r3 * r2 * (c5 + c6 * r) + r3 * (c3 + c4 * r) + r2 * c2
+    power = look_up(_POWERS, rounded) * bits_as_exponent(rounded)
+    return series * power + power
+
+
+@inlined
 def sigmoid(sums: Lanes) -> Lanes:
-    """exp(-x) is 2**k * exp(r) for a small r. Its series is summed as a tree, since the next step waits for it."""
-    x = clip(sums, -_SATURATED, _SATURATED)
-    rounded = _ROUNDER - x * (1 / math.log(2))
-    minus_k = _ROUNDER - rounded
-    r = (minus_k * _LN2_HIGH - x) + minus_k * _LN2_LOW
-    r2, c = r * r, _TAYLOR
-    r4 = r2 * r2
-    low = (c[2] + c[3] * r) + (c[4] + c[5] * r) * r2
-    middle = (c[6] + c[7] * r) + (c[8] + c[9] * r) * r2
-    high = (c[10] + c[11] * r) + (c[12] + c[13] * r) * r2
-    series = 1.0 + (r + (low * r2 + (middle + high * r4) * (r4 * r2)))
-    return 1.0 / (1.0 + series * low_bits_as_exponent(rounded))
+    return zero_where_below(1.0 / (1.0 + _exp(0.0 - clip(sums, -_SATURATED, _SATURATED))), sums, -_SATURATED)
 
 
 @inlined
