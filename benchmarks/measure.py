@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-_QUICK_SECONDS = 5  # A run this short is repeated, and the median kept.
+_QUICK_SECONDS = 30  # A run this short is repeated, and the median kept.
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..core.errors import ImbexplorerError
 from ..core.shell import unescape
@@ -20,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     if arguments is None:  # Otherwise another program is calling, whose process is its own affair.
         _tune_process()
+    from ..data.io.ahead import read_ahead
     from .arguments import parser
     from .terminal import say
 
@@ -29,6 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words = [unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)]
         options = parser(*words[:1]).parse_args(words)
+        if arguments is None and "file" in options:
+            read_ahead(Path(options.file))
         command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
         status: int = command.execute(options)
         sys.stdout.flush()

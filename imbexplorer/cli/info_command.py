@@ -15,7 +15,7 @@ def execute(options: Namespace) -> int:
     if "json" in options:
         print_json(describe_with_findings(dataset))
         return 0
-    facts, found = describe(dataset), findings(dataset)
+    found, facts = findings(dataset), describe(dataset)
     print_text(f"{dataset.name}: {len(dataset):,} rows, {len(dataset.attributes):,} attributes", "bold")
     for line in filter(None, (dataset.source.guessed if dataset.source else "", *reading_notes(dataset))):
         print_text(line)

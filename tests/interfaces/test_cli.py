@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -161,6 +162,15 @@ def test_the_real_command_runs_with_workers(imbx):
     done = subprocess.run([sys.executable, "-m", "imbexplorer.cli", *arguments, "--jobs", "2"], capture_output=True)
     scores = [re.findall(r'"(?:mcc|roc_auc)": \S*', text) for text in (done.stdout.decode(), imbx(*arguments).out)]
     assert scores[0] == scores[1] != []
+
+
+def test_a_file_that_is_read_ahead_gives_the_same_answer(imbx):
+    script = (
+        "from imbexplorer.cli import main; from imbexplorer.data.io import ahead\n"
+        "ahead._WORTHWHILE = range(10**9); main(); assert not ahead._started"
+    )
+    done = subprocess.run([sys.executable, "-c", script, "info", "data.csv", "--json"], capture_output=True, check=True)
+    assert json.loads(done.stdout) == json.loads(imbx("info", "data.csv", "--json").out)
 
 
 def test_info_loads_no_learning_or_drawing_library(imbx):

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,9 @@ def infer_columns(
             loaded.teach(name, **column.taught)
         if column.na_words:
             loaded.record_na(name, among_numbers=column.na_words)
-        if settings.like.get("keep_written") and _differs_from_cells(column, answer, columns[name]):
+    if settings.like.get("keep_written"):
+        differ = each(lambda pair: _differs_from_cells(*pair), zip(inferred, columns.values(), strict=True), rows)
+        for name in compress(columns, differ):
             cells, codes = encode(columns[name])
             loaded.as_written[name] = strings(unescaped(cells) if settings.escapes else cells, codes)
     if "decimal" in loaded.understood:
@@ -113,9 +116,10 @@ def numbers_in(name: str, column: Any) -> tuple[Floats, list[str]] | None:
     return (read, found.notes) if read.dtype == np.float64 else None
 
 
-def _differs_from_cells(column: _Column, answer: str, cells: Any) -> bool:
+def _differs_from_cells(column: _Column, cells: Any) -> bool:
     """Every change but the loss of leading zeros or a plus sign has left a note."""
-    return bool(column.notes or (column.readings[answer].dtype.kind == "f" and matches(cells, r"^\s*(0\d|\+)").any()))
+    is_numeric = next(iter(column.readings.values())).dtype.kind == "f"
+    return bool(column.notes or (is_numeric and matches(cells, r"^\s*(0\d|\+)").any()))
 
 
 def _infer(name: str, column: Any, settings: ReadSettings, expected: Kind | None) -> _Column:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..formats import ReadError, check_size, shown
+from .ahead import file_bytes
 
 _BLOCK = 2**20
 _WESTERN = "cp1252"
@@ -55,7 +56,7 @@ def _unpacked(path: Path) -> bytes:
     packed = path.stat().st_size
     check_size(packed, packed)
     if path.suffix.lower() != ".gz":
-        return path.read_bytes()
+        return file_bytes(path)
     blocks = []
     try:
         with gzip.open(path) as stream:

@@ -1,6 +1,7 @@
 """What in a data set would make a study misleading, in plain words."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from ...core.cautions import Caution
@@ -30,8 +31,11 @@ class Finding(NamedTuple):
 
 def findings(dataset: Dataset, folds: int = 10) -> list[Finding]:
     """The gravest first."""
+    with ThreadPoolExecutor(1) as pool:  # On large data, the facts that the last checks need take as long as these.
+        pool.submit(attribute_facts, dataset)
+        cautions = data_cautions(dataset)
     return [
-        *_as_findings(data_cautions(dataset)),
+        *_as_findings(cautions),
         *_class_problems(dataset, folds),
         *_related_rows(dataset),
         *_codes(dataset),

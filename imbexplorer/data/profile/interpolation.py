@@ -56,7 +56,7 @@ def interpolated_class(dataset: Dataset) -> str | None:
     if not len(rows) or not (numeric or nominal):
         return None
     labels, first = list(dataset.class_counts), equal_sets([y, *numeric, *nominal]) == np.arange(len(y))
-    if _ends_in_new_rows([column[first] for column in numeric], y[first]):
+    if _ends_in_new_rows(numeric if first.all() else [column[first] for column in numeric], y[first]):
         return labels[int(y[first][-1])]
     rng = np.random.default_rng(0)
     distinct = rng.permutation(np.flatnonzero(first))
