@@ -45,6 +45,8 @@ def study_a(bench: Bench) -> Rows:
             [cell["per_class"][minority]["roc_auc"] for cell in ours],
             [cell["roc_auc"][declared.index(minority)] for cell in theirs],
         )
+        unequal = [cell["classifier"] for cell, *pair in zip(ours, *matrices, strict=True) if not np.allclose(*pair)]
+        culprits = f"; not all of {', '.join(dict.fromkeys(unequal))}" if unequal else ""
         yield (
             source.stem,
             f"{len(data.frame):,} × {len(data.attributes) - 1}",
@@ -54,7 +56,7 @@ def study_a(bench: Bench) -> Rows:
             f"{we.megabytes:,.0f} / {weka.megabytes:,.0f} MB",
             " / ".join(f"{mean(matrix.trace() / matrix.sum() for matrix in side):.4f}" for side in matrices),
             " / ".join(f"{mean(side):.4f}" for side in areas),
-            f"{sum(map(np.allclose, *matrices))} of {len(ours)}",
+            f"{len(ours) - len(unequal)} of {len(ours)}{culprits}",
         )
 
 

@@ -106,7 +106,7 @@ BOOSTED_TREES = Classifier(
     seconds=lambda shape, v: (
         v["trees"]
         * (1 if shape.classes == 2 else shape.classes)
-        * (1e-4 + 1e-5 * shape.columns + 2.5e-9 * sampled_rows(shape, v["sample"]) * (shape.columns + 10))
+        * (1e-4 + 1e-5 * shape.attributes + 3.2e-9 * sampled_rows(shape, v["sample"]) * (shape.attributes + 10))
     ),
     modules=("imbexplorer.classifiers.gradient_loops",),
     faster="logistic",

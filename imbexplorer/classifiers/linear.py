@@ -138,10 +138,10 @@ def _fit_svm(rows: Rows, context: Context, *, kernel: str, c: float, gamma: floa
 
 
 def _linear_seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    models = 1 if shape.classes == 2 else shape.classes / 2.5
+    models = 1 if shape.classes == 2 else max(1.5, shape.classes / 6)
     if shape.classes == 2 and is_wide(shape.rows, shape.columns):
         return 0.002 + shape.rows * (5e-9 * shape.columns + 2e-11 * shape.rows * (shape.columns + 6 * shape.rows))
-    return models * (0.002 + 5e-9 * shape.rows * shape.columns + 1e-7 * min(shape.rows, 12000) * shape.columns)
+    return models * (0.002 + shape.costly_columns * (5e-9 * shape.rows + 7e-8 * min(shape.rows, 12000)))
 
 
 def kernel_seconds(shape: Shape) -> float:

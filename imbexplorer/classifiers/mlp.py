@@ -118,8 +118,8 @@ MLP = Classifier(
     seconds=lambda shape, v: (
         v["steps"]
         * (
-            2e-4
-            + 1.5e-10
+            1.5e-4
+            + 1e-10
             * sampled_rows(shape, v["sample"])
             * v["hidden"]
             * (shape.columns + 40 * v["layers"] + 5 * shape.classes)

@@ -22,10 +22,15 @@ class Shape(NamedTuple):
     classes: int
     minority_rows: int
     dummies: int = 0  # Of the columns, those that one-hot coding adds.
+    rare_labels: int = 0  # Those that get no column, except in WEKA's classifiers.
 
     @property
     def attributes(self) -> int:
         return self.columns - self.dummies
+
+    @property
+    def weka_columns(self) -> int:
+        return self.columns + self.rare_labels
 
     @property
     def costly_columns(self) -> int:

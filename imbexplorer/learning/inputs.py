@@ -88,7 +88,7 @@ def default_positive(class_counts: Mapping[str, int], folds: int) -> str:
 
 def shape_of(dataset: Dataset) -> Shape:
     sizes = [rows for rows in dataset.class_counts.values() if rows] or [len(dataset)]
-    columns = dummies = 0
+    columns = dummies = rare = 0
     for attribute in dataset.attributes:
         if attribute.role == "words":
             columns += Preparation.vocabulary
@@ -96,7 +96,8 @@ def shape_of(dataset: Dataset) -> Shape:
             labels = len(dataset.frame[attribute.name].cat.categories) if attribute.kind == "nominal" else 1
             columns += 1
             dummies += min(labels, MAX_ONE_HOT) - 1 if labels > 2 else 0
-    return Shape(sum(sizes), max(1, columns + dummies), len(sizes), min(sizes), dummies)
+            rare += max(0, labels - MAX_ONE_HOT)
+    return Shape(sum(sizes), max(1, columns + dummies), len(sizes), min(sizes), dummies, rare)
 
 
 def numbers_of(column: pd.Series) -> Array:

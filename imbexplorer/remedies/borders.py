@@ -132,7 +132,7 @@ def _sparsity(rows: Rows, clusters: list[Array], context: Context) -> Array:
 
 def _svm_seconds(shape: Shape, values: Values) -> float:
     support = min(shape.rows, 3 * shape.minority_rows * (shape.classes - 1) + shape.rows / 100)
-    return 3e-9 * shape.rows * support * (shape.columns + 20) + border_seconds(shape, values)
+    return 1e-9 * shape.rows * support * (shape.columns + 20) + border_seconds(shape, values)
 
 
 BORDERLINE_SMOTE = Remedy(

@@ -17,6 +17,7 @@ from imbexplorer.study.estimates import slow_parts
 from imbexplorer.study.executors.inline import Inline
 from imbexplorer.study.protocol import Protocol
 from imbexplorer.study.runner import run_study, stream_study
+from imbexplorer.study.schedule import Schedule
 from imbexplorer.study.study import Study
 from support import synthetic
 
@@ -139,6 +140,25 @@ def test_a_kernel_svm_on_large_data_is_flagged_with_its_alternative():
     study = Study((synthetic((480000, 20000)),), classifiers=("svm:kernel=rbf", "logistic"))
     assert [(slow.spec, slow.faster) for slow in slow_parts(study)] == [("svm:kernel=rbf", "svm")]
     assert slow_parts(replace(study, datasets=(synthetic(),))) == []
+
+
+def test_thousands_of_labels_are_flagged_for_the_classifiers_that_give_each_a_column():
+    dataset = synthetic((18000, 2000))
+    towns = pd.Categorical((np.arange(len(dataset)) % 4000).astype(str))
+    dataset = replace(dataset, frame=dataset.frame.assign(town=towns))
+    study = Study((dataset,), classifiers=("Logistic", "MultilayerPerceptron", "logistic", "mlp"))
+    assert [slow.spec for slow in slow_parts(study)] == ["Logistic", "MultilayerPerceptron"]
+
+
+def test_a_worker_is_given_the_rest_of_the_fold_that_it_has_encoded():
+    study = Study((synthetic((30000, 500), numeric=40),), ("none", "random-under", "smote"), ("naive-bayes",))
+    plan = Schedule(study, list(study.cells))
+    running, folds = [plan.queue.popleft(), plan.queue.popleft()], [[], []]
+    for worker in [0, 1] * 4:
+        folds[worker].append(running[worker].turn[1])
+        plan.record(running[worker], plan.task(running[worker])())
+        running[worker] = plan.queue.popleft()
+    assert folds == [[0, 0, 0, 2], [1, 1, 1, 3]]
 
 
 def test_the_fitted_tree_speaks_in_the_datas_units():

@@ -91,8 +91,8 @@ def _fit(data: Matrix, context: Context, *, ridge: float) -> FittedModel:
 
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    steps = 75 * min(shape.columns, 1000) ** (1 / 3)
-    return float(steps) * (5e-5 + shape.rows * shape.classes * (1e-8 + 3e-10 * shape.columns))
+    steps = 75 * min(shape.columns, 1000) ** (1 / 3) + shape.rare_labels  # Such labels all but separate the classes.
+    return float(steps) * (5e-5 + shape.rows * shape.classes * (1e-8 + 3e-10 * shape.weka_columns))
 
 
 LOGISTIC = weka_classifier(

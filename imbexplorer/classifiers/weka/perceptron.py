@@ -121,9 +121,9 @@ def _conflict(values: Mapping[str, Any]) -> str:
 
 
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
-    sizes = [shape.columns, *hidden_sizes(values["hidden"], shape.columns, shape.classes), shape.classes]
+    sizes = [shape.weka_columns, *hidden_sizes(values["hidden"], shape.weka_columns, shape.classes), shape.classes]
     first, *later = ((1 + inputs) * units for inputs, units in pairwise(sizes))
-    per_row = 9e-8 + 2.4e-10 * first + 4e-10 * sum(later)
+    per_row = 1.2e-7 + 2.4e-10 * first + 4e-10 * sum(later)
     return float(0.002 + values["epochs"] * shape.rows * per_row)
 
 

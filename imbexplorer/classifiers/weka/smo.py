@@ -132,7 +132,7 @@ def _sigmoid(margins: Array, signs: Array, weights: Array) -> Array:
 def _seconds(shape: Shape, values: Mapping[str, Any]) -> float:
     if Kernel(values["kernel"], values["exponent"], values["lower"], values["gamma"]).is_linear:
         pairs, rows = shape.classes * (shape.classes - 1) / 2, 2 * shape.rows / max(2, shape.classes)
-        columns = min(shape.columns, rows)
+        columns = min(shape.weka_columns, rows)
         return float(40 * pairs * (2e-5 + rows * (4e-8 + 2e-9 * columns + 2e-11 * columns**2)))
     return 2 * kernel_seconds(shape)
 
