@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _FEW_ROWS = 500  # So few are quicker to compare whole than column by column.
 _MANY_ROWS = 20_000
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio.
 
 
 def equal_sets(columns: Sequence[Any]) -> Array:
@@ -25,6 +26,9 @@ def equal_sets(columns: Sequence[Any]) -> Array:
     if len(first) > _MANY_ROWS:  # The most varied column goes first, and often tells all rows apart.
         pairs = (first[: -1 : len(first) // 100, None] + [0, 1]).ravel()  # A sorted column repeats in neighbours.
         columns = sorted(columns, key=lambda column: -len(pd.unique(column[pairs])))
+        if isinstance(columns[0], np.ndarray):
+            rows = may_repeat(columns[0])
+            sets = sets[: len(rows)]
     for place, column in enumerate(columns):
         if place and len(rows) <= _FEW_ROWS:
             table = np.column_stack([sets, *(_keys(later[rows]) for later in columns[place:])])
@@ -39,6 +43,20 @@ def equal_sets(columns: Sequence[Any]) -> Array:
     _, starts, sets = np.unique(sets, return_index=True, return_inverse=True)
     first[rows] = rows[starts][sets]
     return first
+
+
+def may_repeat(values: Array) -> Array:
+    """The places of all the values that occur again, and of some others. Hashing rules out most distinct numbers."""
+    rows, sample = np.arange(len(values), dtype=np.int32), values[:: len(values) // 1000 + 1]
+    if len(values) <= _MANY_ROWS or values.dtype != np.float64 or len(np.unique(sample)) < len(sample):
+        return rows
+    bits, slots = len(values).bit_length() + 2, (values + 0.0).view(np.uint64)  # The sum leaves one zero.
+    slots *= _SCATTER
+    slots >>= np.uint64(64 - bits)
+    slots, owners = slots.view(np.int64), np.empty(1 << bits, np.int32)
+    owners[slots] = rows
+    owners[slots.compress(owners.take(slots) != rows)] = -1
+    return np.flatnonzero((owners.take(slots) < 0) | np.isnan(values))
 
 
 def _keys(column: Any) -> Array:

@@ -17,6 +17,7 @@ from ..arrow import each, spread, to_numpy, whole
 from ..dataset import Dataset, kind_of
 from ..default_class import other_classes
 from ..edits.catalogue import apply_edit, edit_steps
+from ..equality import may_repeat
 from ..numerals import as_number, number_label
 from .memo import columns_of
 
@@ -151,20 +152,22 @@ def _facts(column: pd.Series) -> Facts:
         codes = column.array.codes if kind == "nominal" else pd.factorize(column)[0]
         counts = np.bincount(codes.astype(np.intp) + 1, minlength=1)
         return Facts(int(counts[0]), int((counts[1:] > 0).sum()), int((counts[1:] == 1).sum()))
-    values = np.sort(column.to_numpy())
-    values = values[: len(values) - np.count_nonzero(np.isnan(values))]
+    values = column.to_numpy()
+    if (missing := np.isnan(values)).any():
+        values = values[~missing]
     if not len(values):
         return Facts(len(column), 0, 0)
-    edges = np.concatenate([[True], values[1:] != values[:-1], [True]])
-    sizes = len(column) - len(values), int(np.count_nonzero(edges)) - 1, int(np.count_nonzero(edges[1:] & edges[:-1]))
+    doubted = np.sort(values.take(may_repeat(values)))
+    again = np.concatenate([[False], doubted[1:] == doubted[:-1], [False]])
+    distinct, unique = (len(values) - int(np.count_nonzero(mask)) for mask in (again, again[1:] | again[:-1]))
+    sizes = len(column) - len(values), distinct, unique
     if kind == "date":
-        low, high = map(cell_text, values[[0, -1]])
-        return Facts(*sizes, low, high)
-    smallest, largest = float(values[0]), float(values[-1])
+        return Facts(*sizes, cell_text(values.min()), cell_text(values.max()))
+    smallest, largest = float(values.min()), float(values.max())
     scale = 2.0**600 if max(-smallest, largest) > 1e140 else 1.0  # Squares of such numbers would overflow.
     if scale > 1:
         values = values / scale
     mean = float(values.mean())
-    values -= mean
+    values = values - mean
     sd = float(np.sqrt(np.square(values, out=values).sum() / (len(values) - 1))) * scale if len(values) > 1 else np.inf
     return Facts(*sizes, smallest, largest, mean * scale, sd if np.isfinite(sd) else None)
