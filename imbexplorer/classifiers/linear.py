@@ -48,7 +48,7 @@ class Linear:
             design = Design(rows, np.float64)
             scores = np.column_stack([design.times(each) for each in self.coefficients])
             if len(self.classes) == 2:
-                scores = softmax(scores * [-0.5, 0.5]) if self.probabilities else scores[:, 0]
+                scores = softmax(np.outer([-0.5, 0.5], scores).T) if self.probabilities else scores[:, 0]
         return prediction_over(rows, self.classes, scores, self.probabilities)
 
     def check(self, encoding: Encoding) -> None:

@@ -21,6 +21,7 @@ Loss = Callable[[Array], tuple[Array, Array, Array]]
 
 _CURVATURE_ROWS = 6000
 _ROWS_PER_COLUMN = 100
+_GROUP = 16
 _WIDEST_DIRECT = 600  # Beyond this many columns, steps are solved by rows, or by conjugate gradients.
 _SPARSE_CELLS = 400_000  # From so many one-hot cells, sparse products pay.
 _MOST_DUAL_ROWS = 2000
@@ -145,9 +146,14 @@ def _curving(curvature: Array, leverage: Array | None, wanted: int) -> tuple[Arr
         index = np.flatnonzero(curvature)
         return index, curvature[index]
     # Evenly spaced draws along the rows' importance; the most important are always taken.
-    importance = (curvature * leverage).astype(float).cumsum()
-    spacing = importance[-1] / wanted
-    index, draws = np.unique(importance.searchsorted((np.arange(wanted) + 0.5) * spacing), return_counts=True)
+    # A running sum is slow, so it goes over groups of rows, and then only within the groups that are drawn.
+    importance = np.pad(curvature * leverage, (0, -len(leverage) % _GROUP)).reshape(-1, _GROUP)
+    ends = np.append(0, np.einsum("ij->i", importance, dtype=float).cumsum())
+    spacing = ends[-1] / wanted
+    marks = (np.arange(wanted) + 0.5) * spacing
+    groups = ends[1:].searchsorted(marks)
+    within = importance[groups].astype(float) @ np.tri(_GROUP)[:-1].T < (marks - ends[groups])[:, None]
+    index, draws = np.unique(np.minimum(groups * _GROUP + within.sum(axis=1), len(leverage) - 1), return_counts=True)
     return index, draws * spacing / leverage[index]
 
 

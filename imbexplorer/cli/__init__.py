@@ -31,8 +31,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         words = [unescape(word) for word in (sys.argv[1:] if arguments is None else arguments)]
         options = parser(*words[:1]).parse_args(words)
-        if arguments is None and "file" in options:
-            read_ahead(Path(options.file))
+        if arguments is None and (files := [options.file] if "file" in options else getattr(options, "files", ())):
+            read_ahead(Path(files[0]))
         command = importlib.import_module(f"{__name__}.{options.command.replace('-', '_')}_command")
         status: int = command.execute(options)
         sys.stdout.flush()

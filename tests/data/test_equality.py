@@ -12,7 +12,7 @@ from imbexplorer.data.profile.summary import attribute_facts
 def nearly_distinct(seed):
     rng = np.random.default_rng(seed)
     values = rng.normal(size=30_000)
-    values[rng.integers(30_000, size=200)] = values[rng.integers(30_000, size=200)]
+    values[100:5000:25] = values[20_001:24_901:25]
     values[[1, 2, 3, 4]] = 0.0, -0.0, np.nan, -np.nan
     return values
 

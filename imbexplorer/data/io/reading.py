@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...core.errors import DataError, SpecError
 from ...core.options import suggestion
@@ -108,6 +109,7 @@ def read_with(path: Path, overrides: Mapping[str, Any], like: Mapping[str, Any])
     given = _checked(overrides)
     try:
         loaded = _load(path, _settings(given, like))
+        pa.default_memory_pool().release_unused()  # Arrow would keep the memory that held the cells as text.
         source = Source(path.absolute(), given, ", ".join(loaded.guessed), loaded.understood, loaded.as_written)
         return _assemble(loaded, stem_of(path), source, is_like_another=bool(like))
     except ReadError as error:
