@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array
+from ..core.arrays import Array, blocks
 from ..learning.contracts import Context
 from ..learning.rows import Rows
 from ..learning.subsamples import weighted_subsample
@@ -22,6 +22,7 @@ Loss = Callable[[Array], tuple[Array, Array, Array]]
 _CURVATURE_ROWS = 6000
 _ROWS_PER_COLUMN = 100
 _GROUP = 16
+_PART_CELLS = 1 << 19
 _WIDEST_DIRECT = 600  # Beyond this many columns, steps are solved by rows, or by conjugate gradients.
 _SPARSE_CELLS = 400_000  # From so many one-hot cells, sparse products pay.
 _MOST_DUAL_ROWS = 2000
@@ -56,14 +57,18 @@ class Design:
             cells = (values.ravel().astype(dtype, copy=False), columns.ravel(), starts.astype(columns.dtype))
             self._hot = csr_array(cells, shape=(len(rows), self.width))
 
-    def times(self, coefficients: Array) -> Array:
+    def parts(self) -> list[slice]:
+        """Runs of rows that stay in the cache from one product to the next. Sparse cells are not worth cutting up."""
+        return list(blocks(len(self._dense), self.width, _PART_CELLS)) if self._hot is None else [slice(None)]
+
+    def times(self, coefficients: Array, part: slice = slice(None)) -> Array:
         coefficients = coefficients.astype(self.dtype)
-        product: Array = self._dense @ coefficients[: self._dense.shape[1]] + coefficients[-1]
+        product: Array = self._dense[part] @ coefficients[: self._dense.shape[1]] + coefficients[-1]
         return product if self._hot is None else product + self._hot @ coefficients
 
-    def transposed_times(self, values: Array) -> Array:
+    def transposed_times(self, values: Array, part: slice = slice(None)) -> Array:
         product = np.zeros(self.width) if self._hot is None else (self._hot.T @ values).astype(float)
-        product[: self._dense.shape[1]] += values @ self._dense
+        product[: self._dense.shape[1]] += values @ self._dense[part]
         product[-1] = values.sum(dtype=float)
         return product
 
@@ -107,31 +112,33 @@ def fit_linear(rows: Rows, label: int, loss: Loss, c: float, context: Context) -
     ridge = np.append(np.full(design.width - 1, 1 / c), 1e-9)
     leverage = None if exact else design.leverage()
 
-    def evaluate(coefficients: Array, margins: Array) -> tuple[float, Array, Array]:
-        losses, pull, curvature = loss(margins)
-        return float((losses * weights).sum(dtype=float) + ridge @ coefficients**2 / 2), pull, curvature
+    def evaluate(coefficients: Array) -> tuple[float, Array, Array]:
+        """The objective, its gradient, and each row's curvature."""
+        value, gradient, curvature = ridge @ coefficients**2 / 2, ridge * coefficients, np.empty_like(weights)
+        for part in design.parts():
+            losses, pull, curvature[part] = loss(design.times(coefficients, part) * sign[part])
+            value += (losses * weights[part]).sum(dtype=float)
+            gradient -= design.transposed_times(pull * sign[part] * weights[part], part)
+        return float(value), gradient, curvature
 
     coefficients = np.zeros(design.width)
     start = rows if exact else weighted_subsample(rows, 2 * _CURVATURE_ROWS // len(rows.labels) + 1, context.rng)
     if len(start) < len(rows) / 2:
         coefficients = fit_linear(start, label, loss, c, context)
-    margins = design.times(coefficients) * sign
-    value, pull, curvature = evaluate(coefficients, margins)
+    value, gradient, curvature = evaluate(coefficients)
     tolerance = _TOLERANCE * float(weights.sum())
     for _ in range(_MAX_STEPS):
-        gradient = ridge * coefficients - design.transposed_times(pull * sign * weights)
         step = _solve(design, *_curving(curvature * weights, leverage, _curvature_rows(rows)), ridge, -gradient)
         gain = -float(gradient @ step)
         if gain < tolerance:
             return coefficients + step if exact else coefficients
-        moved = design.times(step) * sign
         for size in (0.5**halvings for halvings in range(40)):
-            trial, pull, curvature = evaluate(coefficients + size * step, tried := margins + size * moved)
+            trial, gradient, curvature = evaluate(coefficients + size * step)
             if trial < value - 0.1 * size * gain:
                 break
         else:
             return coefficients  # Rounding hides any further gain.
-        coefficients, margins, value = coefficients + size * step, tried, trial
+        coefficients, value = coefficients + size * step, trial
     context.note(f"The fit had not fully converged after {_MAX_STEPS} steps.")
     return coefficients
 
