@@ -65,7 +65,7 @@ def sample_path(name):
 def dataset(name):
     """The used attributes, then the class.
 
-    NAME+weights has row weights, NAME+unlabelled lacks some classes, and NAME+part has 1,200 rows at even intervals.
+    NAME+weights has row weights, and NAME+unlabelled lacks some classes.
     """
     name, _, variant = name.partition("+")
     if name == "synthetic":
@@ -76,8 +76,6 @@ def dataset(name):
     else:
         data = imb.load(real_file(REAL[name]), edits=["cut:name=G3,at=10"] if name == "student" else [])
     frame = data.frame[[*(a.name for a in data.attributes if a.used), data.class_name]].copy()
-    if variant == "part":
-        frame = frame.iloc[np.arange(1200) * len(frame) // 1200].reset_index(drop=True)
     turn = np.arange(len(frame))
     if variant == "unlabelled":
         frame[data.class_name] = frame[data.class_name].mask(turn % 9 == 4)
