@@ -93,7 +93,7 @@ def test_the_html_report_is_one_file_with_all_parts(awkward, tmp_path):
     page = re.sub('<p class="reference">.*', "", page)  # Their venues are in italics.
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;50%&lt;/b&gt;" in page
     assert page.count("<img") == page.count('src="data:image/svg+xml') == 3 and "http" not in page.split("<body>")[0]
-    for words in ("Verdict", "Imbalance ratio", "Leak check", "5-fold cross-validation", "seed 1", "scikit-learn"):
+    for words in ("Verdict", "Imbalance ratio", "Leak check", "5-fold cross-validation", "seed 1", "SciPy"):
         assert words in page
 
 
