@@ -1,5 +1,7 @@
 """A small neural network."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,13 +43,9 @@ class Network:
     biases: list[Array]
 
     def predict(self, rows: Rows) -> Prediction:
-        signal = _inputs(rows).astype(float)  # Scoring in float32 would round confident rows to exactly 1 and tie them.
-        for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
-            if layer:
-                np.maximum(signal, 0, out=signal)
-            signal = signal @ weights
-            signal += biases
-        return prediction_over(rows, self.classes, probabilities_from(signal), probabilities=True)
+        # Scoring in float32 would round confident rows to exactly 1 and tie them.
+        (logits,) = deque(forward(_inputs(rows).astype(float), self.weights, self.biases), maxlen=1)
+        return prediction_over(rows, self.classes, probabilities_from(logits), probabilities=True)
 
     def check(self, encoding: Encoding) -> None:
         check_classes(self.classes, encoding)
@@ -69,6 +67,14 @@ class Network:
             f"{counted(max(hidden, default=0), 'ReLU unit')} and {counted(outputs, 'output')}: "
             f"{size:,} weights and biases."
         )
+
+
+def forward(signal: Array, weights: list[Array], biases: list[Array]) -> Iterator[Array]:
+    """Each hidden layer's signals, and then the logits."""
+    for layer, (weight, bias) in enumerate(zip(weights, biases, strict=True), 1):
+        signal = signal @ weight
+        signal += bias
+        yield signal if layer == len(weights) else np.maximum(signal, 0, out=signal)
 
 
 def _inputs(rows: Rows) -> Array:

@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from ..core.arrays import Array
 from .base import softmax
+from .mlp import forward
 
 _FLAT_GRADIENT = 1e-4
 
@@ -40,7 +41,7 @@ def train(
 
     def objective(flat: Array) -> tuple[float, Array]:
         weights, biases = layers_of(flat)
-        *signals, logits = _forward(inputs, weights, biases)
+        *signals, logits = inputs, *forward(inputs, weights, biases)
         loss, errors = _log_loss(logits, targets, row_weights)
         slopes, bias_slopes = [], []
         for layer in reversed(range(len(links))):
@@ -56,17 +57,6 @@ def train(
 
     found = minimize(objective, start, method="L-BFGS-B", jac=True, options={"maxiter": steps, "gtol": _FLAT_GRADIENT})
     return layers_of(found.x)
-
-
-def _forward(inputs: Array, weights: list[Array], biases: list[Array]) -> list[Array]:
-    """The inputs, each hidden layer's signals, and the logits."""
-    signals = [inputs]
-    for layer, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
-        if layer:
-            np.maximum(signals[-1], 0, out=signals[-1])
-        signals.append(signals[-1] @ weight)
-        signals[-1] += bias
-    return signals
 
 
 def _log_loss(logits: Array, targets: Array, row_weights: Array | None) -> tuple[float, Array]:

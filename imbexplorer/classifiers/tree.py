@@ -137,17 +137,19 @@ def _fit(
     sample: int | None,
 ) -> FittedModel:
     rows = sampled(rows, sample, context)
+    is_large = len(rows) * rows.encoding.width >= _LARGE_CELLS
+    is_small = len(rows.source) <= FEW_ROWS and rows.weights is None
+    if prune or not (is_large or is_small):
+        return _fit_in_scikit_learn(rows, context, depth, leaf, criterion, prune, laplace)
     classes, y = np.unique(rows.y, return_inverse=True)
     entropy = criterion == "entropy"
-    if not prune and len(rows) * rows.encoding.width >= _LARGE_CELLS:
+    if is_large:
         from .sorted_tree import grow_sorted
 
-        *links, totals, sizes = grow_sorted(rows.view, y, rows.weights, depth, leaf, entropy, context.rng)
-    elif not prune and len(rows.source) <= FEW_ROWS and rows.weights is None:
-        *links, totals, sizes = grow_small(rows.view, y, depth, leaf, entropy, context.random_state())
+        grown = grow_sorted(rows.view, y, rows.weights, depth, leaf, entropy, context.rng)
     else:
-        return _fit_in_scikit_learn(rows, context, depth, leaf, criterion, prune, laplace)
-    columns, thresholds, left, right = links
+        grown = grow_small(rows.view, y, depth, leaf, entropy, context.random_state())
+    columns, thresholds, left, right, totals, sizes = grown
     weights = totals.sum(axis=1)
     return Tree(classes, columns, thresholds, left, right, totals / weights[:, None], weights, sizes, laplace)
 

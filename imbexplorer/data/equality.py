@@ -28,7 +28,6 @@ def equal_sets(columns: Sequence[Any]) -> Array:
         columns = sorted(columns, key=lambda column: -len(pd.unique(column[pairs])))
         if isinstance(columns[0], np.ndarray):
             rows = may_repeat(columns[0])
-            sets = sets[: len(rows)]
     for place, column in enumerate(columns):
         if place and len(rows) <= _FEW_ROWS:
             table = np.column_stack([sets, *(_keys(later[rows]) for later in columns[place:])])
